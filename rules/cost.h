@@ -1,0 +1,35 @@
+/* Cost models: what each timing class takes on one processor, and how those figures add up to a price. */
+#pragma once
+#include "rules/rule.h"
+#include "support/text.h"
+
+typedef struct {
+    double latency;    /* cycles until the result is ready */
+    double throughput; /* cycles between independent ones */
+} timing_figures;
+
+typedef enum {
+    WEIGHT_INSTRUCTION, /* "instruction": for each one */
+    WEIGHT_THROUGHPUT,  /* "throughput": for each cycle */
+    WEIGHT_LATENCY,     /* "latency": for each cycle */
+    WEIGHT_BYTE,        /* "byte" */
+    WEIGHT_INVARIANT,   /* "invariant": the least share of its price that a loop-invariant value pays */
+    WEIGHT_RECOMPUTE,   /* "recompute": for each register kept alive to compute a value again in another block */
+    WEIGHT_COUNT,
+} cost_weight;
+
+typedef struct {
+    const char *name; /* the processor that it describes */
+    double weights[WEIGHT_COUNT];
+    timing_figures *timings; /* for each of rule_set.timings */
+} cost_model;
+
+/* What the file leaves out comes from `base`, so that a file stays valid when timing classes are added. With no base,
+ * leaving something out is an error. */
+cost_model *cost_model_read(arena *mem, const rule_set *set, const cost_model *base, const char *path,
+                            const char *contents, size_t size, diag *error);
+/* `comment` heads the file; it may have several lines. */
+void cost_model_write(const cost_model *model, const rule_set *set, const char *comment, text *out);
+
+/* The price of one instruction of a timing class. For size, bytes decide, and time only breaks ties. */
+double cost_model_price(const cost_model *model, const rule_set *set, uint16_t timing, bool for_size);

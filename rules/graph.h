@@ -1,0 +1,36 @@
+/* An e-graph of typed values: constants fold as they are added, and each class has facts. */
+#pragma once
+#include "egraph/egraph.h"
+#include "rules/expr.h"
+
+/* The class analysis. */
+typedef struct {
+    uint128 constant; /* its lane, if is_constant */
+    ir_facts facts;
+    ir_type type;
+    /* The earliest IR value that it is equal to, or else that of the class whose rewriting made it; UINT32_MAX for
+     * none. It decides the order of instructions and their source lines. */
+    uint32_t origin;
+    bool is_constant;
+    bool shared; /* the input uses it more than once; of a state: a load reads it. Kept if either side of a merge has
+                    it. */
+} value_info;
+
+typedef struct value_graph value_graph;
+
+value_graph *graph_new(arena *mem, const rule_set *set, feature_set features);
+/* A node's `sort` is its type, and a leaf's payload is its 128 bits. */
+egraph *graph_egraph(const value_graph *graph);
+
+eclass graph_constant(value_graph *graph, ir_type type, uint128 lane);
+/* A leaf other than a constant. Its facts are given, taints included. */
+eclass graph_leaf(value_graph *graph, ir_op op, ir_type type, uint128 payload, const ir_facts *facts);
+/* `args` has as many classes as the operator has operands. */
+eclass graph_add(value_graph *graph, ir_op op, ir_type type, const eclass *args);
+void graph_merge(value_graph *graph, eclass a, eclass b);
+/* Adds what is known of a class from outside the graph. Its taints stay as they are. */
+void graph_assume(value_graph *graph, eclass value, const ir_facts *facts);
+/* The caller may set `origin`, `shared` and the taints. Valid until the graph next grows. */
+value_info *graph_info(const value_graph *graph, eclass value);
+/* The rule that first made a node; NULL if it was imported or folded. */
+const rule *graph_node_rule(const value_graph *graph, enode_id node);

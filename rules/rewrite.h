@@ -1,0 +1,45 @@
+/* Applying a set's rewrites to a graph, and finding the forms that cover its classes. */
+#pragma once
+#include "rules/graph.h"
+
+/* A set's patterns, compiled for matching. Read-only, so threads share it. */
+typedef struct rule_matchers rule_matchers;
+
+/* `disabled` has a flag for each of set->rules, or is NULL. */
+rule_matchers *rule_matchers_new(arena *mem, const rule_set *set, const bool *disabled);
+
+/* Counts across the graphs of one run. */
+typedef struct {
+    uint64_t steps;      /* optional rewrites that changed a graph */
+    uint64_t step_limit; /* no more are made once `steps` reaches it */
+    const rule *last;    /* the last of them */
+    uint32_t *fired;     /* for each of set->rules, how often it changed a graph; or NULL */
+} rewrite_log;
+
+/* The budget limits optional rules only: `lower` rules run to the end. May be called again after the graph has grown.
+ */
+saturation_report rewrite_saturate(value_graph *graph, const rule_matchers *matchers, saturation_budget budget,
+                                   rewrite_log *log);
+/* Applies the `expand` rules to these classes. True if the graph changed; saturate it before matching. */
+bool rewrite_expand(value_graph *graph, const rule_matchers *matchers, const eclass *classes, uint32_t count,
+                    rewrite_log *log);
+
+/* `env` lasts only for the call. Each binding's `value` is a canonical class. */
+typedef void form_visitor(void *context, const rule *form, uint32_t output, const rule_env *env);
+
+/* Visits each way in which an available form can give `value` in `place`, with all its steps taken. A form's other
+ * outputs are matched only where they bind variables that this one does not. The graph must be saturated. */
+void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
+                 form_visitor *visit, void *context);
+
+/* Builds result terms in some other structure than a graph, such as an IR function. */
+typedef struct {
+    uint32_t (*constant)(void *context, ir_type type, uint128 lane);
+    uint32_t (*node)(void *context, ir_op op, ir_type type, const uint32_t *args);
+    void *context;
+} term_builder;
+
+/* Whether a result is well-typed under `env`; binds the types of the subterms that it names. */
+bool term_is_well_typed(const rule_set *set, const term *result, const rule_env *env);
+/* The result must be well-typed. Binds the subterms that it names. */
+uint32_t term_build(const term *result, const rule_env *env, const term_builder *builder);

@@ -1,0 +1,225 @@
+/* Rule files after reading: docs/rule-language.md says what they mean. Families, abbreviations and literals' types are
+ * resolved. A finished set is read-only, so threads share it. */
+#pragma once
+#include "ir/facts.h"
+#include "support/diag.h"
+#include "support/vec.h"
+
+enum { RULE_MAX_VARIABLES = 64, RULE_MAX_FEATURES = 64, RULE_MAX_OUTPUTS = 5, RULE_NONE = UINT16_MAX };
+
+typedef uint64_t feature_set; /* a bit for each of rule_set.features */
+enum { FEATURE_PIC = 1 << 0, FEATURE_OPTSIZE = 1 << 1 };
+
+/* A function for expressions that a target writes in C. Proofs cannot read it. */
+typedef struct {
+    const char *name;
+    uint8_t arity;
+    int128 (*call)(const int128 *arguments);
+} rule_native;
+
+typedef enum {
+    EXPR_NUMBER,    /* `number`; a type too */
+    EXPR_VARIABLE,  /* the number of variable `index`: a constant's lane, a type, or a let */
+    EXPR_PARAMETER, /* parameter `index` of the function being evaluated */
+    EXPR_PROPERTY,  /* `builtin` (type, signed, zeros, …) of variable `index` */
+    EXPR_FEATURE,   /* feature `index` */
+    EXPR_BUILTIN,   /* `builtin` of `args`; chains and long lists are nested pairs */
+    EXPR_FOLD,      /* operator `index` of `args`: result type, operand type, operands */
+    EXPR_CALL,      /* `body`, with `args` as its parameters */
+    EXPR_NATIVE,    /* `native` of `args` */
+} expr_kind;
+
+typedef struct expr {
+    uint8_t kind;    /* an expr_kind */
+    uint8_t builtin; /* an expr_builtin: see rules/expr.h */
+    uint16_t index;
+    uint16_t arg_count;
+    const struct expr *const *args;
+    union {
+        int128 number;
+        const struct expr *body;
+        const rule_native *native;
+    };
+} expr;
+
+typedef enum {
+    TERM_OPERATOR,
+    TERM_VARIABLE, /* any value; in a result, also a constant variable at its own type, or a named subterm */
+    TERM_CONSTANT, /* in a pattern, any constant, and `value` is NULL; in a result, `value` truncated to `type` */
+} term_kind;
+
+/* Every node of a pattern has a variable, named or not; a repeated name is a repeated variable, and a subterm that is
+ * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in rule.steps. */
+typedef struct term {
+    uint8_t kind; /* a term_kind */
+    uint8_t arity;
+    ir_op op;
+    ir_flags flags;
+    uint16_t variable;  /* in a result's operator or constant: the name that it gets, or RULE_NONE */
+    ir_type fixed_type; /* its type, if the text fixes it; else IR_NO_TYPE. Matchers check it. */
+    const expr *type;   /* in a result */
+    const expr *value;
+    const struct term *args[IR_MAX_ARITY];
+} term;
+typedef VEC(const term *) term_vec;
+
+typedef enum {
+    VARIABLE_VALUE,
+    VARIABLE_CONSTANT,
+    VARIABLE_NUMBER,   /* a type variable or a let */
+    VARIABLE_REGISTER, /* an `out` or a `temp` */
+} variable_kind;
+
+typedef struct {
+    const char *name;           /* NULL if the text gives none */
+    uint8_t kind;               /* a variable_kind */
+    uint16_t place;             /* for an `in` or `out`, an index into rule_set.places; else RULE_NONE */
+    const char *register_class; /* of a temp */
+    VEC(int128) examples;
+} rule_variable;
+
+/* Once its patterns match, a rule takes its steps in order, and applies if it gets through them. */
+typedef struct {
+    uint16_t variable; /* set to `value`; or RULE_NONE, and `value` must hold */
+    const expr *value;
+    const char *text; /* for people: the clause as written, or what the pattern demands */
+} rule_step;
+
+typedef enum {
+    PIECE_TEXT,
+    PIECE_VARIABLE, /* the register or operand `variable`; `text` is its field or subregister, or NULL */
+    PIECE_NUMBER,   /* args[0] */
+    PIECE_PRINTER,  /* the printer named `text`, without its @, of `args` */
+} piece_kind;
+
+typedef struct {
+    uint8_t kind; /* a piece_kind */
+    uint8_t arg_count;
+    uint16_t variable;
+    uint32_t length; /* of `text` */
+    const char *text;
+    const expr *const *args;
+} template_piece;
+
+typedef struct {
+    const char *name; /* of a field; NULL for a line */
+    VEC(template_piece) pieces;
+} rule_template;
+
+typedef struct {
+    uint16_t variable; /* its register; RULE_NONE for an operand's meaning */
+    uint16_t place;
+    const term *meaning; /* a pattern */
+} rule_output;
+
+typedef struct {
+    uint16_t timing;
+    const expr *count; /* NULL for 1 */
+} rule_cost;
+
+typedef enum {
+    RULE_OPTIONAL,
+    RULE_LOWER,
+    RULE_EXPAND,
+    RULE_REFINE,
+    RULE_INTRINSIC,
+    RULE_DEFINE,
+    RULE_INST,
+    RULE_OPERAND,
+} rule_kind;
+
+/* Any entry with patterns. An `inst` or an `operand` is called a form. */
+typedef struct {
+    rule_kind kind;
+    uint32_t index; /* in rule_set.rules */
+    const char *name;
+    source_position where;
+    feature_set needs, forbids;
+    VEC(rule_variable) variables;
+    VEC(rule_step) steps;
+    /* A rewrite's `from`, then each `with`; a form's `with`s; an intrinsic's `takes`; a define's parameters. */
+    term_vec patterns;
+    term_vec results; /* each `to`; a define's `means` */
+
+    /* Of an intrinsic or a define: for each result, a value variable of which only the type is bound. */
+    index_vec gives;
+    uint16_t memory, access; /* an intrinsic's variables, or RULE_NONE */
+    const term *effect;
+    const char *call; /* also of an inst */
+
+    /* Of a form. Where several outputs' meanings share variables, a match of one may leave the others' own operator
+     * nodes unbound; no step depends on those, unless that output also binds a leaf that the first lacks. */
+    index_vec inputs; /* variables with a place, in the order of `in`, then states */
+    VEC(rule_output) outputs;
+    VEC(rule_template) lines, fields;
+    VEC(rule_cost) costs;
+    uint16_t same;     /* a variable, or RULE_NONE */
+    uint64_t clobbers; /* a bit for each place */
+} rule;
+
+typedef struct {
+    const char *name;
+    uint32_t bits;
+    const expr *condition; /* of features only; NULL for none */
+} register_class;
+
+typedef enum { PLACE_STATE, PLACE_BANK, PLACE_PHYSICAL, PLACE_OPERAND } place_kind;
+enum { STATE_PLACE = 0, RULE_MAX_PLACES = 64 };
+
+/* Where a value can be: a bank, or a kind of operand. */
+typedef struct {
+    const char *name;
+    place_kind kind;
+    VEC(register_class) classes; /* the first that fits is used */
+} rule_place;
+
+typedef struct {
+    const char *name;
+    bool has_probe;
+    uint32_t probe;
+    string_vec cpus;
+} rule_feature;
+
+typedef struct {
+    const char *name, *sample;
+    uint32_t bytes;
+    uint16_t over; /* another timing, or RULE_NONE */
+} rule_timing;
+
+typedef struct {
+    ir_op_info info;
+    const rule *definition; /* NULL for a generic one */
+} rule_operator;
+
+/* A file that the build embeds. */
+typedef struct {
+    const char *path, *contents;
+} embedded_file;
+
+typedef struct rule_names rule_names;
+
+typedef struct {
+    arena *mem;
+    VEC(const rule *) rules;
+    VEC(rule_operator) operators; /* by ir_op: the generic ones, then the defined */
+    VEC(rule_place) places;
+    VEC(rule_feature) features;
+    VEC(rule_timing) timings;
+    rule_names *names; /* the reader's own tables */
+} rule_set;
+
+/* Both arrays end with a zeroed entry. `files` are those that `include` can name. */
+rule_set *rule_set_new(arena *mem, const embedded_file *files, const rule_native *natives);
+/* After a failure the set must not be used. */
+bool rule_set_read(rule_set *set, const char *path, const char *contents, size_t size, diag *error);
+bool rule_set_include(rule_set *set, const char *path, diag *error);
+
+/* Each gives RULE_NONE if there is none of that name. */
+uint16_t rule_set_operator(const rule_set *set, const char *name);
+uint16_t rule_set_place(const rule_set *set, const char *name);
+uint16_t rule_set_feature(const rule_set *set, const char *name);
+uint16_t rule_set_timing(const rule_set *set, const char *name);
+
+static inline bool rule_available(const rule *entry, feature_set features) {
+    return (entry->needs & ~features) == 0 && (entry->forbids & features) == 0;
+}

@@ -1,0 +1,2 @@
+#pragma once
+typedef struct machine_function machine_function;

@@ -1,0 +1,46 @@
+/* One function from IR to Machine IR. */
+#pragma once
+#include "rules/cost.h"
+#include "rules/rewrite.h"
+#include "select/machine.h"
+#include "select/target.h"
+
+typedef struct {
+    uint32_t level; /* 1 to 3: the budget, and at 3 exact extraction */
+} select_options;
+
+/* Everything that functions of one module share. Read-only. */
+typedef struct {
+    const target *target;
+    const rule_set *rules;
+    const rule_matchers *matchers;
+    select_options options;
+} selector;
+
+typedef enum { PHASE_PREPARE, PHASE_SATURATE, PHASE_COVER, PHASE_EXTRACT, PHASE_ORDER, PHASE_COUNT } select_phase;
+
+/* Sums, which each function adds to. */
+typedef struct {
+    bool timed; /* whether to fill in `seconds`, which reads a clock several times for each block */
+    double seconds[PHASE_COUNT];
+    uint64_t blocks, nodes, classes;
+    uint64_t stops[SATURATION_STOP_COUNT]; /* blocks, by why saturation stopped */
+} select_stats;
+
+typedef struct {
+    const selector *selector;
+    const ir_function *function;
+    const char *cpu;
+    feature_set features;
+    const cost_model *costs;
+    rewrite_log *log;
+    select_stats *stats;
+} select_job;
+
+/* NULL, with the construct named in `why_not`, if the function must be left to LLVM. */
+machine_function *select_function(arena *mem, const select_job *job, diag *why_not);
+
+/* The function's YAML document, from "---" to "...". `locations` is as ir_module_locations gives it. */
+void machine_print_mir(const machine_function *function, const uint32_t *locations, text *out);
+/* For people: each block's chosen instructions with their meanings. */
+void machine_print_dag(const machine_function *function, text *out);

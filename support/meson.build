@@ -1,0 +1,6 @@
+library_sources += files(
+  'arena.c',
+  'diag.c',
+  'file.c',
+  'text.c',
+)

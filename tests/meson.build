@@ -1,0 +1,10 @@
+cmocka = dependency('cmocka')
+
+# Each name is a cmocka suite in unit/.
+suites = [
+  'support',
+]
+foreach suite : suites
+  program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [core_dep, cmocka])
+  test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
+endforeach

@@ -1,0 +1,48 @@
+#include "support/file.h"
+#include "support/vec.h"
+#include "tests/unit/test.h"
+
+TEST(vectors_keep_their_items_as_they_grow) {
+    arena *mem = arena_new();
+    index_vec squares = {0};
+    for (uint32_t i = 0; i < 50000; i++)
+        vec_push(mem, &squares, i * i);
+    for (uint32_t i = 0; i < squares.count; i++)
+        assert_int_equal(squares.items[i], i * i);
+    arena_free(mem);
+}
+
+TEST(a_reset_arena_gives_zeroed_memory) {
+    arena *mem = arena_new();
+    memset(arena_alloc(mem, 100), 0xff, 100);
+    arena_reset(mem);
+    assert_int_equal(ARENA_ARRAY(mem, char, 100)[99], 0);
+    arena_free(mem);
+}
+
+TEST(text_prints_extreme_numbers_and_long_strings) {
+    text out = {.mem = arena_new()};
+    text_int(&out, INT64_MIN);
+    assert_string_equal(text_string(&out), "-9223372036854775808");
+    text_printf(&out, "%1000d", 7);
+    assert_int_equal(strlen(text_string(&out)), 1020);
+    arena_free(out.mem);
+}
+
+TEST(reading_stops_at_the_limit) {
+    text out = {.mem = arena_new()};
+    diag error;
+    assert_false(file_read("/dev/zero", 1000, &out, &error));
+    assert_non_null(strstr(error.message, "over the limit"));
+    arena_free(out.mem);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vectors_keep_their_items_as_they_grow),
+        cmocka_unit_test(a_reset_arena_gives_zeroed_memory),
+        cmocka_unit_test(text_prints_extreme_numbers_and_long_strings),
+        cmocka_unit_test(reading_stops_at_the_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
