@@ -86,3 +86,5 @@ int128 expr_eval(const expr *formula, const rule_env *env);
 
 /* Takes the rule's steps, binding its numbers. Gives the step that failed, or NULL if the rule applies. */
 const rule_step *rule_take_steps(const rule *entry, const rule_env *env);
+/* Likewise for one list of steps, such as an output's. */
+const rule_step *steps_take(const step_vec *steps, const rule_env *env);

@@ -45,11 +45,14 @@ typedef struct expr {
 typedef enum {
     TERM_OPERATOR,
     TERM_VARIABLE, /* any value; in a result, also a constant variable at its own type, or a named subterm */
-    TERM_CONSTANT, /* in a pattern, any constant, and `value` is NULL; in a result, `value` truncated to `type` */
+    TERM_CONSTANT, /* in a pattern, any constant; in a result, `value` truncated to `type` */
 } term_kind;
 
 /* Every node of a pattern has a variable, named or not; a repeated name is a repeated variable, and a subterm that is
- * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in rule.steps. */
+ * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in its steps.
+ *
+ * A pattern can also be evaluated forwards from its leaves: bind those, take rule.leaf_steps, and use each node's `type`
+ * and each literal's `value`. */
 typedef struct term {
     uint8_t kind; /* a term_kind */
     uint8_t arity;
@@ -57,7 +60,9 @@ typedef struct term {
     ir_flags flags;
     uint16_t variable;  /* in a result's operator or constant: the name that it gets, or RULE_NONE */
     ir_type fixed_type; /* its type, if the text fixes it; else IR_NO_TYPE. Matchers check it. */
-    const expr *type;   /* in a result */
+    /* In a pattern, matchers ignore these two. `type` is then in terms of leaves and numbers, or NULL if they do not
+     * determine it; `value` is NULL for `#c`, and for a literal or `#(…)` is its lane before truncation. */
+    const expr *type;
     const expr *value;
     const struct term *args[IR_MAX_ARITY];
 } term;
@@ -84,6 +89,7 @@ typedef struct {
     const expr *value;
     const char *text; /* for people: the clause as written, or what the pattern demands */
 } rule_step;
+typedef VEC(rule_step) step_vec;
 
 typedef enum {
     PIECE_TEXT,
@@ -110,6 +116,10 @@ typedef struct {
     uint16_t variable; /* its register; RULE_NONE for an operand's meaning */
     uint16_t place;
     const term *meaning; /* a pattern */
+    /* A bit for each other output that must be matched along with this one, as it binds a leaf that this one lacks. */
+    uint8_t joins;
+    /* All the steps for a match of this output, those that it joins and the `with`s. They read no other node. */
+    step_vec steps;
 } rule_output;
 
 typedef struct {
@@ -136,7 +146,10 @@ typedef struct {
     source_position where;
     feature_set needs, forbids;
     VEC(rule_variable) variables;
-    VEC(rule_step) steps;
+    step_vec steps; /* for a match of every pattern and output */
+    /* Of a form: the steps that read only leaves, which are the variables with a place and each `#c`. They bind every
+     * number, unless a type is written only on an operator; they then read the type of that operator's variable. */
+    step_vec leaf_steps;
     /* A rewrite's `from`, then each `with`; a form's `with`s; an intrinsic's `takes`; a define's parameters. */
     term_vec patterns;
     term_vec results; /* each `to`; a define's `means` */
@@ -147,8 +160,7 @@ typedef struct {
     const term *effect;
     const char *call; /* also of an inst */
 
-    /* Of a form. Where several outputs' meanings share variables, a match of one may leave the others' own operator
-     * nodes unbound; no step depends on those, unless that output also binds a leaf that the first lacks. */
+    /* Of a form. A match of one output leaves unbound the operators and literals of those that it does not join. */
     index_vec inputs; /* variables with a place, in the order of `in`, then states */
     VEC(rule_output) outputs;
     VEC(rule_template) lines, fields;
