@@ -2,6 +2,7 @@ project('eqsel', 'c', version: '0.1.0', meson_version: '>=1.0',
   default_options: ['c_std=c17', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
 
 add_project_arguments('-Wconversion', '-D_GNU_SOURCE', language: 'c')
+add_project_arguments('-DEQSEL_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 if get_option('b_sanitize') != 'none'
   add_project_arguments('-DEQSEL_SANITIZE', language: 'c')
 endif
@@ -23,4 +24,5 @@ allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : d
 
 subdir('bench')
 subdir('cli')
+eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, install: true)
 subdir('tests')

@@ -1,0 +1,8 @@
+cli_deps = [core_dep, allocator]
+cli_sources = files(
+  'command.c',
+  'help.c',
+  'main.c',
+  'manual.c',
+  'print.c',
+)

@@ -36,4 +36,5 @@ static inline void *vec_grown(arena *mem, const void *items, uint32_t *capacity,
 
 /* `item` points to each item in turn. The array must not grow meanwhile. */
 #define vec_each(item, vec)                                                                                            \
-    for (__typeof__((vec)->items)(item) = (vec)->items; (vec)->count && (item) < (vec)->items + (vec)->count; (item)++)
+    for (__typeof__(*(vec)->items) *(item) = (vec)->items; (vec)->count && (item) < (vec)->items + (vec)->count;       \
+         (item)++)
