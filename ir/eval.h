@@ -2,6 +2,9 @@
 #pragma once
 #include "ir/op.h"
 
+/* Whether each lane of the result is a function of that lane of the operands. */
+bool ir_is_lane_wise(ir_op op);
+
 /* One lane of a lane-wise operator, for lanes of up to 128 bits. `result` and `operand` are lane types, the second
  * that of the first operand (of the arms, for select). False if the operator is not lane-wise, or a lane is wider. */
 bool ir_eval_lane(ir_op op, ir_type result, ir_type operand, const uint128 *operands, uint128 *value);
