@@ -1,0 +1,149 @@
+/* The moves of the local search. Each is made on trial, and kept only if the exact cost falls. */
+#include "extract/solution.h"
+
+#include <math.h>
+
+enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8 };
+
+static const checkpoint committed = {0};
+
+static bool is_alternative(const solution *self, uint32_t id) {
+    const class_state *state = &self->classes[self->index->options[id].eclass];
+    return state->references && state->option != id;
+}
+
+static bool uses(const graph_index *index, uint32_t id, uint32_t eclass) {
+    each_child (child, index, id)
+        if (*child == eclass)
+            return true;
+    return false;
+}
+
+static void switch_if_cheaper(solution *self, uint32_t id) {
+    checkpoint before = solution_checkpoint(self);
+    if (!solution_switch(self, id) || solution_gain(self, before) <= 0 || solution_has_cycle(self, id))
+        solution_roll_back(self, before);
+}
+
+/* The options that can use a class that has been brought in, directly or through classes that are not live. */
+typedef struct {
+    uint32_t options[MOST_FOLLOWERS];
+    uint32_t count;
+} follower_list;
+
+static void find_followers(solution *self, uint32_t eclass, uint32_t leader, follower_list *found) {
+    const graph_index *index = self->index;
+    uint32_t views[MOST_VIEWS];
+    uint32_t view_count = 0;
+    views[view_count++] = eclass;
+    uint32_t steps = 0;
+    for (uint32_t i = 0; i < view_count; i++)
+        each_user (user, index, views[i]) {
+            const option *parent = &index->options[*user];
+            if (found->count == MOST_FOLLOWERS || ++steps > 4 * MOST_FOLLOWERS)
+                return;
+            self->work++;
+            const class_state *state = &self->classes[parent->eclass];
+            if (!state->references) {
+                if (parent->cost < state->marginal && parent->end_child - parent->first_child == 1 &&
+                    view_count < MOST_VIEWS)
+                    views[view_count++] = parent->eclass;
+            } else if (state->option != *user && parent->eclass != leader && state->revived_in != self->switch_count) {
+                found->options[found->count++] = *user;
+            }
+        }
+}
+
+/* Lets other classes make use of what the switch to `id` brought in. */
+static bool gains_with_followers(solution *self, uint32_t id) {
+    uint32_t leader = self->index->options[id].eclass;
+    follower_list followers;
+    followers.count = 0;
+    vec_each (revived, &self->revived)
+        find_followers(self, *revived, leader, &followers);
+    if (!followers.count || solution_has_cycle(self, id))
+        return false;
+    for (uint32_t i = 0; i < followers.count; i++)
+        if (is_alternative(self, followers.options[i]))
+            switch_if_cheaper(self, followers.options[i]);
+    return solution_gain(self, committed) > 0;
+}
+
+static bool conclude(solution *self, bool keep) {
+    bool gained = keep && solution_gain(self, committed) > 0;
+    if (keep)
+        solution_commit(self);
+    else
+        solution_roll_back(self, committed);
+    return gained;
+}
+
+static bool try_option(solution *self, uint32_t id) {
+    bool is_earlier = id < self->classes[self->index->options[id].eclass].option;
+    if (!solution_switch(self, id))
+        return conclude(self, false);
+    double gain = solution_gain(self, committed);
+    if (gain > 0 || (gain == 0 && is_earlier))
+        return conclude(self, !solution_has_cycle(self, id));
+    return conclude(self, gains_with_followers(self, id));
+}
+
+/* Moves a live class to its best option that does without the banned class, even at a loss. */
+static bool switch_away(solution *self, uint32_t eclass) {
+    checkpoint before = solution_checkpoint(self);
+    uint32_t best = EXTRACT_NONE;
+    double most = -INFINITY;
+    each_option (each, self->index, eclass) {
+        self->work++;
+        if (uses(self->index, each, self->banned))
+            continue;
+        if (solution_switch(self, each) && solution_gain(self, before) > most && !solution_has_cycle(self, each)) {
+            if (each + 1 == each_end)
+                return true;
+            most = solution_gain(self, before);
+            best = each;
+        }
+        solution_roll_back(self, before);
+    }
+    return best != EXTRACT_NONE && solution_switch(self, best);
+}
+
+static bool is_chosen(const solution *self, uint32_t id) {
+    const class_state *state = &self->classes[self->index->options[id].eclass];
+    return state->references && state->option == id;
+}
+
+/* Folds a shared class into all of its users: nothing is gained until the last one lets go. */
+static bool try_without(solution *self, uint32_t eclass) {
+    self->banned = eclass;
+    bool possible = true;
+    each_user (user, self->index, eclass)
+        if (possible && is_chosen(self, *user))
+            possible = switch_away(self, self->index->options[*user].eclass);
+    self->banned = EXTRACT_NONE;
+    return conclude(self, possible && solution_gain(self, committed) > 0);
+}
+
+static bool improve_class(solution *self, uint32_t eclass, bool is_needed, uint64_t limit) {
+    bool gained = false;
+    each_option (each, self->index, eclass)
+        if (is_alternative(self, each) && self->work < limit)
+            gained |= try_option(self, each);
+    if (!is_needed && self->classes[eclass].references > 1)
+        gained |= try_without(self, eclass);
+    return gained;
+}
+
+void solution_improve(solution *self, const bool *needed, uint64_t work) {
+    uint64_t limit = self->work + work;
+    bool gained = true;
+    for (uint32_t round = 0; gained && round < MOST_ROUNDS; round++) {
+        solution_estimate(self);
+        gained = false;
+        for (uint32_t rank = self->start.count; rank-- && self->work < limit;) {
+            uint32_t eclass = self->start.order[rank];
+            if (self->classes[eclass].references)
+                gained |= improve_class(self, eclass, needed[eclass], limit);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+/* An acyclic choice with reference counts, which can be changed on trial and changed back. Internal to this folder. */
+#pragma once
+#include "extract/first_choice.h"
+
+typedef struct {
+    double marginal;     /* an estimate of what bringing the class in would add */
+    uint32_t option;     /* means something only while the class is live */
+    uint32_t references; /* from roots and live classes; the class is live if it has any */
+    uint32_t rank;       /* its place in the first choice's order */
+    uint32_t revived_in; /* the switch that last brought it in */
+    uint32_t seen_in;    /* the switch whose test for cycles last met it */
+} class_state;
+
+typedef struct {
+    uint32_t eclass, option, references;
+} saved_state;
+
+/* A point to roll back to. Costs are summed apart, so that rounding cannot pass for a gain. */
+typedef struct {
+    uint32_t saved, revived;
+    double added, removed;
+} checkpoint;
+
+typedef struct {
+    const graph_index *index;
+    first_choice start;
+    class_state *classes;
+    uint64_t work; /* steps taken */
+
+    /* Since the last commit. */
+    VEC(saved_state) journal;
+    index_vec revived;
+    double added, removed;
+
+    uint32_t banned; /* a class that switches must not bring into use, or EXTRACT_NONE */
+    uint32_t switch_count;
+    uint32_t replaced; /* the option that the last switch gave up */
+    uint32_t *pending;
+} solution;
+
+/* Every root must have a choice in `start`. */
+solution solution_new(const graph_index *index, first_choice start);
+double solution_cost(const solution *self);
+/* Brings the estimates up to date with the set of live classes. */
+void solution_estimate(solution *self);
+
+/* Gives a live class another option, with whatever that needs. If this fails, the caller must roll back. */
+bool solution_switch(solution *self, uint32_t id);
+/* Whether the last switch, which chose `id`, may have closed a cycle. If so, the caller must roll back. */
+bool solution_has_cycle(solution *self, uint32_t id);
+void solution_roll_back(solution *self, checkpoint point);
+
+static inline checkpoint solution_checkpoint(const solution *self) {
+    return (checkpoint){self->journal.count, self->revived.count, self->added, self->removed};
+}
+
+static inline void solution_commit(solution *self) {
+    self->journal.count = self->revived.count = 0;
+    self->added = self->removed = 0;
+}
+
+/* What the changes since `point` have saved. */
+static inline double solution_gain(const solution *self, checkpoint point) {
+    double gain = (self->removed - point.removed) - (self->added - point.added);
+    return __builtin_fabs(gain) > 1e-12 * self->removed ? gain : 0;
+}
+
+/* Local search. It leaves alone the classes in `needed`, and stops after `work` steps. */
+void solution_improve(solution *self, const bool *needed, uint64_t work);
