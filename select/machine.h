@@ -1,2 +1,88 @@
+/* A selected function: instructions over virtual registers, in SSA form. */
 #pragma once
-typedef struct machine_function machine_function;
+#include "ir/function.h"
+#include "rules/expr.h"
+
+typedef uint32_t vreg;
+#define VREG_NONE UINT32_MAX
+
+typedef struct {
+    const char *register_class; /* for a physical bank, the register's own name */
+    ir_type type;               /* IR_NO_TYPE for a scratch register */
+    uint16_t place;
+    bool unread; /* of a physical one: nothing reads this definition */
+} machine_register;
+
+/* One use of an `inst` or an `operand`. Numbers, constants and types are as they matched. The `value` of an input in a
+ * bank, of an output and of a temp is its register; that of an operand is an index into machine_function.operands.
+ * Bindings have no facts. */
+typedef struct {
+    const rule *form;
+    rule_binding *bindings;
+} machine_form;
+
+/* Where a calling convention puts one part of an argument or result. */
+typedef struct {
+    const char *reg; /* such as "$x0"; NULL if it is on the stack */
+    uint32_t offset; /* from the stack pointer at the call */
+    uint32_t slot;   /* of a parameter on the stack: its incoming slot */
+    uint16_t place;  /* the bank that holds it in the function */
+} argument_location;
+
+typedef struct {
+    VEC(argument_location) arguments, results;
+    uint32_t stack_size;
+    uint32_t registers_used[2]; /* by the arguments: integer, then floating-point */
+} call_layout;
+
+typedef struct {
+    const ir_signature *signature; /* in parts that each fit a register */
+    const call_layout *layout;
+    const char *symbol; /* the callee in Machine IR's syntax; NULL if it is in `callee` */
+    vreg callee;
+    vreg *arguments, *results;
+    ir_value node; /* the call in machine_function.ir; IR_NONE if a form makes it */
+    bool tail;     /* it ends its block, in place of the return */
+} machine_call;
+
+typedef enum {
+    MACHINE_FORM,      /* `use`; if its form has a `call`, then `call` too */
+    MACHINE_CALL,      /* `call` */
+    MACHINE_UNDEFINED, /* `result` gets no particular value */
+} machine_kind;
+
+typedef struct {
+    machine_kind kind;
+    ir_value origin; /* the node of machine_function.ir that it best stands for, or IR_NONE */
+    vreg result;
+    machine_form use;
+    machine_call *call;
+} machine_instruction;
+
+typedef struct {
+    vreg result;
+    vreg *inputs; /* in the order of the IR phi's */
+    const ir_phi *phi;
+} machine_phi;
+
+/* It ends as the IR block of the same index does. Its last instruction covers the `branch` or `dispatch`, if any. */
+typedef struct {
+    VEC(machine_phi) phis;
+    VEC(machine_instruction) instructions;
+    vreg *returned;
+} machine_block;
+
+typedef struct machine_function {
+    const struct target *target;
+    const rule_set *rules;
+    const char *cpu;
+    feature_set features;
+    /* The input after refinement, with everything that crosses a block or a call split into registers. */
+    const ir_function *ir;
+    const call_layout *layout; /* of its own signature */
+    const void *target_data;
+    vreg *parameters;
+    machine_block *blocks;
+    VEC(machine_register) registers;
+    VEC(machine_form) operands;
+} machine_function;
