@@ -31,12 +31,17 @@ typedef struct {
 /* The transfer function of any operator; of one that a rule file defines, it knows only the taints. */
 ir_facts ir_facts_of(ir_op op, ir_type type, const ir_operand_facts *operands, uint32_t arity);
 
-/* Both describe one value: adds what `other` knows, and keeps only the taints of both. True if `facts` changed. */
+/* Both describe one value: adds what `other` knows, and keeps only the taints of both. True if `facts` changed by
+ * enough to pass on: a bound that only creeps does not count, so that a cycle of updates soon ends. */
 bool ir_facts_strengthen(ir_facts *facts, const ir_facts *other, ir_type type);
 /* The value is one or the other: keeps what both know, and the taints of either. True if `facts` changed. */
 bool ir_facts_weaken(ir_facts *facts, const ir_facts *other, ir_type type);
 
+bool ir_facts_equal(const ir_facts *a, const ir_facts *b);
 bool ir_facts_as_constant(const ir_facts *facts, ir_type type, uint128 *value);
 /* Signed bounds, for lanes of up to 64 bits. */
 int64_t ir_facts_smin(const ir_facts *facts, ir_type type);
 int64_t ir_facts_smax(const ir_facts *facts, ir_type type);
+
+/* Lets each field of `facts` improve the others. The functions above give tight facts. */
+void ir_facts_tighten(ir_facts *facts, ir_type type);

@@ -3,6 +3,7 @@ cmocka = dependency('cmocka')
 # Each name is a cmocka suite in unit/.
 suites = [
   'extract',
+  'facts',
   'support',
 ]
 foreach suite : suites
