@@ -1,5 +1,8 @@
 /* E-classes, congruence and analyses. */
 #pragma once
+#include "support/arena.h"
+
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t eclass;
@@ -10,11 +13,60 @@ enum { ENODE_MAX_ARITY = 4 };
 
 typedef struct {
     uint16_t op;
-    uint16_t arity;
-    uint32_t sort;
-    uint32_t args[ENODE_MAX_ARITY]; /* classes; in a leaf, a payload */
+    uint8_t arity;
+    bool commutes;                  /* its first two operands; the same in every node of an operator */
+    uint32_t sort;                  /* the same in every node of a class */
+    uint32_t args[ENODE_MAX_ARITY]; /* classes; in a leaf, a payload; the rest are 0 */
 } enode;
 
+enum { JOIN_CHANGED_INTO = 1, JOIN_CHANGED_FROM = 2 };
+
+/* Data that every class has. It only ever improves, and does so a bounded number of times. */
+typedef struct {
+    size_t size;
+    void *context;
+    /* Fills in the data of a new node's class. */
+    void (*make)(void *context, const enode *node, void *data);
+    /* An operand of the node has improved. True if its class's data does too. */
+    bool (*update)(void *context, const enode *node, void *data);
+    /* Two classes merge. Says which of them the result improves on, as JOIN_CHANGED_... */
+    unsigned (*join)(void *context, void *into, const void *from);
+    /* Called while rebuilding, for a class that has improved. It may add and merge. May be NULL. */
+    void (*settle)(void *context, eclass id);
+} egraph_analysis;
+
+/* The graph lives in `mem`. `analysis` may be NULL. */
+egraph *egraph_new(arena *mem, const egraph_analysis *analysis);
+
+/* The equal node that the graph has, or else a new one, whose id is also that of its new class. */
+enode_id egraph_intern(egraph *graph, const enode *node);
+/* The class of that node. */
+eclass egraph_add(egraph *graph, const enode *node);
+/* True if the classes were distinct. Old ids stay usable; rebuild before matching again. */
+bool egraph_merge(egraph *graph, eclass a, eclass b);
+/* Merges what has become congruent, and brings the analysis up to date. */
+void egraph_rebuild(egraph *graph);
+
+/* The analysis's array, indexed by canonical class. When the graph grows it moves, and the old copy stays readable. */
+void *egraph_data(const egraph *graph);
+/* Says that the caller has improved a class's data. */
+void egraph_improve(egraph *graph, eclass id);
+/* Adds to a class's marks: bits that a pattern can ask for. A merge keeps those of both sides. Set them when the class
+ * is new or has just improved. */
+void egraph_mark(egraph *graph, eclass id, uint8_t marks);
+
+/* Hides a class's nodes from patterns and from egraph_next_node, except its leaves and protected nodes. */
+void egraph_prune(egraph *graph, eclass id);
+/* Shows the node again if it is hidden, and exempts it from pruning. */
+void egraph_protect(egraph *graph, enode_id node);
+
+/* Of those that are neither duplicates nor hidden. */
+uint32_t egraph_node_count(const egraph *graph);
+uint32_t egraph_class_count(const egraph *graph);
+/* Grows whenever a node appears or two classes merge. */
+uint64_t egraph_version(const egraph *graph);
+
+/* The canonical class of a class or a node. */
 eclass egraph_find(const egraph *graph, eclass id);
 /* Every class and node id is below this. */
 uint32_t egraph_id_limit(const egraph *graph);

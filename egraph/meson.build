@@ -1,0 +1,6 @@
+library_sources += files(
+  'egraph.c',
+  'match.c',
+  'saturate.c',
+  'trie.c',
+)

@@ -14,7 +14,16 @@ typedef struct {
     bool is_constant;
     bool shared; /* the input uses it more than once; of a state: a load reads it. Kept if either side of a merge has
                     it. */
+
+    /* The graph's own. */
+    bool inherited;       /* `origin` is that of a rewritten class */
+    bool opaque;          /* facts alone do not make it a constant */
+    uint8_t improvements; /* how often better facts were passed on to its users */
+    uint32_t maker;       /* the index of the rule that made the node with this id, or UINT32_MAX */
 } value_info;
+
+/* The e-graph's marks on constants. */
+enum { MARK_CONSTANT = 1, MARK_ZERO = 2, MARK_ONE = 4, MARK_ALL_ONES = 8 };
 
 typedef struct value_graph value_graph;
 
@@ -34,3 +43,10 @@ void graph_assume(value_graph *graph, eclass value, const ir_facts *facts);
 value_info *graph_info(const value_graph *graph, eclass value);
 /* The rule that first made a node; NULL if it was imported or folded. */
 const rule *graph_node_rule(const value_graph *graph, enode_id node);
+
+const rule_set *graph_rules(const value_graph *graph);
+feature_set graph_features(const value_graph *graph);
+/* Until the next call, new nodes are the work of `maker` on the class `rewritten`. NULL ends that. */
+void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten);
+/* Like graph_add, but the node is there even if its class is a constant, which hides its other operators. */
+eclass graph_add_unfolded(value_graph *graph, ir_op op, ir_type type, const eclass *args);

@@ -41,5 +41,9 @@ typedef struct {
 
 /* Whether a result is well-typed under `env`; binds the types of the subterms that it names. */
 bool term_is_well_typed(const rule_set *set, const term *result, const rule_env *env);
+/* Likewise, but gives its type, or IR_NO_TYPE. */
+ir_type term_checked_type(const rule_set *set, const term *result, const rule_env *env);
+/* Binds the variables of a `define` for one use of its operator. False if it does not accept that use. */
+bool definition_bind(const rule *definition, ir_type result, const rule_binding *operands, const rule_env *env);
 /* The result must be well-typed. Binds the subterms that it names. */
 uint32_t term_build(const term *result, const rule_env *env, const term_builder *builder);

@@ -1,0 +1,134 @@
+/* Walking the trie over a graph. The recursion is as deep as a pattern is large. */
+#include "egraph/trie.h"
+
+/* `fresh` says that the match so far has a node that changed after search->since. */
+static void walk(trie_search *search, const trie_state *state, bool fresh);
+
+static inline void swap_first_two(eclass *operands) {
+    eclass first = operands[0];
+    operands[0] = operands[1];
+    operands[1] = first;
+}
+
+static inline bool has_two_orders(const enode *key) {
+    return key->commutes && key->args[0] != key->args[1];
+}
+
+static inline void enter(trie_search *search, const node_record *node, uint32_t first, const trie_state *state,
+                         bool fresh) {
+    eclass *operands = &search->registers[first];
+    fresh = fresh || node->changed_at > search->since;
+    memcpy(operands, node->key.args, sizeof node->key.args);
+    walk(search, state, fresh);
+    if (has_two_orders(&node->key)) {
+        swap_first_two(operands);
+        walk(search, state, fresh);
+    }
+}
+
+static void scan_class(trie_search *search, const trie_scan *scan, uint32_t first, bool fresh) {
+    const egraph *graph = search->graph;
+    enode_id id = graph->classes[search->registers[scan->reg]].first_node;
+    for (uint32_t left = search->set->breadth; id != ENODE_NONE && left; left--) {
+        const node_record *node = &graph->nodes[id];
+        id = node->next;
+        if (!(scan->operators & operator_bit(node->key.op)))
+            continue;
+        for (uint32_t index = 0; index < scan->edges.count; index++) {
+            if (scan->edges.items[index].op == node->key.op) {
+                enter(search, node, first, scan->edges.items[index].next, fresh);
+                break;
+            }
+        }
+    }
+}
+
+static void climb(trie_search *search, const trie_step *step, uint32_t first, bool fresh) {
+    const egraph *graph = search->graph;
+    eclass operand = search->registers[step->reg];
+    eclass *operands = &search->registers[first + 1];
+    use_id use = graph->classes[operand].first_use;
+    for (uint32_t left = search->set->breadth; use != USE_NONE && left; left--, use = *use_link(graph, use)) {
+        const node_record *user = &graph->nodes[use_node(use)];
+        bool seen = use % ENODE_MAX_ARITY == 1 && user->key.args[0] == user->key.args[1];
+        if (user->key.op != step->value || (user->flags & NODE_ABSENT) || seen)
+            continue;
+        search->registers[first] = find_leader(graph, use_node(use));
+        memcpy(operands, user->key.args, sizeof user->key.args);
+        bool with_user = fresh || user->changed_at > search->since;
+        if (operands[step->position] == operand)
+            walk(search, step->next, with_user);
+        if (has_two_orders(&user->key)) {
+            swap_first_two(operands);
+            if (operands[step->position] == operand)
+                walk(search, step->next, with_user);
+        }
+    }
+}
+
+static inline bool passes(const trie_search *search, const trie_step *step) {
+    uint32_t held = search->registers[step->reg];
+    if (step->kind == STEP_SORT)
+        return search->graph->nodes[held].key.sort == step->value;
+    if (step->kind == STEP_MARKS)
+        return (search->graph->classes[held].marks & step->value) == step->value;
+    return held == (step->kind == STEP_SAME ? search->registers[step->value] : step->value);
+}
+
+static void walk(trie_search *search, const trie_state *state, bool fresh) {
+    if (search->required_only && !state->required)
+        return;
+    for (uint32_t index = 0; fresh && index < state->matches.count; index++) {
+        const ematch_shape *shape = &state->matches.items[index];
+        if (shape->required || !search->required_only)
+            search->visit(search->context, shape, search->registers);
+    }
+    for (uint32_t index = 0; index < state->steps.count; index++) {
+        const trie_step *step = &state->steps.items[index];
+        if (step->kind == STEP_CLIMB)
+            climb(search, step, state->used, fresh);
+        else if (passes(search, step))
+            walk(search, step->next, fresh);
+    }
+    for (uint32_t index = 0; index < state->scans.count; index++) {
+        const trie_scan *scan = &state->scans.items[index];
+        if (search->graph->classes[search->registers[scan->reg]].operators & scan->operators)
+            scan_class(search, scan, state->used, fresh);
+    }
+}
+
+void search_start(trie_search *search, const egraph *graph, const pattern_set *set, ematch_visitor *visit,
+                  void *context) {
+    search->graph = graph;
+    search->set = set;
+    search->visit = visit;
+    search->context = context;
+    search->required_only = false;
+    search->since = 0;
+}
+
+void search_from_node(trie_search *search, enode_id root, uint32_t since) {
+    const node_record *node = &search->graph->nodes[root];
+    if (node->key.op >= search->set->operators.count)
+        return;
+    const trie_state *start = search->set->operators.items[node->key.op].start;
+    if (!start)
+        return;
+    search->since = since;
+    search->registers[0] = find_leader(search->graph, root);
+    enter(search, node, 1, start, false);
+}
+
+void search_from_class(trie_search *search, eclass root) {
+    search->registers[0] = root;
+    walk(search, &search->set->bare, true);
+}
+
+void ematch_class(const egraph *graph, const pattern_set *set, eclass root, ematch_visitor *visit, void *context) {
+    trie_search search;
+    search_start(&search, graph, set, visit, context);
+    root = find_leader(graph, root);
+    search_from_class(&search, root);
+    for (enode_id node = graph->classes[root].first_node; node != ENODE_NONE; node = graph->nodes[node].next)
+        search_from_node(&search, node, 0);
+}

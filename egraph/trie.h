@@ -1,0 +1,80 @@
+/* The compiled form of a pattern set, for this folder only. A search walks the trie with classes in registers; register
+ * 0 is the root, and each node that it enters puts its operands in the next free ones. */
+#pragma once
+#include "egraph/pattern.h"
+#include "egraph/store.h"
+
+enum {
+    TRIE_REGISTERS = 1 + (2 * EPATTERN_MAX_VARIABLES * ENODE_MAX_ARITY),
+    TRIE_LEVELS = 4,
+};
+
+typedef struct trie_state trie_state;
+
+typedef enum {
+    STEP_MARKS,   /* the class in `reg` has the marks `value` */
+    STEP_SORT,    /* it has the sort `value` */
+    STEP_SAME,    /* it is the class in register `value` */
+    STEP_PAYLOAD, /* `reg` holds the payload `value` */
+    STEP_CLIMB,   /* for each node of operator `value` that has it at `position`: that node's class and operands */
+} step_kind;
+
+typedef struct {
+    uint8_t kind; /* a step_kind */
+    uint8_t position;
+    uint16_t reg;
+    uint32_t value;
+    trie_state *next;
+} trie_step;
+
+typedef struct {
+    uint16_t op;
+    trie_state *next;
+} trie_edge;
+
+/* One pass over the nodes of the class in `reg`, for all the patterns that look into it. */
+typedef struct {
+    uint64_t operators;
+    uint16_t reg;
+    VEC(trie_edge) edges;
+} trie_scan;
+
+struct trie_state {
+    uint16_t used; /* registers */
+    bool required; /* it leads to a required query */
+    VEC(ematch_shape) matches;
+    VEC(trie_step) steps;
+    VEC(trie_scan) scans;
+};
+
+typedef struct {
+    trie_state *start; /* or NULL */
+    /* For each n, the operators that some pattern has right below this one, with n more levels below them. */
+    uint64_t below[TRIE_LEVELS];
+} trie_operator;
+
+struct pattern_set {
+    arena *mem;
+    uint32_t breadth;
+    uint32_t height; /* of the tallest pattern, in operators */
+    uint64_t below_any[TRIE_LEVELS];
+    VEC(trie_operator) operators;
+    trie_state bare; /* patterns whose root is a variable */
+};
+
+typedef struct {
+    const egraph *graph;
+    const pattern_set *set;
+    ematch_visitor *visit;
+    void *context;
+    bool required_only;
+    uint32_t since; /* a match is visited only if one of its nodes changed after this time */
+    eclass registers[TRIE_REGISTERS + ENODE_MAX_ARITY];
+} trie_search;
+
+/* The registers are left as they are, being many. */
+void search_start(trie_search *search, const egraph *graph, const pattern_set *set, ematch_visitor *visit,
+                  void *context);
+void search_from_node(trie_search *search, enode_id root, uint32_t since);
+/* Only the patterns whose root is a variable. */
+void search_from_class(trie_search *search, eclass root);

@@ -1,0 +1,33 @@
+/* Finding the instructions and operands that can give a class. */
+#include "rules/patterns.h"
+
+typedef struct {
+    const value_info *infos;
+    rule_env env;
+    form_visitor *visit;
+    void *context;
+} form_search;
+
+static void try_form(void *context, const ematch_shape *shape, const eclass *registers) {
+    const form_search *search = context;
+    const rule_query *query = shape->owner;
+    if (!query_available(query, search->env.features))
+        return;
+    const rule *form = query->entry;
+    if (form->outputs.count > 1)
+        for (uint32_t variable = 0; variable < form->variables.count; variable++)
+            search->env.bindings[variable] = (rule_binding){.value = ENODE_NONE};
+    bind_match(search->infos, shape, registers, search->env.bindings);
+    if (!steps_take(&form->outputs.items[query->output].steps, &search->env))
+        search->visit(search->context, form, query->output, &search->env);
+}
+
+void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
+                 form_visitor *visit, void *context) {
+    if (!matchers->forms[place])
+        return;
+    const egraph *classes = graph_egraph(graph);
+    rule_binding bindings[RULE_MAX_VARIABLES];
+    form_search search = {egraph_data(classes), {bindings, graph_features(graph)}, visit, context};
+    ematch_class(classes, matchers->forms[place], value, try_form, &search);
+}

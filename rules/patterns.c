@@ -1,0 +1,127 @@
+#include "rules/patterns.h"
+
+/* No pattern looks at more equal forms, or more users, of one value than this. */
+enum { SEARCH_BREADTH = 128 };
+
+_Static_assert((int)RULE_MAX_VARIABLES <= (int)EPATTERN_MAX_VARIABLES, "a rule's variables are its query's");
+
+/* One rule's patterns, by variable. */
+typedef struct {
+    const rule_set *set;
+    const rule *entry;
+    arena *scratch;
+    const term *sources[RULE_MAX_VARIABLES];
+    const epattern *translated[RULE_MAX_VARIABLES];
+} translation;
+
+static bool operands_have_its_type(const rule_set *set, ir_op op) {
+    uint8_t typing = set->operators.items[op].info.typing;
+    return op < IR_GENERIC_OPS && (typing == TYPING_SAME || typing == TYPING_INT || typing == TYPING_FLOAT);
+}
+
+static bool takes_state(const rule_set *set, ir_op op) {
+    return op == IR_LOAD || set->operators.items[op].info.typing == TYPING_EFFECT;
+}
+
+/* The steps check a literal in any case; the commonest ones are rejected sooner by their marks. */
+static uint8_t marks_of_constant(const expr *value) {
+    if (!value || value->kind != EXPR_NUMBER || value->number < -1 || value->number > 1)
+        return MARK_CONSTANT;
+    static const uint8_t marks[] = {MARK_ALL_ONES, MARK_ZERO, MARK_ONE};
+    return marks[value->number + 1];
+}
+
+/* `implied` is the type that the pattern above has already ensured, if any. */
+static const epattern *translate(translation *rule_patterns, const term *source, ir_type implied, bool is_state) {
+    bool is_operator = source->kind == TERM_OPERATOR;
+    if (is_operator && rule_patterns->sources[source->variable] == source)
+        return rule_patterns->translated[source->variable];
+    epattern *pattern = ARENA_NEW(rule_patterns->scratch, epattern);
+    pattern->variable = source->variable;
+    pattern->sort = source->fixed_type == implied ? 0 : source->fixed_type;
+    pattern->crowded = is_state || source->kind == TERM_CONSTANT;
+    if (source->kind == TERM_CONSTANT)
+        pattern->marks = marks_of_constant(source->value);
+    if (!is_operator)
+        return pattern;
+    pattern->is_operator = true;
+    pattern->op = source->op;
+    pattern->arity = source->arity;
+    ir_type below = operands_have_its_type(rule_patterns->set, source->op) ? source->fixed_type : IR_NO_TYPE;
+    for (uint32_t index = 0; index < source->arity; index++)
+        pattern->args[index] = translate(rule_patterns, source->args[index], below,
+                                         index == 0 && takes_state(rule_patterns->set, source->op));
+    if (pattern->sort == source->fixed_type) {
+        rule_patterns->sources[source->variable] = source;
+        rule_patterns->translated[source->variable] = pattern;
+    }
+    return pattern;
+}
+
+static bool join_term(translation *rule_patterns, equery *query, const term *source) {
+    if (query->count == EPATTERN_MAX_JOINED)
+        return false;
+    query->patterns[query->count++] = translate(rule_patterns, source, IR_NO_TYPE, false);
+    return true;
+}
+
+static bool join_patterns(translation *rule_patterns, equery *query) {
+    vec_each (source, &rule_patterns->entry->patterns)
+        if (!join_term(rule_patterns, query, *source))
+            return false;
+    return true;
+}
+
+static const rule_query *new_query(arena *mem, const rule *entry, const term *root, uint32_t output) {
+    rule_query *query = ARENA_NEW(mem, rule_query);
+    *query = (rule_query){entry, entry->needs, entry->forbids, output, root->variable};
+    return query;
+}
+
+static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_patterns) {
+    const rule *entry = rule_patterns->entry;
+    equery query = {.owner = new_query(mem, entry, entry->patterns.items[0], 0),
+                    .required = entry->kind != RULE_OPTIONAL};
+    if (!join_patterns(rule_patterns, &query))
+        return;
+    if (entry->kind == RULE_EXPAND)
+        pattern_set_add(matchers->expansions, &query);
+    else
+        pattern_set_add_incremental(matchers->rewrites, &query);
+}
+
+static void add_output(arena *mem, rule_matchers *matchers, translation *rule_patterns, uint32_t index) {
+    const rule *form = rule_patterns->entry;
+    const rule_output *output = &form->outputs.items[index];
+    equery query = {.owner = new_query(mem, form, output->meaning, index)};
+    join_term(rule_patterns, &query, output->meaning);
+    for (uint32_t other = 0; other < form->outputs.count; other++)
+        if (other != index && (output->joins >> other & 1))
+            join_term(rule_patterns, &query, form->outputs.items[other].meaning);
+    if (!join_patterns(rule_patterns, &query))
+        return;
+    if (!matchers->forms[output->place])
+        matchers->forms[output->place] = pattern_set_new(mem, SEARCH_BREADTH);
+    pattern_set_add(matchers->forms[output->place], &query);
+}
+
+rule_matchers *rule_matchers_new(arena *mem, const rule_set *set, const bool *disabled) {
+    rule_matchers *matchers = ARENA_NEW(mem, rule_matchers);
+    matchers->rewrites = pattern_set_new(mem, SEARCH_BREADTH);
+    matchers->expansions = pattern_set_new(mem, SEARCH_BREADTH);
+    arena *scratch = arena_new();
+    for (uint32_t index = 0; index < set->rules.count; index++) {
+        const rule *entry = set->rules.items[index];
+        if (disabled && disabled[index])
+            continue;
+        translation rule_patterns = {.set = set, .entry = entry, .scratch = scratch};
+        if (entry->kind == RULE_OPTIONAL || entry->kind == RULE_LOWER || entry->kind == RULE_EXPAND)
+            add_rewrite(mem, matchers, &rule_patterns);
+        else if (entry->kind == RULE_INST || entry->kind == RULE_OPERAND)
+            for (uint32_t output = 0; output < entry->outputs.count; output++)
+                add_output(mem, matchers, &rule_patterns, output);
+        arena_reset(scratch);
+    }
+    arena_free(scratch);
+    return matchers;
+}

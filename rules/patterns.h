@@ -1,0 +1,37 @@
+/* A rule set's patterns as e-graph queries, and their matches as bindings. */
+#pragma once
+#include "egraph/pattern.h"
+#include "rules/rewrite.h"
+
+/* What a query stands for. */
+typedef struct {
+    const rule *entry;
+    feature_set needs, forbids;
+    uint32_t output; /* of a form */
+    uint16_t root;   /* the variable of the class that is rewritten or given */
+} rule_query;
+
+struct rule_matchers {
+    pattern_set *rewrites, *expansions;
+    pattern_set *forms[RULE_MAX_PLACES]; /* by the place of the output; NULL if there is none */
+};
+
+static inline bool query_available(const rule_query *query, feature_set features) {
+    return (query->needs & ~features) == 0 && (query->forbids & features) == 0;
+}
+
+/* `infos` is the graph's analysis, and the registers are canonical. */
+static inline void bind_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
+                              rule_binding *bindings) {
+    for (uint32_t index = 0; index < shape->slot_count; index++) {
+        eclass value = registers[shape->slots[index].index];
+        const value_info *info = &infos[value];
+        rule_binding *binding = &bindings[shape->slots[index].variable];
+        binding->number = (int128)info->constant;
+        binding->facts = &info->facts;
+        binding->value = value;
+        binding->type = info->type;
+        binding->is_constant = info->is_constant;
+        binding->single_use = !info->shared;
+    }
+}

@@ -1,0 +1,117 @@
+/* Applying rewrites to a graph of values. */
+#include "egraph/saturate.h"
+#include "rules/patterns.h"
+
+typedef struct {
+    value_graph *graph;
+    egraph *classes;
+    rewrite_log *log;
+    rule_env env;
+    bool unfolded; /* the rule gives a way to compute a constant, so its nodes must not fold */
+    enode last;    /* the node that was built last */
+} rewriting;
+
+static bool accept(void *context, const ematch_shape *shape, const eclass *registers) {
+    const rewriting *run = context;
+    const rule_query *query = shape->owner;
+    const rule *entry = query->entry;
+    if (!query_available(query, run->env.features))
+        return false;
+    bind_match(egraph_data(run->classes), shape, registers, run->env.bindings);
+    if (!shape->required) {
+        if (run->log && run->log->steps >= run->log->step_limit)
+            return false;
+        if (run->env.bindings[query->root].is_constant && entry->patterns.items[0]->kind != TERM_CONSTANT)
+            return false;
+    }
+    return rule_take_steps(entry, &run->env) == NULL;
+}
+
+/* Earlier matches may have merged the classes or improved their facts since this one was accepted. */
+static bool accept_again(rewriting *run, const ematch_shape *shape, const eclass *registers) {
+    ematch_slot slots[EPATTERN_MAX_VARIABLES];
+    eclass canonical[EPATTERN_MAX_VARIABLES];
+    for (uint16_t index = 0; index < shape->slot_count; index++) {
+        slots[index] = (ematch_slot){shape->slots[index].variable, index};
+        canonical[index] = egraph_find(run->classes, registers[shape->slots[index].index]);
+    }
+    ematch_shape current = *shape;
+    current.slots = slots;
+    return accept(run, &current, canonical);
+}
+
+static uint32_t build_constant(void *context, ir_type type, uint128 lane) {
+    const rewriting *run = context;
+    return graph_constant(run->graph, type, lane);
+}
+
+static uint32_t build_node(void *context, ir_op op, ir_type type, const uint32_t *args) {
+    rewriting *run = context;
+    run->last.op = op;
+    run->last.sort = type;
+    memcpy(run->last.args, args, sizeof run->last.args);
+    return run->unfolded ? graph_add_unfolded(run->graph, op, type, args) : graph_add(run->graph, op, type, args);
+}
+
+static void build_results(rewriting *run, const rule *entry, const rule_binding *root) {
+    uint32_t count = 0;
+    eclass values[RULE_MAX_VARIABLES];
+    run->unfolded = entry->patterns.items[0]->kind == TERM_CONSTANT;
+    graph_attribute(run->graph, entry, root->value);
+    for (; count < entry->results.count && count < COUNT_OF(values); count++) {
+        const term *result = entry->results.items[count];
+        values[count] = term_build(result, &run->env, &(term_builder){build_constant, build_node, run});
+        /* A constant is lowered like any other value of its type, and keeps the outermost node of that. */
+        if (root->is_constant && !run->unfolded && result->kind == TERM_OPERATOR)
+            values[count] = graph_add_unfolded(run->graph, run->last.op, run->last.sort, run->last.args);
+    }
+    graph_attribute(run->graph, NULL, 0);
+    /* Merging improves facts, and every result must see those that the conditions saw. */
+    for (uint32_t index = 0; index < count; index++)
+        graph_merge(run->graph, root->value, values[index]);
+}
+
+static void record(rewrite_log *log, const rule *entry) {
+    if (entry->kind == RULE_OPTIONAL) {
+        log->steps++;
+        log->last = entry;
+    }
+    if (log->fired)
+        log->fired[entry->index]++;
+}
+
+static void apply(void *context, const ematch_shape *shape, const eclass *registers) {
+    rewriting *run = context;
+    const rule_query *query = shape->owner;
+    if (!accept_again(run, shape, registers))
+        return;
+    rule_binding root = run->env.bindings[query->root];
+    vec_each (result, &query->entry->results)
+        if (term_checked_type(graph_rules(run->graph), *result, &run->env) != root.type)
+            return;
+    uint64_t version = egraph_version(run->classes);
+    build_results(run, query->entry, &root);
+    if (run->log && egraph_version(run->classes) != version)
+        record(run->log, query->entry);
+}
+
+static rewriting start(value_graph *graph, rewrite_log *log, rule_binding *bindings) {
+    return (rewriting){
+        .graph = graph, .classes = graph_egraph(graph), .log = log, .env = {bindings, graph_features(graph)}};
+}
+
+saturation_report rewrite_saturate(value_graph *graph, const rule_matchers *matchers, saturation_budget budget,
+                                   rewrite_log *log) {
+    rule_binding bindings[RULE_MAX_VARIABLES];
+    rewriting run = start(graph, log, bindings);
+    return egraph_saturate(run.classes, &(erewriter){matchers->rewrites, accept, apply, &run}, budget);
+}
+
+bool rewrite_expand(value_graph *graph, const rule_matchers *matchers, const eclass *classes, uint32_t count,
+                    rewrite_log *log) {
+    rule_binding bindings[RULE_MAX_VARIABLES];
+    rewriting run = start(graph, log, bindings);
+    uint64_t version = egraph_version(run.classes);
+    egraph_rewrite_classes(run.classes, &(erewriter){matchers->expansions, accept, apply, &run}, classes, count);
+    return egraph_version(run.classes) != version;
+}
