@@ -2,6 +2,7 @@ cmocka = dependency('cmocka')
 
 # Each name is a cmocka suite in unit/.
 suites = [
+  'egraph',
   'extract',
   'facts',
   'support',
