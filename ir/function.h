@@ -107,6 +107,7 @@ typedef struct {
     uint32_t location;  /* of its last instruction */
     /* The LLVM block that it is, or is a piece of, as Machine IR spells it after "%ir-block.". */
     const char *name;
+    uint32_t layout;     /* sorting by it gives the order in which llc would first lay the blocks out */
     bool is_piece;       /* made by lowering a switch or splitting a condition */
     bool uniform_branch; /* LLVM marked its branch !amdgpu.uniform */
 
@@ -152,7 +153,7 @@ typedef struct {
 } ir_promise;
 
 typedef struct {
-    const char *key, *value; /* the value is "" if it has none */
+    const char *key, *value; /* the value is "" if it has none; "align" is the function's own alignment */
 } ir_attribute;
 
 typedef struct {
@@ -176,6 +177,8 @@ const char *ir_function_attribute(const ir_function *function, const char *key);
 
 /* Fills in each block's predecessors, dominator, loops and frequency from its successors. */
 void ir_analyse_control_flow(ir_function *function);
+/* The same without the frequencies, so that it needs no probabilities. */
+void ir_find_loops(ir_function *function);
 /* Whether `block` is in the loop that `header` heads, or in one inside it. */
 bool ir_loop_contains(const ir_function *function, uint32_t header, uint32_t block);
 

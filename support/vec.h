@@ -18,7 +18,7 @@ static inline void *vec_grown(arena *mem, const void *items, uint32_t *capacity,
     size_t used = *capacity * item_size;
     *capacity = *capacity ? *capacity * 2 : 8;
     void *grown = arena_alloc_raw(mem, *capacity * item_size);
-    return used ? memcpy(grown, items, used) : grown;
+    return items && used ? memcpy(grown, items, used) : grown;
 }
 
 /* The item is evaluated first, so it may itself push to `vec`. */

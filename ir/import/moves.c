@@ -1,0 +1,122 @@
+/* memcpy, memmove and memset: loads and stores if they are short, otherwise calls. */
+#include "ir/import/importer.h"
+
+enum {
+    COPY_GROUP = 4,          /* loads in a row, so that they can pair without holding many registers */
+    MAX_OVERLAPPING = 8,     /* a memmove holds all that it moves in registers */
+    MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
+};
+
+typedef struct {
+    uint64_t offset;
+    uint32_t bytes;
+} move;
+typedef VEC(move) move_vec;
+
+/* False if it takes more than `limit` moves. */
+static bool plan_moves(importer *im, uint64_t size, uint32_t alignment, bool is_volatile, uint32_t limit,
+                       move_vec *moves) {
+    bool unaligned = im->options->unaligned_moves;
+    uint32_t bytes = im->options->move_bytes ? im->options->move_bytes : 1;
+    if (!unaligned && alignment < bytes)
+        bytes = alignment;
+    for (uint64_t done = 0; done < size; done += bytes) {
+        uint64_t left = size - done;
+        while (bytes / 2 >= left)
+            bytes /= 2;
+        if (bytes > left && unaligned && !is_volatile && done > 0)
+            done = size - bytes;
+        else if (bytes > left)
+            bytes /= 2;
+        if (moves->count == limit)
+            return false;
+        vec_push(im->scratch, moves, (move){done, bytes});
+    }
+    return true;
+}
+
+/* A target that moves vectors does so for everything wider than its integer registers. */
+static ir_type move_type(const importer *im, uint32_t bytes) {
+    bool vector = im->options->move_bytes >= 16 && 8 * bytes > im->function->pointer_bits;
+    return vector ? ir_vector(IR_I8, bytes) : ir_int(8 * bytes);
+}
+
+static void copy(importer *im, const place *to, const place *from, const move_vec *moves, uint32_t group) {
+    ir_value *values = ARENA_ARRAY(im->scratch, ir_value, moves->count);
+    for (uint32_t first = 0; first < moves->count; first += group) {
+        uint32_t end = moves->count - first > group ? first + group : moves->count;
+        for (uint32_t i = first; i < end; i++)
+            values[i] = import_load_at(im, from, moves->items[i].offset, move_type(im, moves->items[i].bytes));
+        for (uint32_t i = first; i < end; i++)
+            import_store_at(im, to, moves->items[i].offset, values[i]);
+    }
+}
+
+static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
+    const uint128 ones = ~(uint128)0 / UINT8_MAX;
+    if (ir_bits(type) == 8)
+        return import_spread(im, byte, type);
+    if (node_of(im, byte)->op == IR_CONST)
+        return emit_constant(im, type, node_of(im, byte)->constant * ones);
+    return emit_with_constant(im, IR_MUL, emit1(im, IR_ZEXT, type, byte), ones);
+}
+
+static void fill(importer *im, const place *to, ir_value byte, const move_vec *moves) {
+    ir_value value = byte;
+    vec_each (each, moves) {
+        ir_type type = move_type(im, each->bytes);
+        if (type != type_of(im, value))
+            value = repeated_byte(im, byte, type);
+        import_store_at(im, to, each->offset, value);
+    }
+}
+
+static uint32_t argument_alignment(importer *im, LLVMValueRef call, unsigned argument) {
+    uint32_t alignment = import_value_attributes(im, call, argument + 1).alignment;
+    return alignment ? alignment : 1;
+}
+
+static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_t limit) {
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    if (!LLVMIsAConstantInt(length))
+        return false;
+    uint64_t size = (uint64_t)import_integer(length);
+    bool is_volatile = !LLVMIsNull(LLVMGetOperand(call, 3));
+    uint32_t to_alignment = argument_alignment(im, call, 0);
+    uint32_t from_alignment = kind == MOVE_FILL ? to_alignment : argument_alignment(im, call, 1);
+    move_vec moves = {0};
+    if (!plan_moves(im, size, to_alignment < from_alignment ? to_alignment : from_alignment, is_volatile, limit,
+                    &moves))
+        return false;
+    place to = import_place(im, LLVMGetOperand(call, 0), to_alignment, size);
+    to.access.is_volatile = is_volatile;
+    if (kind == MOVE_FILL) {
+        fill(im, &to, operand_of(im, call, 1), &moves);
+        return true;
+    }
+    place from = import_place(im, LLVMGetOperand(call, 1), from_alignment, size);
+    from.access.is_volatile = is_volatile;
+    from.access.invariant = from.access.invariant && !is_volatile;
+    copy(im, &to, &from, &moves, kind == MOVE_COPY ? COPY_GROUP : moves.count);
+    return true;
+}
+
+void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline) {
+    static const char *const names[] = {[MOVE_COPY] = "memcpy", [MOVE_OVERLAPPING] = "memmove", [MOVE_FILL] = "memset"};
+    uint32_t limit = im->for_size ? im->options->max_moves_for_size : im->options->max_moves;
+    always_inline |= limit == UINT32_MAX;
+    if (always_inline)
+        limit = MAX_FORCED_MOVES;
+    else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
+        limit = MAX_OVERLAPPING;
+    if (inline_move(im, call, kind, limit))
+        return;
+    if (always_inline)
+        import_refuse(im, "an inline %s of variable size, or of more than %d moves", names[kind], MAX_FORCED_MOVES);
+
+    ir_type word = ir_int(im->function->pointer_bits);
+    ir_value arguments[3];
+    for (unsigned i = 0; i < COUNT_OF(arguments); i++)
+        arguments[i] = import_resize(im, operand_of(im, call, i), i == 1 && kind == MOVE_FILL ? IR_I32 : word, IR_ZEXT);
+    import_library_move(im, call, names[kind], arguments);
+}

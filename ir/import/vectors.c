@@ -1,0 +1,104 @@
+/* Moving lanes. A vector of one lane is its scalar. */
+#include "ir/import/importer.h"
+
+enum { SHUFFLE_LANES = 16, NO_LANE = 255 };
+
+typedef struct {
+    ir_value sources[2];
+    uint32_t lanes; /* of each source */
+    uint32_t *mask; /* IR_NONE for a lane that is poison */
+} shuffle;
+
+ir_value import_lane(importer *im, ir_value vector, uint32_t lane) {
+    const ir_node *node = node_of(im, vector);
+    ir_type type = node->type;
+    if (!ir_is_vector(type))
+        return vector;
+    if (node->op == IR_INSERT) {
+        const ir_node *index = node_of(im, node->args[2]);
+        if (index->op == IR_CONST && index->constant == lane)
+            return node->args[1];
+    }
+    return emit2(im, IR_EXTRACT, ir_lane_type(type), vector, emit_constant(im, IR_I32, lane));
+}
+
+ir_value import_with_lane(importer *im, ir_value vector, ir_value scalar, uint32_t lane) {
+    ir_type type = type_of(im, vector);
+    return ir_is_vector(type) ? emit3(im, IR_INSERT, type, vector, scalar, emit_constant(im, IR_I32, lane)) : scalar;
+}
+
+ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode) {
+    bool inserts = opcode == LLVMInsertElement;
+    ir_value vector = operand_of(im, value, 0);
+    ir_value scalar = inserts ? operand_of(im, value, 1) : vector;
+    ir_type type = type_of(im, vector);
+    if (!ir_is_vector(type))
+        return scalar;
+    ir_value lane = import_resize(im, operand_of(im, value, inserts ? 2 : 1), IR_I32, IR_ZEXT);
+    bool in_range = node_of(im, lane)->op == IR_CONST && node_of(im, lane)->constant < ir_lanes(type);
+    ir_value result = inserts ? emit3(im, IR_INSERT, type, vector, scalar, lane)
+                              : emit2(im, IR_EXTRACT, ir_lane_type(type), vector, lane);
+    return with_flags(im, result, in_range ? 0 : IR_PARTIAL);
+}
+
+static ir_value source_lane(importer *im, const shuffle *whole, uint32_t index) {
+    return import_lane(im, whole->sources[index / whole->lanes], index % whole->lanes);
+}
+
+static ir_value lane_by_lane(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
+    ir_value result = emit_undefined(im, type);
+    for (uint32_t lane = 0; lane < ir_lanes(type); lane++)
+        if (mask[lane] != IR_NONE)
+            result = import_with_lane(im, result, source_lane(im, whole, mask[lane]), lane);
+    return result;
+}
+
+static ir_value one_shuffle(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
+    uint128 indices = 0;
+    ir_flags flags = 0;
+    for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
+        if (mask[lane] != IR_NONE && mask[lane] >= NO_LANE)
+            return lane_by_lane(im, whole, mask, type);
+        indices |= (uint128)(mask[lane] == IR_NONE ? NO_LANE : mask[lane]) << 8 * lane;
+        flags |= mask[lane] == IR_NONE ? IR_PARTIAL : 0;
+    }
+    ir_value constant = emit_constant(im, IR_I128, indices);
+    return with_flags(im, emit3(im, IR_SHUFFLE, type, whole->sources[0], whole->sources[1], constant), flags);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each level halves a type of bounded size
+static ir_value shuffled(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
+    uint32_t used = IR_NONE;
+    bool is_splat = true;
+    for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
+        used = used == IR_NONE ? mask[lane] : used;
+        is_splat &= mask[lane] == IR_NONE || mask[lane] == used;
+    }
+    if (used == IR_NONE)
+        return emit_undefined(im, type);
+    if (is_splat)
+        return import_spread(im, source_lane(im, whole, used), type);
+    if (whole->lanes == 1)
+        return lane_by_lane(im, whole, mask, type);
+    if (ir_lanes(type) <= SHUFFLE_LANES)
+        return one_shuffle(im, whole, mask, type);
+    ir_value low = shuffled(im, whole, mask, ir_lo_type(type));
+    ir_value high = shuffled(im, whole, mask + ir_lanes(ir_lo_type(type)), ir_hi_type(type));
+    return emit2(im, IR_PAIR, type, low, high);
+}
+
+ir_value import_shuffle(importer *im, LLVMValueRef instruction) {
+    if (!LLVMIsAInstruction(instruction))
+        import_refuse(im, "a shufflevector constant expression");
+    ir_type type = import_type_of(im, instruction);
+    shuffle whole = {.mask = ARENA_ARRAY(im->scratch, uint32_t, ir_lanes(type))};
+    for (unsigned i = 0; i < 2; i++)
+        whole.sources[i] = operand_of(im, instruction, i);
+    whole.lanes = ir_lanes(type_of(im, whole.sources[0]));
+    for (unsigned lane = 0; lane < ir_lanes(type); lane++) {
+        int index = LLVMGetMaskValue(instruction, lane);
+        bool poison = index < 0 || LLVMIsPoison(LLVMGetOperand(instruction, (unsigned)index / whole.lanes));
+        whole.mask[lane] = poison ? IR_NONE : (uint32_t)index;
+    }
+    return shuffled(im, &whole, whole.mask, type);
+}
