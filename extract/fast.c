@@ -1,7 +1,12 @@
+#include "extract/exact.h"
 #include "extract/solution.h"
+
+#include <float.h>
 
 /* The local search may take this many steps for each node and edge. */
 enum { WORK_PER_ITEM = 64, LEAST_WORK = 100000 };
+/* In a large graph, few of the possible users of a class are real, so tree costs are tried as a second start. */
+enum { LARGE_GRAPH = 1024 };
 
 /* A needed class is free; any other is split among the classes that could use it. */
 static float *shares_by_users(const graph_index *index, const bool *needed) {
@@ -26,6 +31,13 @@ static float *shares_by_users(const graph_index *index, const bool *needed) {
     return shares;
 }
 
+static float *whole_shares(const graph_index *index) {
+    float *shares = SCRATCH_ARRAY(index->mem, float, index->class_count);
+    for (uint32_t i = 0; i < index->class_count; i++)
+        shares[i] = 1;
+    return shares;
+}
+
 static extraction read_out(const solution *found, double bound) {
     const graph_index *index = found->index;
     extraction result = {.choices = array_of_none(index->mem, index->class_count), .cost = solution_cost(found)};
@@ -37,6 +49,12 @@ static extraction read_out(const solution *found, double bound) {
     return result;
 }
 
+static solution search_from(const graph_index *index, first_choice start, const bool *needed) {
+    solution found = solution_new(index, start);
+    solution_improve(&found, needed, LEAST_WORK + WORK_PER_ITEM * ((uint64_t)index->option_count + index->edge_count));
+    return found;
+}
+
 bool extract_fast(arena *mem, const extract_graph *graph, extraction *result) {
     graph_index index = index_graph(mem, graph);
     index_components(&index);
@@ -46,13 +64,23 @@ bool extract_fast(arena *mem, const extract_graph *graph, extraction *result) {
     vec_each (root, &graph->roots)
         if (start.options[*root] == EXTRACT_NONE)
             return false;
-    solution found = solution_new(&index, start);
-    solution_improve(&found, needed, LEAST_WORK + WORK_PER_ITEM * ((uint64_t)index.option_count + index.edge_count));
+    solution found = search_from(&index, start, needed);
     *result = read_out(&found, bound);
+    if (!result->optimal && index.option_count >= LARGE_GRAPH) {
+        found = search_from(&index, choose_bottom_up(&index, whole_shares(&index)), needed);
+        if (solution_cost(&found) < result->cost)
+            *result = read_out(&found, bound);
+    }
     return true;
 }
 
-bool extract_exact(arena *mem, const extract_graph *graph, extract_limits limits, extraction *result) {
-    (void)limits;
-    return extract_fast(mem, graph, result);
+extraction extract_near(const graph_index *index, const bool *favoured) {
+    graph_index biased = *index;
+    biased.options = arena_copy(index->mem, index->options, index->option_count * sizeof *index->options);
+    for (uint32_t i = 0; i < index->option_count; i++)
+        biased.options[i].cost = favoured[i] ? 0 : biased.options[i].cost + DBL_MIN;
+    bool *needed = ARENA_ARRAY(index->mem, bool, index->class_count);
+    double bound = index_needed_classes(index, needed);
+    solution found = search_from(index, choose_bottom_up(&biased, whole_shares(index)), needed);
+    return read_out(&found, bound);
 }

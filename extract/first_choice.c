@@ -122,13 +122,12 @@ first_choice choose_bottom_up(const graph_index *index, const float *shares) {
     };
     for (uint32_t i = 0; i < index->class_count; i++)
         self.price[i] = INFINITY;
-    for (uint32_t first = 0, end = 0; first < index->reachable_count; first = end) {
-        while (end < index->reachable_count && index->component[index->reachable[end]] == first)
-            end++;
-        if (end - first == 1)
+    for (uint32_t first = 0, size; first < index->reachable_count; first += size) {
+        size = index_component_size(index, first);
+        if (size == 1)
             choose_alone(&self, index->reachable[first]);
         else
-            choose_in_cycle(&self, index->reachable + first, end - first);
+            choose_in_cycle(&self, index->reachable + first, size);
     }
     return self.chosen;
 }

@@ -171,25 +171,29 @@ double index_needed_classes(const graph_index *index, bool *needed) {
     return bound;
 }
 
-bool *extract_feasible(arena *mem, const extract_graph *graph) {
-    graph_index index = index_graph(mem, graph);
-    bool *feasible = ARENA_ARRAY(mem, bool, graph->class_count);
-    uint32_t *waiting = SCRATCH_ARRAY(mem, uint32_t, index.option_count);
-    uint32_t *ready = SCRATCH_ARRAY(mem, uint32_t, index.option_count);
+bool *index_feasible_classes(const graph_index *index) {
+    bool *feasible = ARENA_ARRAY(index->mem, bool, index->class_count);
+    uint32_t *waiting = SCRATCH_ARRAY(index->mem, uint32_t, index->option_count);
+    uint32_t *ready = SCRATCH_ARRAY(index->mem, uint32_t, index->option_count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < index.option_count; i++) {
-        waiting[i] = index.options[i].end_child - index.options[i].first_child;
+    for (uint32_t i = 0; i < index->option_count; i++) {
+        waiting[i] = index->options[i].end_child - index->options[i].first_child;
         if (!waiting[i])
             ready[count++] = i;
     }
     while (count) {
-        uint32_t eclass = index.options[ready[--count]].eclass;
+        uint32_t eclass = index->options[ready[--count]].eclass;
         if (feasible[eclass])
             continue;
         feasible[eclass] = true;
-        each_user (user, &index, eclass)
+        each_user (user, index, eclass)
             if (--waiting[*user] == 0)
                 ready[count++] = *user;
     }
     return feasible;
+}
+
+bool *extract_feasible(arena *mem, const extract_graph *graph) {
+    graph_index index = index_graph(mem, graph);
+    return index_feasible_classes(&index);
 }

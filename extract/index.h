@@ -48,5 +48,15 @@ static inline uint32_t *array_of_none(arena *mem, uint32_t count) {
 graph_index index_graph(arena *mem, const extract_graph *graph);
 void index_components(graph_index *index);
 
+/* `component` is the place in `reachable` at which it starts. */
+static inline uint32_t index_component_size(const graph_index *index, uint32_t component) {
+    uint32_t end = component + 1;
+    while (end < index->reachable_count && index->component[index->reachable[end]] == component)
+        end++;
+    return end - component;
+}
+
+bool *index_feasible_classes(const graph_index *index);
+
 /* Marks classes that every extraction contains, and gives the least that those can cost. */
 double index_needed_classes(const graph_index *index, bool *needed);

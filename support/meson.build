@@ -2,5 +2,7 @@ library_sources += files(
   'arena.c',
   'diag.c',
   'file.c',
+  'json.c',
   'text.c',
 )
+library_deps += dependency('jansson')

@@ -1,4 +1,6 @@
 #include "extract/extract.h"
+#include "extract/exact.h"
+#include "extract/serialize.h"
 #include "support/random.h"
 #include "tests/unit/test.h"
 
@@ -128,6 +130,142 @@ TEST(fast_is_valid_on_larger_cyclic_graphs) {
     }
 }
 
+TEST(exact_agrees_with_brute_force) {
+    random_source random = {3};
+    for (int i = 0; i < 4000; i++) {
+        fixture f = random_graph(&random, SMALL);
+        double best = brute_force(&f.graph, (uint32_t[SMALL]){0}, 0);
+        extraction result;
+        assert_int_equal(extract_exact(f.mem, &f.graph, (extract_limits){0}, &result), best < INFINITY);
+        if (best < INFINITY) {
+            assert_valid(&f, &result);
+            assert_true(result.optimal && result.cost == best && result.lower_bound == best);
+        }
+        arena_free(f.mem);
+    }
+}
+
+/* The solver gets the graph without reductions, and costs that are not whole. */
+TEST(solver_agrees_with_exact) {
+    random_source random = {4};
+    uint32_t improved = 0;
+    for (int i = 0; i < 150; i++) {
+        fixture f = random_graph(&random, 15 + random_below(&random, 20));
+        vec_each (node, &f.graph.nodes)
+            node->cost *= i % 2 ? 1 : 0x1p-30;
+        extraction exact;
+        extraction solved;
+        if (extract_exact(f.mem, &f.graph, (extract_limits){0}, &exact) && extract_fast(f.mem, &f.graph, &solved) &&
+            !solved.optimal) {
+            improved += exact.cost < solved.cost;
+            graph_index index = index_graph(f.mem, &f.graph);
+            index_components(&index);
+            search_with_solver(&index, &(search_budget){UINT64_MAX, INFINITY}, &solved);
+            assert_valid(&f, &solved);
+            assert_valid(&f, &exact);
+            assert_true(solved.optimal && exact.optimal && solved.cost == exact.cost);
+        }
+        arena_free(f.mem);
+    }
+    assert_in_range(improved, 1, 30);
+}
+
+/* Set cover: each root picks one of three shared leaves. */
+static fixture cover_graph(uint32_t roots, uint32_t leaves) {
+    random_source random = {5};
+    fixture f = new_graph(roots + leaves, roots);
+    for (uint32_t i = 0; i < 3 * roots; i++)
+        NODE(&f, i / 3, 1, roots + random_below(&random, leaves));
+    for (uint32_t i = 0; i < leaves; i++)
+        LEAF(&f, roots + i, 1);
+    return f;
+}
+
+TEST(limits_give_a_bound_and_work_limits_repeat) {
+    fixture f = cover_graph(400, 100);
+    extraction fast;
+    assert_true(extract_fast(f.mem, &f.graph, &fast));
+    const extract_limits limits[] = {{.work = 100000}, {.work = 100000}, {.work = 1}, {.seconds = 0.1}};
+    extraction results[COUNT_OF(limits)];
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        assert_true(extract_exact(f.mem, &f.graph, limits[i], &results[i]));
+        assert_valid(&f, &results[i]);
+        assert_true(!results[i].optimal && results[i].lower_bound < results[i].cost && results[i].cost <= fast.cost);
+    }
+    assert_true(results[0].lower_bound > fast.lower_bound);
+    assert_memory_equal(results[0].choices, results[1].choices, f.graph.class_count * sizeof(uint32_t));
+    arena_free(f.mem);
+}
+
+/* Apostrophes stand for quotation marks. */
+static bool read_json(arena *mem, const char *source, named_graph *graph, diag *error) {
+    text contents = {.mem = mem};
+    for (; *source; source++)
+        text_putc(&contents, *source == '\'' ? '"' : *source);
+    return egraph_json_read(mem, "g.json", &contents, (string_vec){0}, graph, error);
+}
+
+TEST(json_children_name_nodes_and_costs_default_to_one) {
+    arena *mem = arena_new();
+    named_graph source;
+    extraction result;
+    assert_true(read_json(mem,
+                          "\xef\xbb\xbf{'nodes': {'f': {'eclass': 'R', 'children': ['dear', 'dear']},\r\n"
+                          "'dear': {'eclass': 'X', 'cost': 9}, 'cheap': {'eclass': 'X', 'cost': 0.25},"
+                          "'gone': {'eclass': 'X', 'cost': 0, 'subsumed': true}}, 'root_eclasses': ['R', 'R']}",
+                          &source, &(diag){0}));
+    assert_true(extract_fast(mem, &source.graph, &result));
+    text out = {.mem = mem};
+    extraction_write_json(&out, &source, &result);
+    assert_non_null(strstr(text_string(&out), "\"cost\": 1.25,"));
+    assert_non_null(strstr(text_string(&out), "\"X\": \"cheap\""));
+    arena_free(mem);
+}
+
+TEST(json_faults_are_named) {
+    const struct {
+        const char *source, *message;
+        uint32_t line;
+    } cases[] = {
+        {"{\n'nodes': {", "not valid JSON", 2},
+        {"[]", "not an e-graph", 0},
+        {"{'nodes': {\n'a': {}}}", "node 'a' needs an \"eclass\"", 2},
+        {"{'nodes': {'a': {'eclass': 'A'}}}", "no roots", 0},
+        {"{'nodes': {},\n'root_eclasses': ['A']}", "the root 'A' is not the class of any node", 2},
+        {"{'nodes': {'a': {'eclass': 'A', 'children': ['A']}}}", "children name nodes", 1},
+        {"{'nodes': {'b': {'eclass': 'A', 'children': ['a']},\n'a': {'eclass': 'A', 'cost': -1}}}", "negative cost", 2},
+        {"{'nodes': {'a': {'eclass': 'A', 'cost': '1'}}}", "not a number", 1},
+        {"{'nodes': {'a': {'eclass': 'A', 'children': ['a']}}, 'root_eclasses': ['A']}", "no acyclic term", 1},
+    };
+    arena *mem = arena_new();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        diag error = {0};
+        assert_false(read_json(mem, cases[i].source, &(named_graph){0}, &error));
+        assert_non_null(strstr(error.message, cases[i].message));
+        assert_int_equal(error.line, cases[i].line);
+    }
+    arena_free(mem);
+}
+
+TEST(written_graphs_read_back_with_the_same_optimum) {
+    random_source random = {6};
+    for (int i = 0; i < 100; i++) {
+        fixture f = random_graph(&random, SMALL);
+        double best = brute_force(&f.graph, (uint32_t[SMALL]){0}, 0);
+        const char **labels = ARENA_ARRAY(f.mem, const char *, f.graph.nodes.count);
+        for (uint32_t j = 0; j < f.graph.nodes.count; j++)
+            labels[j] = "\"not UTF-8: \xff";
+        text out = {.mem = f.mem};
+        egraph_json_write(&out, (labelled_graph[]){{&f.graph, labels, labels}, {&f.graph, labels, NULL}}, 2);
+        named_graph both;
+        extraction result;
+        assert_int_equal(egraph_json_read(f.mem, "-", &out, (string_vec){0}, &both, &(diag){0}), best < INFINITY);
+        if (best < INFINITY)
+            assert_true(extract_exact(f.mem, &both.graph, (extract_limits){0}, &result) && result.cost == 2 * best);
+        arena_free(f.mem);
+    }
+}
+
 static void expect_cost(fixture *f, double cost) {
     extraction result;
     assert_true(extract_fast(f->mem, &f->graph, &result));
@@ -218,6 +356,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_is_valid_and_nearly_always_cheapest),
         cmocka_unit_test(fast_is_valid_on_larger_cyclic_graphs),
+        cmocka_unit_test(exact_agrees_with_brute_force),
+        cmocka_unit_test(solver_agrees_with_exact),
+        cmocka_unit_test(limits_give_a_bound_and_work_limits_repeat),
+        cmocka_unit_test(json_children_name_nodes_and_costs_default_to_one),
+        cmocka_unit_test(json_faults_are_named),
+        cmocka_unit_test(written_graphs_read_back_with_the_same_optimum),
         cmocka_unit_test(folds_a_shared_class_into_all_users_or_none),
         cmocka_unit_test(takes_both_results_of_one_instruction),
         cmocka_unit_test(ties_go_to_the_earlier_node),

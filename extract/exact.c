@@ -1,0 +1,85 @@
+#include "extract/exact.h"
+
+#include "extract/reduce.h"
+#include "extract/solver.h"
+
+#include <math.h>
+
+static extraction solve_piece(arena *mem, const extract_graph *piece, search_budget *budget) {
+    extraction best;
+    extract_fast(mem, piece, &best);
+    if (best.optimal || monotonic_seconds() >= budget->deadline)
+        return best;
+    graph_index index = index_graph(mem, piece);
+    index_components(&index);
+    search_small(&index, budget, &best);
+    if (!best.optimal)
+        search_with_solver(&index, budget, &best);
+    return best;
+}
+
+/* Keeps the choices that the roots reach. */
+static extraction follow_choices(arena *mem, const extract_graph *graph, const uint32_t *choices) {
+    extraction result = {.choices = array_of_none(mem, graph->class_count)};
+    index_vec pending = {0};
+    vec_each (root, &graph->roots)
+        vec_push(mem, &pending, *root);
+    while (pending.count) {
+        uint32_t eclass = vec_pop(&pending);
+        if (result.choices[eclass] != EXTRACT_NONE)
+            continue;
+        result.choices[eclass] = choices[eclass];
+        const extract_node *node = &graph->nodes.items[choices[eclass]];
+        result.cost += node->cost;
+        for (uint32_t i = 0; i < node->child_count; i++)
+            vec_push(mem, &pending, graph->children.items[node->first_child + i]);
+    }
+    return result;
+}
+
+static extraction solve_pieces(arena *mem, const extract_graph *graph, search_budget budget) {
+    uint32_t *choices = array_of_none(mem, graph->class_count);
+    uint32_t count;
+    const derived_graph *pieces = reduce_to_pieces(mem, graph, choices, &count);
+    double bound = 0;
+    bool optimal = true;
+    arena *scratch = arena_new();
+    for (const derived_graph *piece = pieces; count--; piece++) {
+        extraction best = solve_piece(scratch, &piece->graph, &budget);
+        bound += best.optimal ? best.cost : best.lower_bound;
+        optimal &= best.optimal;
+        for (uint32_t i = 0; i < piece->graph.class_count; i++) {
+            if (best.choices[i] == EXTRACT_NONE)
+                continue;
+            uint32_t node = piece->origins.items[best.choices[i]];
+            choices[graph->nodes.items[node].eclass] = node;
+        }
+        arena_reset(scratch);
+    }
+    arena_free(scratch);
+    extraction result = follow_choices(mem, graph, choices);
+    result.lower_bound = bound;
+    result.optimal = optimal;
+    return result;
+}
+
+bool extract_exact(arena *mem, const extract_graph *graph, extract_limits limits, extraction *result) {
+    search_budget budget = {
+        .work = limits.work ? limits.work : UINT64_MAX,
+        .deadline = limits.seconds > 0 ? monotonic_seconds() + limits.seconds : INFINITY,
+    };
+    if (!extract_fast(mem, graph, result))
+        return false;
+    if (result->optimal || monotonic_seconds() >= budget.deadline)
+        return true;
+    extraction found = solve_pieces(mem, graph, budget);
+    /* A tie keeps the first answer, which prefers earlier nodes. */
+    if (found.cost < result->cost * (1 - 1e-12)) {
+        result->choices = found.choices;
+        result->cost = found.cost;
+    }
+    result->optimal = found.optimal;
+    result->lower_bound =
+        found.optimal ? result->cost : fmin(result->cost, fmax(result->lower_bound, found.lower_bound));
+    return true;
+}
