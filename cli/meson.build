@@ -7,3 +7,6 @@ cli_sources = files(
   'manual.c',
   'print.c',
 )
+if import('fs').exists('../targets/aarch64/aarch64.h')
+  cli_sources += files('compile_options.c', 'opt.c')
+endif

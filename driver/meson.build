@@ -1,0 +1,15 @@
+library_sources += files(
+  'compile.c',
+  'features.c',
+  'input.c',
+  'llc.c',
+  'module.c',
+  'process.c',
+  'selection.c',
+  'session.c',
+  'stats.c',
+  'targets.c',
+  'yaml.c',
+)
+library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',
+  command: [find_program('embed.py'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])

@@ -9,13 +9,20 @@ typedef struct {
     uint32_t level; /* 1 to 3: the budget, and at 3 exact extraction */
 } select_options;
 
+typedef VEC(const rule *) rule_list;
+
 /* Everything that functions of one module share. Read-only. */
 typedef struct {
     const target *target;
     const rule_set *rules;
     const rule_matchers *matchers;
     select_options options;
+    rule_list *refinements; /* for each operator */
+    rule_list intrinsics;
 } selector;
+
+/* Completes a selector whose first four fields are set. `disabled` is as for rule_matchers_new. */
+void selector_index_rules(arena *mem, selector *made, const bool *disabled);
 
 typedef enum { PHASE_PREPARE, PHASE_SATURATE, PHASE_COVER, PHASE_EXTRACT, PHASE_ORDER, PHASE_COUNT } select_phase;
 
@@ -44,3 +51,4 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
 void machine_print_mir(const machine_function *function, const uint32_t *locations, text *out);
 /* For people: each block's chosen instructions with their meanings. */
 void machine_print_dag(const machine_function *function, text *out);
+void machine_print_instruction(const machine_function *function, const machine_instruction *instruction, text *out);

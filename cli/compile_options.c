@@ -1,0 +1,104 @@
+#include "cli/compile_options.h"
+
+#include "cli/print.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MOST_THREADS = 1024 };
+
+const cli_option cli_llc_options[] = {
+    {"-O", "0|1|2|3|s", "1 is a small budget, 2 the default, 3 extracts exactly, s minimises bytes"},
+    {"-mtriple", "TRIPLE", "the target, in place of the file's"},
+    {"-mcpu", "CPU", "the processor of functions that name none; also picks the cost file"},
+    {"-mattr", "+A,-B", "features to add to each function's"},
+    {"-relocation-model", "static|pic|dynamic-no-pic|ropi|rwpi|ropi-rwpi", "only static and pic are selected by eqsel"},
+    {"-code-model", "tiny|small|kernel|medium|large", "only small is selected by eqsel"},
+    {"-float-abi", "default|soft|hard", "where ARM passes floats; soft is left to LLVM"},
+    {"-frame-pointer", "all|non-leaf|non-leaf-no-reserve|reserved|none", "which functions keep a frame pointer"},
+    {"-function-sections", NULL, "put each function in its own section"},
+    {"-data-sections", NULL, "put each variable in its own section"},
+    {"-verify-machineinstrs", NULL, "have llc verify the Machine IR after every pass"},
+    {"-Xllc", "FLAG", "pass a flag that does not affect selection to llc; may repeat"},
+    {"--llc", "PATH", "the llc of LLVM 22 to run (default: " LLC_DEFAULT ")"},
+    {0},
+};
+
+const cli_option cli_session_options[] = {
+    {"--rules", "FILE", "add your own rules; may repeat"},
+    {"--cost-model", "FILE", "use this cost file for every function"},
+    {"--disable-rule", "NAME", "never use this rule or instruction; may repeat"},
+    {0},
+};
+
+const cli_option cli_selection_options[] = {
+    {"--fallback", "llvm|none", "leave what eqsel cannot select to LLVM (the default), or fail"},
+    {"--bisect", "N", "stop optional rewriting after N steps, and name the last"},
+    {"-j", "N", "select on N threads (default: one for each core)"},
+    {0},
+};
+
+static const char *joined_features(const cli_arguments *arguments) {
+    string_vec lists = cli_values(arguments, "-mattr");
+    text joined = {.mem = arguments->mem};
+    vec_each (list, &lists)
+        text_printf(&joined, "%s%s", joined.length ? "," : "", *list);
+    return joined.chars;
+}
+
+static string_vec extra_flags(const cli_arguments *arguments) {
+    static const char *const passed_on[] = {"-frame-pointer", "-function-sections", "-data-sections"};
+    string_vec flags = cli_values(arguments, "-Xllc");
+    for (size_t index = 0; index < COUNT_OF(passed_on); index++) {
+        const char *name = passed_on[index];
+        const char *value = cli_value(arguments, name, NULL);
+        if (cli_has(arguments, name))
+            vec_push(arguments->mem, &flags, value ? arena_printf(arguments->mem, "%s=%s", name, value) : name);
+    }
+    return flags;
+}
+
+static llc_options read_llc_options(const cli_arguments *arguments) {
+    char level = cli_value(arguments, "-O", "2")[0];
+    return (llc_options){
+        .program = cli_value(arguments, "--llc", NULL),
+        .triple = cli_value(arguments, "-mtriple", NULL),
+        .cpu = cli_value(arguments, "-mcpu", NULL),
+        .features = joined_features(arguments),
+        .relocation_model = cli_value(arguments, "-relocation-model", NULL),
+        .code_model = cli_value(arguments, "-code-model", NULL),
+        .float_abi = cli_value(arguments, "-float-abi", NULL),
+        .level = level == 's' ? 2 : (uint32_t)(level - '0'),
+        .for_size = level == 's',
+        .verify = cli_has(arguments, "-verify-machineinstrs"),
+        .extra_flags = extra_flags(arguments),
+    };
+}
+
+compile_options cli_compile_options(const cli_arguments *arguments) {
+    return (compile_options){
+        .llc = read_llc_options(arguments),
+        .session = {.rule_files = cli_values(arguments, "--rules"),
+                    .disabled_rules = cli_values(arguments, "--disable-rule"),
+                    .cost_file = cli_value(arguments, "--cost-model", NULL)},
+        .selection = {.threads = (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0),
+                      .bisect = cli_has(arguments, "--bisect"),
+                      .bisect_steps = cli_integer(arguments, "--bisect", 0, INT64_MAX, 0)},
+        .forbid_fallback = !strcmp(cli_value(arguments, "--fallback", "llvm"), "none"),
+    };
+}
+
+void cli_report_compilation(const compile_options *options, const compilation *result) {
+    vec_each (warning, &result->warnings)
+        cli_warn("%s", *warning);
+    if (!options->selection.bisect || !result->functions)
+        return;
+    const rewrite_log *log = &result->log;
+    if (log->steps < options->selection.bisect_steps)
+        fprintf(stderr, "bisect: rewriting ended after %" PRIu64 " steps\n", log->steps);
+    else if (log->last)
+        fprintf(stderr, "bisect: step %" PRIu64 " is rule '%s' (%s:%u)\n", log->steps, log->last->name,
+                log->last->where.file, log->last->where.line);
+    else
+        fputs("bisect: no optional rule was applied\n", stderr);
+}

@@ -1,0 +1,31 @@
+/* A target with its rules and cost models loaded. Any number of modules and threads may share one. */
+#pragma once
+#include "select/select.h"
+
+typedef struct {
+    string_vec rule_files; /* read after the built-in rules */
+    string_vec disabled_rules;
+    const char *cost_file; /* serves every processor; or NULL */
+} session_options;
+
+typedef struct {
+    const char *cpu;
+    const cost_model *model;
+} cpu_costs;
+
+typedef struct {
+    const target *target;
+    const rule_set *rules;
+    selector selector; /* at -O2 */
+    const cost_model *default_costs;
+    VEC(cpu_costs) other_costs;
+    const cost_model *forced_costs; /* if not NULL, serves every processor */
+    double load_seconds;
+} session;
+
+/* Just the rules: the target's own, then those in `files`. */
+rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error);
+/* Lives in `mem`. */
+session *session_new(arena *mem, const target *chosen, const session_options *options, diag *error);
+/* The built-in model of a processor, or the target's default. `cpu` may be NULL. */
+const cost_model *session_costs(const session *loaded, const char *cpu);

@@ -1,0 +1,32 @@
+#include "driver/targets.h"
+
+#if __has_include("targets/aarch64/aarch64.h")
+#include "targets/aarch64/aarch64.h"
+#endif
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+
+const target *const all_targets[] = {
+#if __has_include("targets/aarch64/aarch64.h")
+    &aarch64_target,
+#endif
+    NULL,
+};
+
+const target *target_find(const char *name, diag *error) {
+    for (const target *const *each = all_targets; *each; each++)
+        if (!strcmp((*each)->name, name) || (*each)->has_triple(name))
+            return *each;
+    diag_fail(error, "unsupported target '%s'; eqsel selects for", name);
+    for (const target *const *each = all_targets; *each; each++)
+        diag_fail(error, "%s%s %s", error->message, each == all_targets ? "" : ",", (*each)->name);
+    return NULL;
+}
+
+const char *triple_normalise(arena *mem, const char *triple) {
+    char *normal = LLVMNormalizeTargetTriple(triple);
+    const char *copy = arena_strdup(mem, normal);
+    LLVMDisposeMessage(normal);
+    return copy;
+}
