@@ -39,7 +39,6 @@ typedef struct {
 typedef VEC(item) item_vec;
 
 typedef struct {
-    uint16_t root; /* the variable of the class that is rewritten */
     uint32_t count;
     item result[MAX_RULE_ITEMS];
 } rewrite;
@@ -174,25 +173,20 @@ static bool read_term(workload *work, term_role role) {
     return true;
 }
 
-/* `stack` has room for every item. */
-static eclass add_term(egraph *graph, const item *items, uint32_t count, const eclass *variables, eclass *stack) {
-    eclass *top = stack;
-    for (const item *each = items; each < items + count; each++) {
-        if (each->kind == ITEM_CLASS) {
-            *top++ = each->value;
-        } else if (each->kind == ITEM_VARIABLE) {
-            *top++ = variables[each->value];
-        } else if (each->kind == ITEM_LEAF) {
-            *top++ = egraph_intern(graph, &(enode){.op = LEAF_OP, .args = {each->value}});
-        } else {
-            enode node = {.op = (uint16_t)each->value, .arity = each->arity};
-            top -= each->arity;
-            for (uint32_t index = 0; index < each->arity; index++)
-                node.args[index] = top[index];
-            *top++ = egraph_intern(graph, &node);
-        }
+static enode node_of_item(item source) {
+    return source.kind == ITEM_LEAF ? (enode){.op = LEAF_OP, .args = {source.value}}
+                                    : (enode){.op = (uint16_t)source.value, .arity = source.arity};
+}
+
+/* Adds the term that was read last. */
+static eclass add_term(workload *work) {
+    vec_each (each, &work->items) {
+        enode node = node_of_item(*each);
+        for (uint32_t operand = node.arity; operand--;)
+            node.args[operand] = vec_pop(&work->stack);
+        vec_push(work->mem, &work->stack, each->kind == ITEM_CLASS ? each->value : egraph_add(work->graph, &node));
     }
-    return stack[0];
+    return vec_pop(&work->stack);
 }
 
 static bool read_let(workload *work) {
@@ -203,11 +197,7 @@ static bool read_let(workload *work) {
         return fail_on(work, name, "an earlier let has this name");
     if (!read_term(work, IN_LET))
         return false;
-    while (work->stack.count < work->items.count)
-        vec_push(work->mem, &work->stack, 0);
-    const eclass no_variables[1] = {0};
-    add_name(work, &work->classes, name,
-             add_term(work->graph, work->items.items, work->items.count, no_variables, work->stack.items));
+    add_name(work, &work->classes, name, add_term(work));
     return true;
 }
 
@@ -249,19 +239,44 @@ static bool read_rewrite(workload *work) {
     if (!read_term(work, IN_RESULT))
         return false;
     rewrite *added = ARENA_NEW(work->mem, rewrite);
-    *added = (rewrite){.root = pattern->variable, .count = work->items.count};
+    *added = (rewrite){.count = work->items.count};
     memcpy(added->result, work->items.items, work->items.count * sizeof(item));
     return pattern_set_add_incremental(work->patterns, &(equery){.patterns = {pattern}, .count = 1, .owner = added});
 }
 
-static void apply(void *context, const ematch_shape *shape, const eclass *registers) {
+/* A row has one class for each match of a batch. */
+typedef eclass row[EGRAPH_BATCH];
+
+static void copy_variable(const ematch_shape *shape, const eclass *registers, uint32_t count, uint32_t variable,
+                          eclass *classes) {
+    const ematch_slot *slot = shape->slots;
+    while (slot->variable != variable)
+        slot++;
+    for (uint32_t match = 0; match < count; match++)
+        classes[match] = registers[(match * shape->register_count) + slot->index];
+}
+
+static void apply(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count) {
     egraph *graph = context;
     const rewrite *rule = shape->owner;
-    eclass variables[MAX_RULE_ITEMS];
-    eclass stack[MAX_RULE_ITEMS];
-    for (uint32_t index = 0; index < shape->slot_count; index++)
-        variables[shape->slots[index].variable] = registers[shape->slots[index].index];
-    egraph_merge(graph, variables[rule->root], add_term(graph, rule->result, rule->count, variables, stack));
+    row stack[MAX_RULE_ITEMS];
+    row *top = stack;
+    for (const item *each = rule->result; each < rule->result + rule->count; each++) {
+        if (each->kind == ITEM_VARIABLE) {
+            copy_variable(shape, registers, count, each->value, *top++);
+            continue;
+        }
+        enode nodes[EGRAPH_BATCH];
+        top -= each->arity;
+        for (uint32_t match = 0; match < count; match++) {
+            nodes[match] = node_of_item(*each);
+            for (uint32_t operand = 0; operand < each->arity; operand++)
+                nodes[match].args[operand] = top[operand][match];
+        }
+        egraph_intern_batch(graph, nodes, count, *top++);
+    }
+    for (uint32_t match = 0; match < count; match++)
+        egraph_merge(graph, registers[match * shape->register_count], stack[0][match]);
 }
 
 static double seconds_now(void) {
@@ -336,6 +351,7 @@ int main(int argc, char **argv) {
     arena *mem = arena_new();
     workload work = {.mem = mem, .error = &error, .graph = egraph_new(mem, NULL)};
     work.patterns = pattern_set_new(mem, UINT32_MAX);
+    egraph_reserve(work.graph, MAX_NODES);
     bool done = run_file(&work, argv[1]);
     if (done)
         printf("nodes=%u seconds=%.6f\n", egraph_node_count(work.graph), work.seconds);

@@ -72,16 +72,14 @@ static void empty_slot(egraph *graph, const table_slot *slot) {
     graph->table_count--;
 }
 
-static inline enode canonical(const egraph *graph, const enode *node) {
-    enode key = *node;
+static inline void canonicalise(const egraph *graph, enode *node) {
     for (uint32_t index = 0; index < node->arity; index++)
-        key.args[index] = find_leader(graph, node->args[index]);
-    if (key.commutes && key.args[0] > key.args[1]) {
-        eclass first = key.args[0];
-        key.args[0] = key.args[1];
-        key.args[1] = first;
+        node->args[index] = find_leader(graph, node->args[index]);
+    if (node->commutes && node->args[0] > node->args[1]) {
+        eclass first = node->args[0];
+        node->args[0] = node->args[1];
+        node->args[1] = first;
     }
-    return key;
 }
 
 /* The record of changes. */
@@ -127,37 +125,57 @@ static use_id *queue_users(egraph *graph, eclass id) {
 
 /* The lists of nodes. */
 
-static void append_nodes(egraph *graph, eclass id, enode_id first) {
-    enode_id head = graph->classes[id].first_node;
-    if (head == ENODE_NONE) {
-        graph->classes[id].first_node = first;
-    } else if (first != ENODE_NONE) {
-        enode_id old_last = graph->nodes[head].previous;
-        graph->nodes[head].previous = graph->nodes[first].previous;
-        graph->nodes[old_last].next = first;
-        graph->nodes[first].previous = old_last;
+/* Puts a run at the end of the class's run of that operator, or else of all its nodes. */
+static void insert_run(egraph *graph, eclass owner, enode_id first) {
+    node_record *nodes = graph->nodes;
+    enode_id last = nodes[first].run_end;
+    enode_id before = ENODE_NONE;
+    for (enode_id run = graph->classes[owner].first_node; run != ENODE_NONE; run = nodes[before].next) {
+        before = nodes[run].run_end;
+        if (nodes[run].key.op == nodes[first].key.op) {
+            nodes[run].run_end = last;
+            break;
+        }
+    }
+    enode_id *link = before == ENODE_NONE ? &graph->classes[owner].first_node : &nodes[before].next;
+    nodes[first].previous = before;
+    nodes[last].next = *link;
+    if (*link != ENODE_NONE)
+        nodes[*link].previous = last;
+    *link = first;
+}
+
+static void move_nodes(egraph *graph, eclass into, eclass from) {
+    for (enode_id run = graph->classes[from].first_node; run != ENODE_NONE;) {
+        enode_id following = next_run(graph, run);
+        insert_run(graph, into, run);
+        run = following;
     }
 }
 
 static void show_node(egraph *graph, eclass owner, enode_id id) {
-    node_record *node = &graph->nodes[id];
-    node->next = ENODE_NONE;
-    node->previous = id;
-    append_nodes(graph, owner, id);
-    graph->classes[owner].operators |= operator_bit(node->key.op);
+    graph->nodes[id].run_end = id;
+    insert_run(graph, owner, id);
+    graph->classes[owner].operators |= operator_bit(graph->nodes[id].key.op);
     graph->node_count++;
     graph->version++;
     note_node(graph, id);
 }
 
 static void unlink_node(egraph *graph, enode_id id) {
-    const node_record *node = &graph->nodes[id];
-    enode_id *first = &graph->classes[find_leader(graph, id)].first_node;
-    graph->nodes[node->next == ENODE_NONE ? *first : node->next].previous = node->previous;
-    if (*first == id)
-        *first = node->next;
-    else
-        graph->nodes[node->previous].next = node->next;
+    node_record *nodes = graph->nodes;
+    const node_record *node = &nodes[id];
+    class_record *owner = &graph->classes[find_leader(graph, id)];
+    enode_id run = owner->first_node;
+    while (nodes[run].key.op != node->key.op)
+        run = next_run(graph, run);
+    if (nodes[run].run_end == id)
+        nodes[run].run_end = node->previous;
+    else if (run == id)
+        nodes[node->next].run_end = node->run_end;
+    *(node->previous == ENODE_NONE ? &owner->first_node : &nodes[node->previous].next) = node->next;
+    if (node->next != ENODE_NONE)
+        nodes[node->next].previous = node->previous;
     graph->node_count--;
 }
 
@@ -168,8 +186,10 @@ static void *moved(const egraph *graph, const void *items, size_t item_size) {
     return graph->id_limit ? memcpy(grown, items, graph->id_limit * item_size) : grown;
 }
 
-static void grow_ids(egraph *graph) {
-    graph->capacity = graph->capacity ? graph->capacity * 4 : FIRST_CAPACITY;
+void egraph_reserve(egraph *graph, uint32_t ids) {
+    if (ids <= graph->capacity)
+        return;
+    graph->capacity = ids;
     graph->nodes = moved(graph, graph->nodes, sizeof *graph->nodes);
     graph->classes = moved(graph, graph->classes, sizeof *graph->classes);
     graph->leaders = moved(graph, graph->leaders, sizeof *graph->leaders);
@@ -182,7 +202,7 @@ static void *data_of(const egraph *graph, eclass id) {
 
 static enode_id new_node(egraph *graph, const enode *key) {
     if (graph->id_limit == graph->capacity)
-        grow_ids(graph);
+        egraph_reserve(graph, graph->capacity ? graph->capacity * 4 : FIRST_CAPACITY);
     enode_id id = graph->id_limit++;
     graph->nodes[id] = (node_record){.key = *key};
     graph->classes[id] = (class_record){.first_node = ENODE_NONE, .first_use = USE_NONE, .weight = 1};
@@ -201,15 +221,38 @@ static enode_id new_node(egraph *graph, const enode *key) {
     return id;
 }
 
-enode_id egraph_intern(egraph *graph, const enode *node) {
-    enode key = canonical(graph, node);
-    uint32_t hash = hash_node(&key);
-    table_slot *slot = probe(graph, &key, hash);
+static inline enode_id intern(egraph *graph, const enode *key, uint32_t hash) {
+    table_slot *slot = probe(graph, key, hash);
     if (slot->hash)
         return slot->node;
-    enode_id id = new_node(graph, &key);
+    enode_id id = new_node(graph, key);
     fill_slot(graph, slot, hash, id);
     return id;
+}
+
+enode_id egraph_intern(egraph *graph, const enode *node) {
+    enode key = *node;
+    canonicalise(graph, &key);
+    return intern(graph, &key, hash_node(&key));
+}
+
+void egraph_intern_batch(egraph *graph, enode *nodes, uint32_t count, enode_id *ids) {
+    uint32_t hashes[EGRAPH_BATCH];
+    for (uint32_t index = 0; index < count; index++) {
+        canonicalise(graph, &nodes[index]);
+        hashes[index] = hash_node(&nodes[index]);
+        __builtin_prefetch(&graph->table[hashes[index] & graph->table_mask]);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t at = hashes[index];
+        while (graph->table[at & graph->table_mask].hash && graph->table[at & graph->table_mask].hash != hashes[index])
+            at++;
+        enode_id likely = graph->table[at & graph->table_mask].node;
+        __builtin_prefetch(&graph->nodes[likely]);
+        __builtin_prefetch(&graph->leaders[likely]);
+    }
+    for (uint32_t index = 0; index < count; index++)
+        ids[index] = intern(graph, &nodes[index], hashes[index]);
 }
 
 eclass egraph_add(egraph *graph, const enode *node) {
@@ -233,7 +276,7 @@ static void absorb(egraph *graph, eclass winner, eclass loser) {
     class_record *into = &graph->classes[winner];
     const class_record *from = &graph->classes[loser];
     note_nodes_of(graph, loser);
-    append_nodes(graph, winner, from->first_node);
+    move_nodes(graph, winner, loser);
     *queue_users(graph, loser) = into->first_use;
     into->first_use = from->first_use;
     into->operators |= from->operators;
@@ -278,7 +321,8 @@ static void retire_duplicate(egraph *graph, enode_id id, enode_id survivor) {
 static void repair(egraph *graph, enode_id id) {
     node_record *node = &graph->nodes[id];
     node->flags &= (uint8_t)~NODE_PENDING;
-    enode key = canonical(graph, &node->key);
+    enode key = node->key;
+    canonicalise(graph, &key);
     if (!same_node(&key, &node->key)) {
         empty_slot(graph, probe(graph, &node->key, hash_node(&node->key)));
         node->key = key;

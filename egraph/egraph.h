@@ -9,7 +9,7 @@ typedef uint32_t eclass;
 typedef uint32_t enode_id;
 typedef struct egraph egraph;
 
-enum { ENODE_MAX_ARITY = 4 };
+enum { ENODE_MAX_ARITY = 4, EGRAPH_BATCH = 32 };
 
 typedef struct {
     uint16_t op;
@@ -37,10 +37,15 @@ typedef struct {
 
 /* The graph lives in `mem`. `analysis` may be NULL. */
 egraph *egraph_new(arena *mem, const egraph_analysis *analysis);
+/* Makes room for this many ids, to spare the graph from moving as it grows. Room is not touched until it is used. */
+void egraph_reserve(egraph *graph, uint32_t ids);
 
 /* The equal node that the graph has, or else a new one, whose id is also that of its new class. */
 enode_id egraph_intern(egraph *graph, const enode *node);
-/* The class of that node. */
+/* Likewise for up to EGRAPH_BATCH nodes, whose operands it makes canonical. In a large graph their cache misses
+ * overlap. */
+void egraph_intern_batch(egraph *graph, enode *nodes, uint32_t count, enode_id *ids);
+/* The class of the node that egraph_intern gives. */
 eclass egraph_add(egraph *graph, const enode *node);
 /* True if the classes were distinct. Old ids stay usable; rebuild before matching again. */
 bool egraph_merge(egraph *graph, eclass a, eclass b);

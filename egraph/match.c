@@ -26,20 +26,25 @@ static inline void enter(trie_search *search, const node_record *node, uint32_t 
     }
 }
 
+static const trie_state *edge_for(const trie_scan *scan, uint16_t op) {
+    if (scan->operators & operator_bit(op))
+        for (uint32_t index = 0; index < scan->edges.count; index++)
+            if (scan->edges.items[index].op == op)
+                return scan->edges.items[index].next;
+    return NULL;
+}
+
 static void scan_class(trie_search *search, const trie_scan *scan, uint32_t first, bool fresh) {
     const egraph *graph = search->graph;
     enode_id id = graph->classes[search->registers[scan->reg]].first_node;
-    for (uint32_t left = search->set->breadth; id != ENODE_NONE && left; left--) {
-        const node_record *node = &graph->nodes[id];
-        id = node->next;
-        if (!(scan->operators & operator_bit(node->key.op)))
-            continue;
-        for (uint32_t index = 0; index < scan->edges.count; index++) {
-            if (scan->edges.items[index].op == node->key.op) {
-                enter(search, node, first, scan->edges.items[index].next, fresh);
-                break;
-            }
+    while (id != ENODE_NONE) {
+        enode_id following = next_run(graph, id);
+        const trie_state *state = edge_for(scan, graph->nodes[id].key.op);
+        for (uint32_t left = state ? search->set->breadth : 0; left && id != following; left--) {
+            enter(search, &graph->nodes[id], first, state, fresh);
+            id = graph->nodes[id].next;
         }
+        id = following;
     }
 }
 

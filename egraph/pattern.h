@@ -30,7 +30,8 @@ typedef struct {
     uint16_t variable, index;
 } ematch_slot;
 
-/* How to read a match: each slot's variable stands for the class at that index of the registers. */
+/* How to read a match: each slot's variable stands for the class at that index of the registers. Register 0
+ * is the root of the pattern that the search began with. */
 typedef struct ematch_shape {
     const void *owner;
     bool required;
@@ -41,8 +42,8 @@ typedef struct ematch_shape {
 /* Read-only once it is filled, so threads may share it. */
 typedef struct pattern_set pattern_set;
 
-/* Below the root, a search tries at most `breadth` nodes of a class, and as many of its users. That keeps the time
- * linear where one value has very many of either. */
+/* Below the root, a search tries at most `breadth` nodes of one operator in a class, and as many of its users. That
+ * keeps the time linear where one value has very many of either. */
 pattern_set *pattern_set_new(arena *mem, uint32_t breadth);
 /* False, and nothing is added, if the patterns are not connected. */
 bool pattern_set_add(pattern_set *set, const equery *query);

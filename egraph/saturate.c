@@ -2,7 +2,9 @@
 
 #include "egraph/trie.h"
 
-/* Required queries may make this many nodes, and so many more for each that the graph began with. */
+/* Each limit is a base, and so many more nodes for each that the graph began with. Required queries stop at the second.
+ */
+enum { CROWDED_BASE = 256, CROWDED_FACTOR = 8 };
 enum { RUNAWAY_BASE = 1 << 20, RUNAWAY_FACTOR = 64 };
 
 typedef struct {
@@ -10,7 +12,7 @@ typedef struct {
     const erewriter *rewriter;
     saturation_budget budget;
     saturation_report report;
-    uint64_t runaway_limit;
+    uint64_t crowded_limit, runaway_limit; /* of ids */
     trie_search search;
 } saturation;
 
@@ -36,18 +38,31 @@ static void collect(void *context, const ematch_shape *shape, const eclass *regi
         vec_push(graph->mem, &graph->matched_registers, registers[index]);
 }
 
+/* Near the limit of nodes, matches go one by one. */
+static uint32_t batch_size(const saturation *run, uint32_t first) {
+    const egraph *graph = run->graph;
+    bool has_room = graph->node_count + (EGRAPH_BATCH * EPATTERN_MAX_VARIABLES) < run->budget.nodes;
+    uint32_t count = 1;
+    while (has_room && count < EGRAPH_BATCH && first + count < graph->matched_shapes.count &&
+           graph->matched_shapes.items[first + count] == graph->matched_shapes.items[first])
+        count++;
+    return count;
+}
+
 static void apply_collected(saturation *run) {
     egraph *graph = run->graph;
     if (!graph->matched_shapes.count)
         return;
     const eclass *registers = graph->matched_registers.items;
-    for (uint32_t index = 0; index < graph->matched_shapes.count; index++) {
-        const ematch_shape *shape = graph->matched_shapes.items[index];
+    for (uint32_t first = 0; first < graph->matched_shapes.count;) {
+        const ematch_shape *shape = graph->matched_shapes.items[first];
+        uint32_t count = batch_size(run, first);
         if (shape->required || graph->node_count < run->budget.nodes)
-            run->rewriter->apply(run->rewriter->context, shape, registers);
+            run->rewriter->apply(run->rewriter->context, shape, registers, count);
         else
             stop_optional(run, SATURATION_NODE_LIMIT);
-        registers += shape->register_count;
+        registers += count * shape->register_count;
+        first += count;
     }
     graph->matched_shapes.count = 0;
     graph->matched_registers.count = 0;
@@ -116,17 +131,26 @@ static bool has_run_away(const saturation *run) {
     return run->graph->id_limit > run->runaway_limit && run->search.required_only;
 }
 
+static void rewrite_root(saturation *run, enode_id id) {
+    node_record *root = &run->graph->nodes[id];
+    if ((root->flags & NODE_ABSENT) || has_run_away(run))
+        return;
+    search_from_node(&run->search, id, root->matched_at);
+    root->matched_at = run->graph->clock++;
+    apply_collected(run);
+}
+
 static void rewrite_roots(saturation *run) {
     egraph *graph = run->graph;
     for (uint32_t index = 0; index < graph->roots.count; index++) {
-        enode_id id = graph->roots.items[index];
-        node_record *root = &graph->nodes[id];
-        root->flags &= (uint8_t)~NODE_QUEUED;
-        if ((root->flags & NODE_ABSENT) || has_run_away(run))
-            continue;
-        search_from_node(&run->search, id, root->matched_at);
-        root->matched_at = graph->clock++;
-        apply_collected(run);
+        eclass first_new = graph->id_limit;
+        graph->nodes[graph->roots.items[index]].flags &= (uint8_t)~NODE_QUEUED;
+        rewrite_root(run, graph->roots.items[index]);
+        /* In a graph that has grown crowded, most new classes equal old ones. Finding that out now spares the rest of
+         * the round from building on both. */
+        for (eclass id = first_new, end = graph->id_limit; id < end && first_new > run->crowded_limit; id++)
+            if (graph->leaders[id] == id)
+                rewrite_root(run, id);
     }
 }
 
@@ -155,6 +179,7 @@ static void start(saturation *run, egraph *graph, const erewriter *rewriter, sat
     run->budget = budget;
     run->report = (saturation_report){0};
     run->runaway_limit = RUNAWAY_BASE + ((uint64_t)RUNAWAY_FACTOR * graph->id_limit);
+    run->crowded_limit = CROWDED_BASE + ((uint64_t)CROWDED_FACTOR * graph->id_limit);
     search_start(&run->search, graph, rewriter->patterns, collect, run);
     egraph_rebuild(graph);
 }

@@ -6,8 +6,9 @@ typedef struct {
     const pattern_set *patterns;
     /* Whether a match's conditions hold; it must not change the graph. NULL accepts all. */
     bool (*accept)(void *context, const ematch_shape *shape, const eclass *registers);
-    /* Adds and merges. The registers may have stopped being canonical. */
-    ematch_visitor *apply;
+    /* Adds and merges, for up to EGRAPH_BATCH matches of one shape. Their registers follow one another, and may have
+     * stopped being canonical. */
+    void (*apply)(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count);
     void *context;
 } erewriter;
 

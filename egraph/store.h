@@ -19,7 +19,8 @@ enum {
 
 typedef struct {
     enode key;
-    enode_id next, previous; /* in its class; the first one's `previous` is the last */
+    enode_id next, previous; /* in its class, where the nodes of one operator form a run */
+    enode_id run_end;        /* in the first node of a run: the last */
     uint32_t changed_at;     /* when it was made, moved to another class, or had an operand merge or improve */
     uint32_t matched_at;     /* when patterns were last matched from it */
     use_id next_use[ENODE_MAX_ARITY];
@@ -78,6 +79,10 @@ static inline enode_id use_node(use_id use) {
 
 static inline use_id *use_link(const egraph *graph, use_id use) {
     return &graph->nodes[use_node(use)].next_use[use % ENODE_MAX_ARITY];
+}
+
+static inline enode_id next_run(const egraph *graph, enode_id run) {
+    return graph->nodes[graph->nodes[run].run_end].next;
 }
 
 static inline eclass find_leader(const egraph *graph, eclass id) {

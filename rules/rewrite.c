@@ -80,8 +80,7 @@ static void record(rewrite_log *log, const rule *entry) {
         log->fired[entry->index]++;
 }
 
-static void apply(void *context, const ematch_shape *shape, const eclass *registers) {
-    rewriting *run = context;
+static void apply_match(rewriting *run, const ematch_shape *shape, const eclass *registers) {
     const rule_query *query = shape->owner;
     if (!accept_again(run, shape, registers))
         return;
@@ -93,6 +92,11 @@ static void apply(void *context, const ematch_shape *shape, const eclass *regist
     build_results(run, query->entry, &root);
     if (run->log && egraph_version(run->classes) != version)
         record(run->log, query->entry);
+}
+
+static void apply(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++)
+        apply_match(context, shape, registers + (index * shape->register_count));
 }
 
 static rewriting start(value_graph *graph, rewrite_log *log, rule_binding *bindings) {

@@ -239,11 +239,13 @@ static eclass instantiate(egraph *graph, const epattern *result, const eclass *v
     return egraph_add(graph, &node);
 }
 
-static void apply(void *context, const ematch_shape *shape, const eclass *registers) {
-    eclass variables[EPATTERN_MAX_VARIABLES] = {0};
-    for (uint32_t index = 0; index < shape->slot_count; index++)
-        variables[shape->slots[index].variable] = registers[shape->slots[index].index];
-    egraph_merge(context, variables[0], instantiate(context, shape->owner, variables));
+static void apply(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count) {
+    for (; count--; registers += shape->register_count) {
+        eclass variables[EPATTERN_MAX_VARIABLES] = {0};
+        for (uint32_t index = 0; index < shape->slot_count; index++)
+            variables[shape->slots[index].variable] = registers[shape->slots[index].index];
+        egraph_merge(context, variables[0], instantiate(context, shape->owner, variables));
+    }
 }
 
 static void add_rule(pattern_set *set, const epattern *from, const epattern *with, const epattern *to, bool required) {
