@@ -5,6 +5,8 @@ suites = [
   'egraph',
   'extract',
   'facts',
+  'import',
+  'import_flow',
   'support',
 ]
 foreach suite : suites
