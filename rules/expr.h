@@ -84,6 +84,9 @@ typedef struct {
  * unsigned upper bound stops at the largest number. */
 int128 expr_eval(const expr *formula, const rule_env *env);
 
+/* The type that a number stands for, or IR_NO_TYPE. */
+ir_type expr_number_type(int128 number);
+
 /* Takes the rule's steps, binding its numbers. Gives the step that failed, or NULL if the rule applies. */
 const rule_step *rule_take_steps(const rule *entry, const rule_env *env);
 /* Likewise for one list of steps, such as an output's. */

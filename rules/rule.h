@@ -5,6 +5,7 @@
 #include "support/diag.h"
 #include "support/vec.h"
 
+enum { RULE_MAX_FILE_BYTES = 8 << 20, RULE_MAX_PARAMETERS = 16 };
 enum { RULE_MAX_VARIABLES = 64, RULE_MAX_FEATURES = 64, RULE_MAX_OUTPUTS = 5, RULE_NONE = UINT16_MAX };
 
 typedef uint64_t feature_set; /* a bit for each of rule_set.features */
@@ -34,6 +35,7 @@ typedef struct expr {
     uint8_t builtin; /* an expr_builtin: see rules/expr.h */
     uint16_t index;
     uint16_t arg_count;
+    uint16_t weight; /* evaluating it visits at most this many nodes */
     const struct expr *const *args;
     union {
         int128 number;
@@ -51,8 +53,8 @@ typedef enum {
 /* Every node of a pattern has a variable, named or not; a repeated name is a repeated variable, and a subterm that is
  * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in its steps.
  *
- * A pattern can also be evaluated forwards from its leaves: bind those, take rule.leaf_steps, and use each node's `type`
- * and each literal's `value`. */
+ * A pattern can also be evaluated forwards from its leaves: bind those, take rule.leaf_steps, and use each node's
+ * `type` and each literal's `value`. */
 typedef struct term {
     uint8_t kind; /* a term_kind */
     uint8_t arity;
@@ -157,8 +159,8 @@ typedef struct {
     /* Of an intrinsic or a define: for each result, a value variable of which only the type is bound. */
     index_vec gives;
     uint16_t memory, access; /* an intrinsic's variables, or RULE_NONE */
-    const term *effect;
-    const char *call; /* also of an inst */
+    const term *effect;      /* built before the results, which may use the subterms that it names */
+    const char *call;        /* also of an inst */
 
     /* Of a form. A match of one output leaves unbound the operators and literals of those that it does not join. */
     index_vec inputs; /* variables with a place, in the order of `in`, then states */
@@ -220,7 +222,8 @@ typedef struct {
     rule_names *names; /* the reader's own tables */
 } rule_set;
 
-/* Both arrays end with a zeroed entry. `files` are those that `include` can name. */
+/* Both arrays end with a zeroed entry. `files` are those that `include` can name; if rules/prelude.rules is among
+ * them, it is read before any other. */
 rule_set *rule_set_new(arena *mem, const embedded_file *files, const rule_native *natives);
 /* After a failure the set must not be used. */
 bool rule_set_read(rule_set *set, const char *path, const char *contents, size_t size, diag *error);
