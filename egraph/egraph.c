@@ -1,6 +1,6 @@
 #include "egraph/store.h"
 
-enum { FIRST_CAPACITY = 64, FIRST_TABLE_SIZE = 256 };
+enum { FIRST_CAPACITY = 64, FIRST_TABLE_SIZE = 256, CACHE_LINE = 64 };
 
 egraph *egraph_new(arena *mem, const egraph_analysis *analysis) {
     egraph *graph = ARENA_NEW(mem, egraph);
@@ -182,7 +182,8 @@ static void unlink_node(egraph *graph, enode_id id) {
 /* Adding and merging. */
 
 static void *moved(const egraph *graph, const void *items, size_t item_size) {
-    void *grown = arena_alloc_raw(graph->mem, graph->capacity * item_size);
+    char *grown = arena_alloc_raw(graph->mem, (graph->capacity * item_size) + CACHE_LINE);
+    grown += -(uintptr_t)grown % CACHE_LINE;
     return graph->id_limit ? memcpy(grown, items, graph->id_limit * item_size) : grown;
 }
 

@@ -6,6 +6,7 @@
  */
 enum { CROWDED_BASE = 256, CROWDED_FACTOR = 8 };
 enum { RUNAWAY_BASE = 1 << 20, RUNAWAY_FACTOR = 64 };
+enum { MAX_EARLY_CLASSES = 8192 };
 
 typedef struct {
     egraph *graph;
@@ -140,17 +141,23 @@ static void rewrite_root(saturation *run, enode_id id) {
     apply_collected(run);
 }
 
+/* In a graph that has grown crowded, most new classes equal old ones. Finding that out at once spares the rest of the
+ * round from building on both. */
+static void rewrite_new_classes(saturation *run, eclass first) {
+    const egraph *graph = run->graph;
+    for (eclass id = first; id < graph->id_limit && id - first < MAX_EARLY_CLASSES; id++)
+        if (graph->leaders[id] == id)
+            rewrite_root(run, id);
+}
+
 static void rewrite_roots(saturation *run) {
     egraph *graph = run->graph;
     for (uint32_t index = 0; index < graph->roots.count; index++) {
         eclass first_new = graph->id_limit;
         graph->nodes[graph->roots.items[index]].flags &= (uint8_t)~NODE_QUEUED;
         rewrite_root(run, graph->roots.items[index]);
-        /* In a graph that has grown crowded, most new classes equal old ones. Finding that out now spares the rest of
-         * the round from building on both. */
-        for (eclass id = first_new, end = graph->id_limit; id < end && first_new > run->crowded_limit; id++)
-            if (graph->leaders[id] == id)
-                rewrite_root(run, id);
+        if (first_new > run->crowded_limit)
+            rewrite_new_classes(run, first_new);
     }
 }
 

@@ -7,6 +7,7 @@ suites = [
   'facts',
   'import',
   'import_flow',
+  'rewrite',
   'support',
 ]
 foreach suite : suites
