@@ -1,1 +1,1 @@
-executable('saturate', 'saturate.c', dependencies: [core_dep, allocator])
+saturate = executable('saturate', 'saturate.c', dependencies: [core_dep, allocator])

@@ -14,3 +14,5 @@ foreach suite : suites
   program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [core_dep, cmocka])
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
+
+test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
