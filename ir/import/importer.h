@@ -102,9 +102,12 @@ uint128 import_integer(LLVMValueRef constant);
 void import_describe_global(importer *im, LLVMValueRef global, binding *bound);
 ir_value import_library_symbol(importer *im, const char *name);
 
-/* arithmetic.c: each takes an instruction or a constant expression. */
+/* arithmetic.c */
+/* `value` is an instruction or a constant expression. */
 ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound);
 ir_flags import_fast_math(LLVMValueRef instruction);
+/* The result of a comparison with an integer or null, if its first operand were another such constant. */
+bool import_holds_for(importer *im, LLVMValueRef icmp, LLVMValueRef left);
 /* Truncates, or extends by `extension`. */
 ir_value import_resize(importer *im, ir_value value, ir_type type, ir_op extension);
 /* Splats a scalar if `like` is a vector. */

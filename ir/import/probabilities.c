@@ -4,6 +4,7 @@
 /* How often a block runs, where something in it or after it tells. */
 enum { NEVER = 0, AT_MOST_ONCE = 1, COLD = 0xffff, ORDINARY = 0xfffff, UNKNOWN = INT32_MAX };
 enum { ASSUMED_TRIPS = 31 };
+enum { MAX_PHIS = 32, MAX_PHI_INPUTS = 64 }; /* that are searched for one branch */
 
 static const float likely = 0.625F, unlikely = 0.375F, not_a_number = 0x1p-20F;
 static const float no_guess = -1;
@@ -73,6 +74,48 @@ static bool use_profile(const estimator *guess, uint32_t index) {
     return weights != NULL;
 }
 
+static bool is_in_loop(const estimator *guess, uint32_t loop, LLVMBasicBlockRef block) {
+    uint32_t index = ((const source_block *)pointer_map_get(&guess->flow->im->known, block))->piece;
+    return index != IR_NONE && ir_loop_contains(guess->graph, loop, index);
+}
+
+static bool is_plain_constant(LLVMValueRef value) {
+    return LLVMIsAConstantInt(value) || LLVMIsAConstantPointerNull(value);
+}
+
+static void add_phi(LLVMValueRef *phis, uint32_t *count, LLVMValueRef phi) {
+    for (uint32_t i = 0; i < *count; i++)
+        if (phis[i] == phi)
+            return;
+    if (*count < MAX_PHIS && LLVMCountIncoming(phi) <= MAX_PHI_INPUTS)
+        phis[(*count)++] = phi;
+}
+
+/* Whether a successor sets the compared variable to a constant that sends the next iteration the other way. */
+static bool disables_itself(const estimator *guess, uint32_t index, unsigned successor) {
+    uint32_t loop = guess->graph->blocks.items[index].loop;
+    LLVMValueRef branch = terminator_of(guess->flow, index)->ref;
+    LLVMValueRef test = loop != IR_NONE && LLVMIsABranchInst(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+    LLVMValueRef variable = test ? LLVMIsAPHINode(LLVMGetOperand(test, 0)) : NULL;
+    if (!variable || !is_plain_constant(LLVMGetOperand(test, 1)) ||
+        !is_in_loop(guess, loop, LLVMGetInstructionParent(variable)))
+        return false;
+    LLVMValueRef phis[MAX_PHIS];
+    uint32_t count = 0;
+    add_phi(phis, &count, variable);
+    for (uint32_t next = 0; next < count; next++)
+        for (unsigned i = 0; i < LLVMCountIncoming(phis[next]); i++) {
+            LLVMBasicBlockRef from = LLVMGetIncomingBlock(phis[next], i);
+            LLVMValueRef value = LLVMGetIncomingValue(phis[next], i);
+            if (LLVMIsAPHINode(value) && is_in_loop(guess, loop, from))
+                add_phi(phis, &count, value);
+            else if (from == LLVMGetSuccessor(branch, successor) && is_plain_constant(value) &&
+                     is_in_loop(guess, loop, from) && import_holds_for(guess->flow->im, test, value) == successor)
+                return true;
+        }
+    return false;
+}
+
 static bool use_weights(const estimator *guess, uint32_t index) {
     const ir_block *block = &guess->graph->blocks.items[index];
     bool informed = false;
@@ -80,10 +123,12 @@ static bool use_weights(const estimator *guess, uint32_t index) {
     vec_each (edge, &block->successors) {
         uint32_t weight = edge_weight(guess, index, edge->block);
         bool exits = leaves(guess, block->loop, edge->block);
-        informed |= exits || weight != UNKNOWN;
+        bool rare = disables_itself(guess, index, (unsigned)(edge - block->successors.items));
+        uint32_t divisor = (exits ? ASSUMED_TRIPS : 1U) * (rare ? 2U : 1U);
+        informed |= divisor > 1 || weight != UNKNOWN;
         runs |= weight != NEVER;
         weight = weight == UNKNOWN ? ORDINARY : weight;
-        edge->probability = (float)(exits && weight != NEVER ? heavier(weight / ASSUMED_TRIPS, AT_MOST_ONCE) : weight);
+        edge->probability = (float)(weight == NEVER ? NEVER : heavier(weight / divisor, AT_MOST_ONCE));
     }
     return informed && runs;
 }
