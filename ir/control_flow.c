@@ -2,11 +2,25 @@
  * index than the blocks that it dominates. */
 #include "ir/function.h"
 
+/* A block in the depth-first tree. Vertices are numbered in preorder from 1, so 0 is none. */
 typedef struct {
-    ir_block *blocks;
-    uint32_t *depth;
-    uint32_t *shortcut; /* a far dominator, spaced so that any other is logarithmically many steps away */
-} dominator_tree;
+    uint32_t block, parent, next_edge;
+    uint32_t semidominator, dominator;
+    uint32_t ancestor, best; /* in the forest of handled vertices; `best` has the least semidominator on the way */
+    uint32_t bucket, next_in_bucket; /* the vertices whose semidominator it is */
+} vertex;
+
+typedef struct {
+    ir_function *function;
+    vertex *vertices;
+    uint32_t *vertex_of; /* by block */
+    index_vec path;
+} search_tree;
+
+/* Where the blocks that one dominates are, in a preorder of the dominator tree. */
+typedef struct {
+    uint32_t start, size, used;
+} extent;
 
 static void find_predecessors(ir_function *function) {
     vec_each (block, &function->blocks) {
@@ -18,36 +32,92 @@ static void find_predecessors(ir_function *function) {
             vec_push(function->mem, &function->blocks.items[edge->block].predecessors, from);
 }
 
-static uint32_t common_dominator(const dominator_tree *tree, uint32_t a, uint32_t b) {
-    while (a != b) {
-        uint32_t later = a > b ? a : b;
-        b = a > b ? b : a;
-        a = tree->shortcut[later] >= b ? tree->shortcut[later] : tree->blocks[later].dominator;
+static uint32_t number_vertices(search_tree *tree) {
+    uint32_t count = 1;
+    tree->vertices[1] = (vertex){.semidominator = 1, .best = 1};
+    tree->vertex_of[0] = 1;
+    for (uint32_t at = 1; at;) {
+        vertex *current = &tree->vertices[at];
+        const ir_block *block = &tree->function->blocks.items[current->block];
+        if (current->next_edge == block->successors.count) {
+            at = current->parent;
+            continue;
+        }
+        uint32_t to = block->successors.items[current->next_edge++].block;
+        if (!tree->vertex_of[to]) {
+            tree->vertex_of[to] = ++count;
+            tree->vertices[count] = (vertex){.block = to, .parent = at, .semidominator = count, .best = count};
+            at = count;
+        }
     }
-    return a;
+    return count;
 }
 
-static void attach(dominator_tree *tree, uint32_t block, uint32_t parent) {
-    uint32_t far = tree->shortcut[parent];
-    bool equal_spans = tree->depth[parent] - tree->depth[far] == tree->depth[far] - tree->depth[tree->shortcut[far]];
-    tree->blocks[block].dominator = parent;
-    tree->depth[block] = tree->depth[parent] + 1;
-    tree->shortcut[block] = equal_spans ? tree->shortcut[far] : parent;
+/* The vertex with the least semidominator between `start` and its root in the forest. Shortens that path. */
+static uint32_t best_above(search_tree *tree, uint32_t start) {
+    vertex *vertices = tree->vertices;
+    for (uint32_t at = start; vertices[vertices[at].ancestor].ancestor; at = vertices[at].ancestor)
+        vec_push(tree->function->mem, &tree->path, at);
+    while (tree->path.count) {
+        vertex *below = &vertices[vec_pop(&tree->path)];
+        const vertex *above = &vertices[below->ancestor];
+        if (vertices[above->best].semidominator < vertices[below->best].semidominator)
+            below->best = above->best;
+        below->ancestor = above->ancestor;
+    }
+    return vertices[start].best;
 }
 
-/* One round of the iteration of Cooper, Harvey and Kennedy. Only irreducible graphs change after the first. */
-static bool refine_dominators(dominator_tree *tree, uint32_t count) {
-    bool changed = false;
-    for (uint32_t index = 1; index < count; index++) {
-        const ir_block *block = &tree->blocks[index];
-        uint32_t found = block->dominator;
-        vec_each (from, &block->predecessors)
-            if (*from == 0 || tree->blocks[*from].dominator != IR_NONE)
-                found = found == IR_NONE ? *from : common_dominator(tree, found, *from);
-        changed |= found != block->dominator;
-        attach(tree, index, found);
+static void handle_vertex(search_tree *tree, uint32_t number) {
+    vertex *vertices = tree->vertices;
+    vertex *current = &vertices[number];
+    vec_each (from, &tree->function->blocks.items[current->block].predecessors) {
+        uint32_t candidate = vertices[best_above(tree, tree->vertex_of[*from])].semidominator;
+        if (candidate && candidate < current->semidominator)
+            current->semidominator = candidate;
     }
-    return changed;
+    current->next_in_bucket = vertices[current->semidominator].bucket;
+    vertices[current->semidominator].bucket = number;
+    current->ancestor = current->parent;
+    for (uint32_t at = vertices[current->parent].bucket; at; at = vertices[at].next_in_bucket) {
+        uint32_t best = best_above(tree, at);
+        vertices[at].dominator = vertices[best].semidominator < vertices[at].semidominator ? best : current->parent;
+    }
+    vertices[current->parent].bucket = 0;
+}
+
+/* By the method of Lengauer and Tarjan, which stays fast on irreducible graphs. */
+static void find_dominators(ir_function *function) {
+    search_tree tree = {.function = function,
+                        .vertices = ARENA_ARRAY(function->mem, vertex, function->blocks.count + 1),
+                        .vertex_of = ARENA_ARRAY(function->mem, uint32_t, function->blocks.count)};
+    uint32_t count = number_vertices(&tree);
+    for (uint32_t number = count; number > 1; number--)
+        handle_vertex(&tree, number);
+    for (uint32_t number = 2; number <= count; number++) {
+        vertex *current = &tree.vertices[number];
+        if (current->dominator != current->semidominator)
+            current->dominator = tree.vertices[current->dominator].dominator;
+        function->blocks.items[current->block].dominator = tree.vertices[current->dominator].block;
+    }
+}
+
+static const extent *find_extents(const ir_function *function) {
+    const ir_block *blocks = function->blocks.items;
+    extent *extents = ARENA_ARRAY(function->mem, extent, function->blocks.count);
+    for (uint32_t index = function->blocks.count; index-- > 0;) {
+        extents[index].size++;
+        if (blocks[index].dominator != IR_NONE)
+            extents[blocks[index].dominator].size += extents[index].size;
+    }
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        if (blocks[index].dominator == IR_NONE)
+            continue;
+        extent *parent = &extents[blocks[index].dominator];
+        extents[index].start = parent->start + 1 + parent->used;
+        parent->used += extents[index].size;
+    }
+    return extents;
 }
 
 /* `owner` leads from a block toward the header of the outermost loop found so far that holds it. */
@@ -78,18 +148,14 @@ static void gather_loop(ir_function *function, uint32_t header, uint32_t *owner,
 void ir_find_loops(ir_function *function) {
     uint32_t count = function->blocks.count;
     find_predecessors(function);
-    dominator_tree tree = {.blocks = function->blocks.items,
-                           .depth = ARENA_ARRAY(function->mem, uint32_t, count),
-                           .shortcut = ARENA_ARRAY(function->mem, uint32_t, count)};
-    for (bool changed = true; changed;)
-        changed = refine_dominators(&tree, count);
-
+    find_dominators(function);
+    const extent *extents = find_extents(function);
     uint32_t *owner = ARENA_ARRAY(function->mem, uint32_t, count);
     index_vec latches = {0};
     for (uint32_t header = count; header-- > 0;) {
         owner[header] = header;
-        vec_each (from, &tree.blocks[header].predecessors)
-            if (*from >= header && common_dominator(&tree, *from, header) == header)
+        vec_each (from, &function->blocks.items[header].predecessors)
+            if (extents[*from].start - extents[header].start < extents[header].size)
                 vec_push(function->mem, &latches, *from);
         if (latches.count)
             gather_loop(function, header, owner, &latches);

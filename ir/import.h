@@ -1,4 +1,10 @@
-/* From LLVM's IR to ours. */
+/* From LLVM's IR to ours.
+ *
+ * Two intrinsics are the importer's own. "alloca" takes a size in bytes and a constant alignment, and gives a pointer.
+ * "addrspacecast.FROM.TO" is pure, and converts a pointer between two numbered address spaces.
+ *
+ * It refuses values of more than 8,192 bits, aggregate values of more than 4,096 members, switches on more than 128
+ * bits, and loops nested more than 256 deep. */
 #pragma once
 #include "ir/function.h"
 #include "support/diag.h"

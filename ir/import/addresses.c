@@ -23,14 +23,21 @@ static void add_index(importer *im, address *total, LLVMValueRef index, uint64_t
     total->varies = true;
 }
 
+/* It may be a splat. */
+static unsigned field_number(importer *im, LLVMValueRef index) {
+    if (LLVMIsAConstantInt(index))
+        return (unsigned)LLVMConstIntGetZExtValue(index);
+    ir_value splat = value_of(im, index);
+    return (unsigned)node_of(im, splat)->constant;
+}
+
 static void add_indices(importer *im, address *total, LLVMValueRef gep) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     import_check_fixed_size(im, type);
     for (unsigned i = 1, count = (unsigned)LLVMGetNumOperands(gep); i < count; i++) {
         LLVMValueRef index = LLVMGetOperand(gep, i);
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            ir_value constant = value_of(im, index);
-            unsigned field = (unsigned)node_of(im, constant)->constant;
+            unsigned field = field_number(im, index);
             total->offset += LLVMOffsetOfElement(im->layout, type, field);
             type = LLVMStructGetTypeAtIndex(type, field);
         } else {

@@ -101,7 +101,7 @@ static bool lanes_are_equal(ir_type type, const bit_string *bits, uint32_t start
     return true;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each level halves a type of bounded size
+/* Each level of the recursion halves a type of bounded size. */
 static ir_value from_bits(importer *im, ir_type type, const bit_string *bits, uint32_t start) {
     if (ir_bits(type) <= 128 && lanes_are_equal(type, bits, start))
         return emit_constant(im, type, field_at(bits, start, ir_bits(type)));

@@ -5,24 +5,25 @@
 
 #include <llvm-c/Core.h>
 
-/* LLVM's attributes that have no string for a key, and that we or the targets look at. */
+/* LLVM's attributes that have no string for a key, and that we or the targets look at, in alphabetical order. */
 #define KNOWN_ATTRIBUTES(X)                                                                                            \
     X(align)                                                                                                           \
-    X(alignstack) X(byref) X(byval) X(cold) X(convergent) X(dereferenceable) X(hot) X(inalloca) X(inreg) X(memory)     \
-        X(minsize) X(naked) X(nest) X(noalias) X(nocf_check) X(noimplicitfloat) X(nonlazybind) X(norecurse)            \
-            X(noredzone) X(noreturn) X(noundef) X(nounwind) X(null_pointer_is_valid) X(optnone) X(optsize)             \
-                X(preallocated) X(range) X(returned) X(returns_twice) X(safestack) X(sanitize_address)                 \
-                    X(sanitize_hwaddress) X(sanitize_memtag) X(shadowcallstack) X(signext)                             \
-                        X(speculative_load_hardening) X(sret) X(ssp) X(sspreq) X(sspstrong) X(strictfp) X(swiftasync)  \
-                            X(swifterror) X(swiftself) X(uwtable) X(zeroext)
+    X(alignstack)                                                                                                      \
+    X(byref)                                                                                                           \
+    X(byval) X(cold) X(convergent) X(dereferenceable) X(hot) X(inalloca) X(inreg) X(memory) X(minsize) X(naked)        \
+        X(nest) X(noalias) X(nocf_check) X(noimplicitfloat) X(nonlazybind) X(norecurse) X(noredzone) X(noreturn)       \
+            X(noundef) X(nounwind) X(null_pointer_is_valid) X(optnone) X(optsize) X(preallocated) X(range) X(returned) \
+                X(returns_twice) X(safestack) X(sanitize_address) X(sanitize_hwaddress) X(sanitize_memtag)             \
+                    X(shadowcallstack) X(signext) X(speculative_load_hardening) X(sret) X(ssp) X(sspreq) X(sspstrong)  \
+                        X(strictfp) X(swiftasync) X(swifterror) X(swiftself) X(uwtable) X(zeroext)
 
 typedef enum {
     ATTRIBUTE_UNKNOWN,
 #define ENUMERATOR(name) ATTRIBUTE_##name,
     KNOWN_ATTRIBUTES(ENUMERATOR)
 #undef ENUMERATOR
-        ATTRIBUTE_COUNT
 } known_attribute;
+enum { ATTRIBUTE_COUNT = ATTRIBUTE_zeroext + 1 };
 
 extern const char *const import_attribute_names[ATTRIBUTE_COUNT];
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define LOCATIONS "eqsel.locations"
+#define UNNAMED_FUNCTION "unnamed.function"
 
 typedef struct {
     ir_module *module;
@@ -165,6 +166,11 @@ static void note_global(note_taker *taker, LLVMValueRef global, uint32_t *unname
     global_notes *notes = ARENA_NEW(taker->module->mem, global_notes);
     size_t length = 0;
     LLVMGetValueName2(global, &length);
+    if (length == 0 && LLVMIsAFunction(global) && !LLVMIsDeclaration(global)) {
+        /* Machine IR finds a function by its name. */
+        length = strlen(UNNAMED_FUNCTION);
+        LLVMSetValueName2(global, UNNAMED_FUNCTION, length);
+    }
     notes->number = length ? IR_NONE : (*unnamed)++;
     notes->absolute = LLVMIsAGlobalVariable(global) ? absolute_address(taker, global) : -1;
     if (LLVMIsAFunction(global) && LLVMGetIntrinsicID(global))

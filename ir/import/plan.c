@@ -1,6 +1,8 @@
 /* From LLVM's blocks to pieces. */
 #include "ir/import/plan.h"
 
+enum { MAX_LOOP_DEPTH = 256 };
+
 static uint32_t new_piece(plan *flow, source_block *origin, uint32_t next) {
     arena *scratch = flow->im->scratch;
     vec_push(scratch, &flow->pieces, (piece){.origin = origin, .next = next, .distance = IR_NONE, .bit = IR_NONE});
@@ -61,6 +63,17 @@ static void check_address_not_taken(importer *im, LLVMBasicBlockRef block) {
             import_refuse(im, "blockaddress");
 }
 
+/* An edge costs time for each loop that it leaves. */
+static void check_loop_depth(importer *im, const ir_function *graph) {
+    uint32_t *depths = ARENA_ARRAY(im->scratch, uint32_t, graph->blocks.count);
+    for (uint32_t index = 0; index < graph->blocks.count; index++) {
+        uint32_t outer = graph->blocks.items[index].outer_loop;
+        depths[index] = outer == IR_NONE ? 1 : depths[outer] + 1;
+        if (depths[index] > MAX_LOOP_DEPTH)
+            import_refuse(im, "loops nested more than %d deep", MAX_LOOP_DEPTH);
+    }
+}
+
 /* The reachable LLVM blocks, in order. Sets the `piece` of each to its index. */
 static ir_function source_graph(importer *im) {
     ir_block *blocks = ARENA_ARRAY(im->scratch, ir_block, im->blocks.count);
@@ -81,6 +94,7 @@ static ir_function source_graph(importer *im) {
         im->blocks.items[index].piece = rank[index];
     }
     ir_find_loops(&graph);
+    check_loop_depth(im, &graph);
     return graph;
 }
 

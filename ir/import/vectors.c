@@ -66,7 +66,7 @@ static ir_value one_shuffle(importer *im, const shuffle *whole, const uint32_t *
     return with_flags(im, emit3(im, IR_SHUFFLE, type, whole->sources[0], whole->sources[1], constant), flags);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each level halves a type of bounded size
+/* Each level of the recursion halves a type of bounded size. */
 static ir_value shuffled(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
     uint32_t used = IR_NONE;
     bool is_splat = true;

@@ -293,6 +293,26 @@ IMPORT_TEST(refusals_name_the_construct) {
     }
 }
 
+IMPORT_TEST(an_unnamed_function_gets_a_name) {
+    const ir_function *function =
+        import(test, AARCH64 "@0 = private global i8 0\ndefine internal ptr @1() {\nret ptr @0\n}");
+    assert_string_equal(function->name, "unnamed.function");
+    assert_string_equal(function->symbols.items[0].spelling, "@0");
+}
+
+IMPORT_TEST(deep_loop_nests_are_refused) {
+    enum { DEPTH = 257 };
+    text source = {.mem = test->mem};
+    text_puts(&source, AARCH64 "define void @f(i1 %c) {\n");
+    for (uint32_t i = 0; i < DEPTH; i++)
+        text_printf(&source, "br label %%head%u\nhead%u:\n", i, i);
+    for (uint32_t i = DEPTH; i-- > 0;)
+        text_printf(&source, "br i1 %%c, label %%head%u, label %%after%u\nafter%u:\n", i, i, i);
+    text_puts(&source, "ret void\n}");
+    assert_null(try_import(test, text_string(&source)));
+    assert_string_equal(test->error.message, "loops nested more than 256 deep");
+}
+
 IMPORT_TEST(a_syntax_error_has_its_place) {
     const char source[] = "define void @f() {\n  nonsense\n}\n";
     assert_null(ir_module_parse("a:b.ll", source, sizeof source - 1, &test->error));
@@ -344,6 +364,8 @@ int main(void) {
         LISTED(tail_calls_are_last_and_returned),
         LISTED(other_intrinsics_stay_calls),
         LISTED(refusals_name_the_construct),
+        LISTED(an_unnamed_function_gets_a_name),
+        LISTED(deep_loop_nests_are_refused),
         LISTED(a_syntax_error_has_its_place),
         LISTED(names_and_numbers_hold_in_the_printed_module),
     };

@@ -108,9 +108,10 @@ IMPORT_TEST(probabilities_follow_llc) {
 }
 
 IMPORT_TEST(a_block_that_turns_itself_off_is_less_likely) {
-    const ir_function *function = import(
-        test, AARCH64 "define void @f() {\nentry:\nbr label %loop\nloop:\n%x = phi i8 [9, %entry], [0, %once], [%x, %loop]\n"
-                      "%c = icmp ugt i8 %x, 5\nbr i1 %c, label %once, label %loop\nonce:\nbr label %loop\n}");
+    const ir_function *function =
+        import(test, AARCH64
+               "define void @f() {\nentry:\nbr label %loop\nloop:\n%x = phi i8 [9, %entry], [0, %once], [%x, %loop]\n"
+               "%c = icmp ugt i8 %x, 5\nbr i1 %c, label %once, label %loop\nonce:\nbr label %loop\n}");
     assert_float_equal(taken(function, 1), 1.0F / 3, 1e-5F);
 }
 
@@ -169,7 +170,8 @@ int main(void) {
         LISTED(lowered_switches_pick_the_right_case),
         LISTED(a_table_over_a_whole_type_has_no_range_check),
         LISTED(conditions_split_unless_they_merge),
-        LISTED(probabilities_follow_llc), LISTED(a_block_that_turns_itself_off_is_less_likely),
+        LISTED(probabilities_follow_llc),
+        LISTED(a_block_that_turns_itself_off_is_less_likely),
         LISTED(analyses_match_their_definitions_on_any_graph),
         LISTED(depth_needs_no_stack),
     };
