@@ -6,6 +6,7 @@ cli_sources = files(
   'main.c',
   'manual.c',
   'print.c',
+  'prove.c',
 )
 if import('fs').exists('../targets/aarch64/aarch64.h')
   cli_sources += files('compile_options.c', 'opt.c')

@@ -5,6 +5,7 @@ library_sources += files(
   'llc.c',
   'module.c',
   'process.c',
+  'proofs.c',
   'selection.c',
   'session.c',
   'stats.c',

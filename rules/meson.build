@@ -5,6 +5,7 @@ library_sources += files(
   'fold.c',
   'forms.c',
   'graph.c',
+  'meaning.c',
   'patterns.c',
   'reader/declare.c',
   'reader/define.c',
@@ -27,3 +28,4 @@ library_sources += files(
   'reader/word.c',
   'rewrite.c',
 )
+subdir('prove')

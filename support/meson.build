@@ -3,6 +3,7 @@ library_sources += files(
   'diag.c',
   'file.c',
   'json.c',
+  'parallel.c',
   'text.c',
 )
 library_deps += dependency('jansson')

@@ -8,6 +8,7 @@ suites = [
   'import',
   'import_flow',
   'rewrite',
+  'prove',
   'support',
 ]
 foreach suite : suites

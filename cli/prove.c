@@ -1,0 +1,99 @@
+#include "cli/command.h"
+#include "cli/print.h"
+#include "driver/proofs.h"
+#include "driver/targets.h"
+#include "rules/prove/transfer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const cli_option options[] = {
+    {"--target", "NAME", "only this target's rules"},
+    {"--only", "NAME", "only entries with this name, which may have * and ?; may be repeated"},
+    {"--effort", "N", "give the solver N times as many steps (default 1)"},
+    {"--no-cache", NULL, "neither read nor save verdicts"},
+    {"--verbose", NULL, "list every entry, with its time"},
+    {"-j", "N", "use N threads (default: one for each core)"},
+    {0},
+};
+
+static void show_progress(void *context, uint32_t done, uint32_t all) {
+    (void)context;
+    cli_progress("proving", done, all);
+}
+
+typedef struct {
+    uint32_t counts[PROOF_VERDICTS];
+    bool verbose;
+} tally;
+
+static void report(tally *totals, const rule_proof *item) {
+    static const char *const verdicts[] = {"proved", "tested only", "refuted", "never applies"};
+    proof_verdict verdict = item->outcome.verdict;
+    totals->counts[verdict]++;
+    if (verdict == PROOF_PROVED && !totals->verbose)
+        return;
+    printf("%s:%u: %s: %s", item->where.file, item->where.line, verdicts[verdict], item->name);
+    if (totals->verbose)
+        printf(" (%.2f s)", item->seconds);
+    if (verdict == PROOF_REFUTED)
+        printf("\n%s", item->outcome.detail);
+    else
+        printf("%s%s\n", *item->outcome.detail ? ": " : "", item->outcome.detail);
+}
+
+static int prove_rewrites(const cli_arguments *arguments, const chosen_rule_sets *sets, const proof_options *how) {
+    rule_proofs proofs = prove_rules(arguments->mem, sets, how);
+    if (!proofs.count && how->only.count)
+        cli_usage_error(arguments->command, "no rewrite is named '%s'", how->only.items[0]);
+    if (!how->files.count && !how->only.count)
+        vec_push(arguments->mem, &proofs,
+                 (rule_proof){.name = "ir_facts_of",
+                              .where = {"ir/facts.h", 1, 1},
+                              .outcome = test_transfer_functions(arguments->mem)});
+    tally totals = {.verbose = cli_has(arguments, "--verbose")};
+    for (proof_verdict verdict = PROOF_PROVED; verdict < PROOF_VERDICTS; verdict++)
+        vec_each (item, &proofs) {
+            /* A shared rule may be meant for another target. */
+            bool for_others =
+                verdict == PROOF_VACUOUS && how->target && !strncmp(item->where.file, "rules/", strlen("rules/"));
+            if (item->outcome.verdict == verdict && !for_others)
+                report(&totals, item);
+        }
+    uint32_t refuted = totals.counts[PROOF_REFUTED] + totals.counts[PROOF_VACUOUS];
+    printf("%u proved, %u tested only, %u refuted\n", totals.counts[PROOF_PROVED], totals.counts[PROOF_TESTED],
+           refuted);
+    return refuted ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run(const cli_arguments *arguments) {
+    diag error;
+    proof_options how = {
+        .files = arguments->operands,
+        .only = cli_values(arguments, "--only"),
+        .cache = cli_has(arguments, "--no-cache") ? NULL : proof_cache_folder(arguments->mem),
+        .effort = (uint32_t)cli_integer(arguments, "--effort", 1, 1000, 1),
+        .threads = (uint32_t)cli_integer(arguments, "-j", 1, 256, 0),
+        .progress = show_progress,
+    };
+    if (cli_has(arguments, "--target") && !(how.target = target_find(cli_value(arguments, "--target", NULL), &error)))
+        return cli_fail(&error);
+    chosen_rule_sets sets = {0};
+    if (!choose_rules(arguments->mem, &how, &sets, &error))
+        return cli_fail(&error);
+    return prove_rewrites(arguments, &sets, &how);
+}
+
+const cli_command prove_command = {
+    .name = "prove",
+    .summary = "Prove rules, and compare instructions' meanings with QEMU",
+    .operands = "[FILE...]",
+    .description = "Without files, proves every built-in rule. A file with the path of a built-in one replaces it;\n"
+                   "any other is read after a target's rules. Verdicts are cached in $XDG_CACHE_HOME/eqsel.",
+    .examples = "eqsel prove\n"
+                "eqsel prove mine.rules\n"
+                "eqsel prove --target aarch64 --only 'udiv-*' --effort 10",
+    .max_operands = UINT32_MAX,
+    .options = {options},
+    .run = run,
+};

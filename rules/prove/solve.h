@@ -1,0 +1,22 @@
+/* Asking Z3 about claims. Its effort is counted in steps, so answers do not depend on the machine. */
+#pragma once
+#include "rules/prove/trial.h"
+
+/* Remembers the formulas that it has been given. */
+typedef struct solver solver;
+
+solver *solver_new(arena *mem);
+void solver_free(solver *z3);
+
+/* Whether an earlier call was given a claim with the same formula. */
+bool solver_has_seen(solver *z3, arena *scratch, const claim *subject);
+
+typedef enum { SOLVE_PROVED, SOLVE_REFUTED, SOLVE_TOO_HARD, SOLVE_UNREADABLE } solve_answer;
+
+/* `effort` scales the number of steps allowed. A refutation is described in `counterexample`. */
+solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample);
+
+typedef enum { STEPS_NEVER_PASS, STEPS_PASS, STEPS_MAY_PASS } steps_answer;
+
+/* Looks for inputs that pass the steps. Any that it finds become the trial's values. */
+steps_answer solver_pass_steps(solver *z3, arena *scratch, trial *run);
