@@ -17,3 +17,12 @@ foreach suite : suites
 endforeach
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
+
+# Each script tests the built eqsel as users run it. They use every core, so they run one at a time.
+scripts = [
+  'run_files',
+]
+foreach script : scripts
+  test(script.split('_')[1], find_program(script + '.py'), suite: 'command', depends: eqsel, is_parallel: false,
+    env: {'EQSEL': eqsel.full_path()}, timeout: 900)
+endforeach

@@ -1,0 +1,1 @@
+"""What the test scripts share. docs/testing.md describes the formats."""
