@@ -208,6 +208,12 @@ static bool is_determined(inference *types, type_node node) {
     return (shape->fixed || shape->source) && (lane->fixed || lane->source);
 }
 
+static bool can_be(inference *types, type_node node, ir_type type) {
+    uint32_t lanes = infer_fixed_part(types, PART_SHAPE, node);
+    ir_type lane = infer_fixed_part(types, PART_LANE, node);
+    return type && (!lanes || lanes == ir_lanes(type)) && (!lane || lane == ir_lane_type(type));
+}
+
 /* True if the relation has just been used. */
 static bool follow(inference *types, type_relation *relation) {
     expr call = relation->function;
@@ -223,6 +229,8 @@ static bool follow(inference *types, type_relation *relation) {
         args[i] = relation->needed >> i & 1 ? infer_type(types, relation->operands[i]) : make_number(types->in, 0);
     call.args = args;
     const expr *type = make_node(types->in, call);
+    if (relation->is_default && is_number(type) && !can_be(types, relation->target, (ir_type)type->number))
+        return false;
     if (!is_known || is_number(type))
         infer_give(types, relation->target, type, relation->where);
     return true;

@@ -42,8 +42,7 @@ const expr *make_node(reader *in, expr node) {
         fail_at(in, in->site, "evaluating an expression here could take more than %d steps", MAX_WEIGHT);
     node.weight = (uint16_t)weight;
     spend(in, weight);
-    /* A native is not folded: it may count on the conditions before it. */
-    if (is_constant && node.kind != EXPR_NATIVE && !reads_features(&node))
+    if (is_constant && !reads_features(&node))
         return make_number(in, expr_eval(&node, &(rule_env){0}));
     return keep(in, &node);
 }
@@ -96,12 +95,4 @@ const expr *make_float(reader *in, const word *literal, const expr *type) {
         bits = make_if(in, make_binary(in, BUILTIN_EQ, width, make_number(in, narrower)),
                        float_bits(in, literal, ir_float(narrower)), bits);
     return bits;
-}
-
-const expr *make_fits(reader *in, const expr *value, const expr *type) {
-    const expr *is_natural = make_binary(in, BUILTIN_LE, make_number(in, 0), value);
-    if (is_number(is_natural) && is_natural->number)
-        return is_natural;
-    const expr *is_narrow = make_binary(in, BUILTIN_LE, make_unary(in, BUILTIN_BITS, type), make_number(in, 128));
-    return make_binary(in, BUILTIN_OR, is_narrow, is_natural);
 }

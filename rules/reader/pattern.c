@@ -132,8 +132,17 @@ static const expr *float_demand(reader *in, const deferred_item *literal, const 
                        make_unary(in, BUILTIN_IS_FLOAT, type));
 }
 
+/* A lane past 128 bits is zero-extended from its constant, so it is never a negative number. */
+static const expr *make_fits(reader *in, const expr *value, const expr *type) {
+    const expr *is_natural = make_binary(in, BUILTIN_LE, make_number(in, 0), value);
+    if (is_number(is_natural) && is_natural->number)
+        return is_natural;
+    const expr *is_narrow = make_binary(in, BUILTIN_LE, make_unary(in, BUILTIN_BITS, type), make_number(in, 128));
+    return make_binary(in, BUILTIN_OR, is_narrow, is_natural);
+}
+
 static const expr *integer_demand(reader *in, const deferred_item *literal, const expr *lane, const expr *type) {
-    const expr *value = read_expr(in, literal->item, literal->within);
+    const expr *value = read_bare_expr(in, literal->item, literal->within);
     notes_at(in, literal->variable)->pattern->value = value;
     if (is_number(value) && (value->number == 0 || value->number == 1))
         return make_binary(in, BUILTIN_EQ, lane, value);

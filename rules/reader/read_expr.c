@@ -150,12 +150,23 @@ static const expr *read_word(reader *in, const syntax *item, const scope *within
     return make_number(in, name->type);
 }
 
+/* For a parameter that must be a name, not a number. Each use of the function then reads its body again. */
+static const expr *stand_in(reader *in) {
+    in->needs_variables = true;
+    return make_leaf(in, EXPR_PARAMETER, 0, 0);
+}
+
+static const expr *read_has(reader *in, const syntax *item, const scope *within) {
+    item = scope_resolve(&within, item);
+    if (scope_parameter(within, item) >= 0)
+        return stand_in(in);
+    return make_leaf(in, EXPR_FEATURE, 0, expect_feature(in, item, expect_word(in, item, "a feature")));
+}
+
 static const expr *read_property(reader *in, const rule_function *called, const syntax *item, const scope *within) {
     item = scope_resolve(&within, item);
-    if (scope_parameter(within, item) >= 0) {
-        in->needs_variables = true;
-        return make_leaf(in, EXPR_PARAMETER, 0, 0); /* only checked: each use reads the body again */
-    }
+    if (scope_parameter(within, item) >= 0)
+        return stand_in(in);
     const word *name = item->label ? item->label : item->word;
     if (!name || name->numeral)
         fail(in, item, "'%s' takes a variable", called->name);
@@ -250,9 +261,7 @@ static const expr *read_call(reader *in, const syntax *call, const scope *within
     case SHAPE_FOLD: return read_fold(in, call, within);
     case SHAPE_IN_PLACE:
         return read_expr(in, called->written->body, &(scope){called->written, first, within, .is_closed = true});
-    case SHAPE_HAS:
-        first = scope_resolve(&within, first);
-        return make_leaf(in, EXPR_FEATURE, 0, expect_feature(in, first, expect_word(in, first, "a feature")));
+    case SHAPE_HAS: return read_has(in, first, within);
     default: break;
     }
     if (called->shape == SHAPE_NATIVE && called->most > RULE_MAX_PARAMETERS)
@@ -264,7 +273,7 @@ static const expr *read_call(reader *in, const syntax *call, const scope *within
     return make_call(in, called, args, count);
 }
 
-const expr *read_expr(reader *in, const syntax *item, const scope *within) {
+const expr *read_bare_expr(reader *in, const syntax *item, const scope *within) {
     item = scope_resolve(&within, item);
     if (item->kind == SYNTAX_STRING)
         fail(in, item, "expected an expression, not a string");
@@ -272,6 +281,14 @@ const expr *read_expr(reader *in, const syntax *item, const scope *within) {
     const expr *made = item->word ? read_word(in, item, within) : read_call(in, item, within);
     ascend(in);
     return made;
+}
+
+const expr *read_expr(reader *in, const syntax *item, const scope *within) {
+    if (item->label)
+        fail(in, item, "an expression cannot be named here: a comparison is written (= a b)");
+    if (item->type && !(item->word && item->word->numeral == NUMERAL_FLOAT))
+        fail(in, item->type, "only a float has a type in an expression");
+    return read_bare_expr(in, item, within);
 }
 
 int128 read_constant(reader *in, const syntax *item) {

@@ -154,6 +154,14 @@ static void read_patterns(reader *in) {
         read_rewrite_patterns(in);
 }
 
+/* `for T in i32` is as good as writing i32. */
+static void fix_only_choice(reader *in, const syntax *clause) {
+    const syntax *name = clause->count == 4 ? clause->first->next : NULL;
+    const word *type = name ? name->next->next->word : NULL;
+    if (type && type->type && in->draft->type_variables & variable_bit(expect_variable(in, name)))
+        infer_fix(&in->draft->pattern_types, name->word->variable, type->type, clause);
+}
+
 static void read_clauses(reader *in) {
     rule *entry = in->draft->entry;
     const syntax *call = only_clause(in, KEY_CALL);
@@ -162,6 +170,8 @@ static void read_clauses(reader *in) {
     clauses_each (clause, in, KEY_NEEDS)
         read_needs(in, clause);
     read_patterns(in);
+    clauses_each (clause, in, KEY_FOR)
+        fix_only_choice(in, clause);
     infer_patterns(in, false);
     read_conditions(in);
     infer_patterns(in, true);

@@ -215,8 +215,6 @@ const expr *make_binary(reader *in, expr_builtin builtin, const expr *left, cons
 const expr *make_if(reader *in, const expr *condition, const expr *then, const expr *otherwise);
 /* The bits of a float literal at a type. */
 const expr *make_float(reader *in, const word *literal, const expr *type);
-/* Whether a constant of the type can be that number. Lanes past 128 bits are zero-extended, so are never negative. */
-const expr *make_fits(reader *in, const expr *value, const expr *type);
 
 static inline bool is_number(const expr *formula) {
     return formula->kind == EXPR_NUMBER;
@@ -226,5 +224,7 @@ static inline bool is_number(const expr *formula) {
 void declare_builtins(rule_names *names, const rule_native *natives);
 void declare_function(reader *in, const syntax *name, const abbreviation *written);
 const expr *read_expr(reader *in, const syntax *item, const scope *within);
+/* Passes over the item's own label and type, which belong to a term. */
+const expr *read_bare_expr(reader *in, const syntax *item, const scope *within);
 /* Fails unless the expression is constant. */
 int128 read_constant(reader *in, const syntax *item);

@@ -31,7 +31,7 @@ typed_term result_name(reader *in, const syntax *item, uint16_t variable) {
 typed_term result_constant(reader *in, const syntax *item, const scope *within) {
     const word *name = item->word;
     bool is_float = name && name->numeral == NUMERAL_FLOAT;
-    const expr *value = is_float ? NULL : read_expr(in, item, within);
+    const expr *value = is_float ? NULL : read_bare_expr(in, item, within);
     typed_term made = add_node(in, item, &(term){.kind = TERM_CONSTANT, .variable = RULE_NONE, .value = value});
     result_notes *notes = &vec_last(&in->draft->results);
     notes->float_literal = is_float ? name : NULL;
@@ -80,20 +80,19 @@ static void solve(reader *in) {
     }
 }
 
-static const expr *only_if(reader *in, const expr *condition, const expr *type) {
-    return make_if(in, condition, type, make_number(in, IR_NO_TYPE));
+/* The node is ill-typed unless the condition holds. */
+static void guard_type(reader *in, term *made, const expr *condition) {
+    made->type = make_if(in, condition, made->type, make_number(in, IR_NO_TYPE));
+    if (!is_number(made->type) || !made->type->number)
+        made->fixed_type = IR_NO_TYPE;
 }
 
-static void finish_constant(reader *in, const result_notes *notes) {
+static void finish_float(reader *in, const result_notes *notes) {
     term *made = notes->made;
-    if (notes->float_literal) {
-        if (made->fixed_type && !ir_is_float(made->fixed_type))
-            fail(in, notes->item, "a float cannot be an %s", ir_type_name(made->fixed_type).chars);
-        made->value = make_float(in, notes->float_literal, made->type);
-        made->type = only_if(in, make_unary(in, BUILTIN_IS_FLOAT, made->type), made->type);
-    } else if (is_number(made->value) && made->value->number < 0) {
-        made->type = only_if(in, make_fits(in, made->value, made->type), made->type);
-    }
+    if (made->fixed_type && !ir_is_float(made->fixed_type))
+        fail(in, notes->item, "a float cannot be an %s", ir_type_name(made->fixed_type).chars);
+    made->value = make_float(in, notes->float_literal, made->type);
+    guard_type(in, made, make_unary(in, BUILTIN_IS_FLOAT, made->type));
 }
 
 static void finish_node(reader *in, type_node node) {
@@ -117,7 +116,7 @@ static void require_type(reader *in, const placed_result *result, bool is_altern
     if (is_number(agrees) && agrees->number)
         return;
     if (is_alternative)
-        root->type = only_if(in, agrees, result->required);
+        guard_type(in, root, agrees);
     else
         vec_push(in->row_mem, &in->draft->entry->steps,
                  (rule_step){RULE_NONE, agrees, "the result must have the type of what it replaces"});
@@ -157,6 +156,6 @@ void read_results(reader *in) {
     vec_each (result, &placed)
         require_type(in, result, !entry->gives.count && entry->results.count > 1);
     vec_each (notes, &so_far->results)
-        if (notes->made->kind == TERM_CONSTANT)
-            finish_constant(in, notes);
+        if (notes->float_literal)
+            finish_float(in, notes);
 }
