@@ -1,0 +1,100 @@
+/* Takes one block through the stages of selection. */
+#include "select/block.h"
+
+#include "support/clock.h"
+
+enum { MAX_EXPANSIONS = 64, MAX_REPRICINGS = 2, MAX_EXTRACTIONS = 32, EXACT_WORK = 200000 };
+
+/* Budgets grow with the block, so that time stays linear in it. */
+static saturation_budget budget_for(const block_selection *block) {
+    static const struct {
+        uint32_t base, factor, rounds;
+    } levels[] = {{32, 2, 2}, {256, 10, 16}, {4096, 50, 48}};
+    uint32_t level = block->function->job->selector->options.level - 1;
+    uint32_t nodes = levels[level].base + levels[level].factor * egraph_id_limit(graph_egraph(block->graph));
+    return (saturation_budget){.nodes = nodes, .matches = 64 * (uint64_t)nodes, .rounds = levels[level].rounds};
+}
+
+static void end_phase(block_selection *block, select_phase phase) {
+    select_stats *stats = block->function->job->stats;
+    if (!stats->timed)
+        return;
+    double now = clock_seconds();
+    stats->seconds[phase] += now - block->function->phase_start;
+    block->function->phase_start = now;
+}
+
+static bool extract(block_selection *block) {
+    bool found = block->function->job->selector->options.level < 3
+                     ? extract_fast(block->mem, &block->costed, &block->chosen)
+                     : extract_exact(block->mem, &block->costed, (extract_limits){.work = EXACT_WORK}, &block->chosen);
+    end_phase(block, PHASE_EXTRACT);
+    return found;
+}
+
+static void count_graph(select_stats *stats, saturation_report report) {
+    stats->blocks++;
+    stats->nodes += report.nodes;
+    stats->classes += report.classes;
+    stats->stops[report.stop]++;
+}
+
+static bool saturate_and_extract(block_selection *block, diag *why_not) {
+    const select_job *job = block->function->job;
+    for (uint32_t round = 0; round < MAX_EXPANSIONS; round++) {
+        /* Only the first round has a budget that grows with the graph; the others would compound it. */
+        saturation_budget budget = budget_for(block);
+        if (round)
+            budget.nodes = block->first_budget + egraph_id_limit(graph_egraph(block->graph));
+        else
+            block->first_budget = budget.nodes;
+        saturation_report report = rewrite_saturate(block->graph, job->selector->matchers, budget, job->log);
+        end_phase(block, PHASE_SATURATE);
+        block_cover(block);
+        end_phase(block, PHASE_COVER);
+        if (extract(block)) {
+            count_graph(job->stats, report);
+            return true;
+        }
+        if (!block_expand(block, why_not))
+            return false;
+    }
+    return diag_fail(why_not, "an operation that needs more than %d rounds of expansion", MAX_EXPANSIONS);
+}
+
+/* Order shows costs and conflicts that a sum of prices cannot, so extraction may run again. */
+static bool find_order(block_selection *block, diag *why_not) {
+    for (uint32_t attempt = 0; attempt < MAX_EXTRACTIONS; attempt++) {
+        order_outcome outcome = block_order(block, attempt < MAX_REPRICINGS);
+        end_phase(block, PHASE_ORDER);
+        if (outcome == ORDER_DONE)
+            return true;
+        if (!extract(block))
+            break;
+    }
+    return diag_fail(why_not, "a block whose instructions have no valid order");
+}
+
+/* The share of the loop's iterations in which a hoisted instruction still runs, or the model's floor for the register
+ * that it then occupies. */
+static double invariant_share(const block_selection *block) {
+    const function_selection *function = block->function;
+    if (block->ir->loop == IR_NONE || function->job->features & FEATURE_OPTSIZE)
+        return 1;
+    const ir_block *blocks = function->ir->blocks.items;
+    uint32_t before = blocks[block->ir->loop].dominator;
+    double share = before == IR_NONE ? 1 : blocks[before].frequency / block->ir->frequency;
+    double floor = function->job->costs->weights[WEIGHT_INVARIANT];
+    return share < floor ? floor : share < 1 ? share : 1;
+}
+
+bool select_block(block_selection *block, diag *why_not) {
+    block->invariant_share = invariant_share(block);
+    block_build_graph(block);
+    end_phase(block, PHASE_PREPARE);
+    if (!saturate_and_extract(block, why_not) || !find_order(block, why_not))
+        return false;
+    block_emit(block);
+    end_phase(block, PHASE_ORDER);
+    return !block->function->lower->failed;
+}

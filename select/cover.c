@@ -1,0 +1,238 @@
+/* Turns a saturated graph into a costed one: working back from the roots, each way to get each class into each place
+ * that something needs it in. */
+#include "select/block.h"
+
+/* Instructions with several results that are already candidates, by form and inputs: an open-addressed set of nodes. */
+typedef struct {
+    uint32_t *nodes;
+    uint32_t count, capacity;
+} joint_set;
+
+typedef struct {
+    block_selection *block;
+    uint32_t goal;
+    joint_set joint;
+} coverer;
+
+static uint32_t add_goal(block_selection *block, goal made) {
+    vec_push(block->mem, &block->goals, made);
+    return block->costed.class_count++;
+}
+
+static uint32_t goal_of(block_selection *block, eclass value, uint16_t place) {
+    uint32_t *first = &block->first_goal[value];
+    for (uint32_t index = *first; index != EXTRACT_NONE; index = block->goals.items[index].next)
+        if (block->goals.items[index].place == place)
+            return index;
+    *first = add_goal(block, (goal){.value = value, .place = place, .next = *first});
+    return *first;
+}
+
+static void add_candidate(block_selection *block, uint32_t goal_index, double price, candidate made) {
+    vec_push(block->mem, &block->candidates, made);
+    vec_push(block->mem, &block->costed.nodes,
+             (extract_node){.eclass = goal_index, .first_child = block->costed.children.count, .cost = price});
+}
+
+/* Of the last candidate. */
+static void add_child(block_selection *block, uint32_t goal_index) {
+    vec_push(block->mem, &block->costed.children, goal_index);
+    vec_last(&block->costed.nodes).child_count++;
+}
+
+static void add_value_child(block_selection *block, ir_value value, uint16_t place) {
+    add_child(block, goal_of(block, block_class_of(block, value), place));
+}
+
+static double form_price(const block_selection *block, const rule *form, const rule_env *env) {
+    double price = 0;
+    vec_each(cost, &form->costs) {
+        int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
+        price += block->function->prices[cost->timing] * (double)(count > 0 ? count : 0);
+    }
+    return price;
+}
+
+/* LLVM hoists an instruction out of the loop if its inputs do not vary and it leaves the flags alone. */
+static bool is_hoisted(const block_selection *block, const rule *form, const rule_env *env) {
+    if (block->invariant_share == 1 || form->kind == RULE_OPERAND || form->clobbers || form->call)
+        return false;
+    vec_each(output, &form->outputs) if (kind_of_place(block, output->place) != PLACE_BANK) return false;
+    vec_each(input, &form->inputs) {
+        const ir_facts *facts = env->bindings[*input].facts;
+        if (!facts || facts->taints & TAINT_VARYING ||
+            kind_of_place(block, form->variables.items[*input].place) == PLACE_PHYSICAL)
+            return false;
+    }
+    return true;
+}
+
+static void add_form(block_selection *block, uint32_t goal_index, const rule *form, const rule_env *env) {
+    double price = form_price(block, form, env) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
+    const rule_binding *bindings = arena_copy(block->mem, env->bindings, form->variables.count * sizeof *bindings);
+    add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .bindings = bindings});
+    vec_each(input, &form->inputs)
+        add_child(block, goal_of(block, bindings[*input].value, form->variables.items[*input].place));
+}
+
+/* An instruction is told from others by its inputs and its named constants. */
+static bool identifies(const rule_variable *variable) {
+    return variable->kind == VARIABLE_CONSTANT ? variable->name != NULL
+                                               : variable->kind == VARIABLE_VALUE && variable->place != RULE_NONE;
+}
+
+static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *form,
+                            const rule_binding *bindings) {
+    uint32_t hash = form->index;
+    for (uint32_t i = 0; i < form->variables.count; i++)
+        if (identifies(&form->variables.items[i]))
+            hash = (hash ^ bindings[i].value) * 0x9e3779b1U + 1;
+    for (hash ^= hash >> 15;; hash++) {
+        uint32_t *slot = &set->nodes[hash & (set->capacity - 1)];
+        if (*slot == EXTRACT_NONE)
+            return slot;
+        const candidate *known = &block->candidates.items[*slot];
+        bool same = known->form == form;
+        for (uint32_t i = 0; same && i < form->variables.count; i++)
+            same = !identifies(&form->variables.items[i]) || known->bindings[i].value == bindings[i].value;
+        if (same)
+            return slot;
+    }
+}
+
+static void make_room(const block_selection *block, joint_set *set) {
+    if (2 * set->count < set->capacity)
+        return;
+    joint_set grown = {.count = set->count, .capacity = set->capacity ? 4 * set->capacity : 32};
+    grown.nodes = memset(arena_alloc_raw(block->mem, grown.capacity * sizeof(uint32_t)), 0xff,
+                         grown.capacity * sizeof(uint32_t));
+    for (uint32_t i = 0; i < set->capacity; i++) {
+        if (set->nodes[i] == EXTRACT_NONE)
+            continue;
+        const candidate *known = &block->candidates.items[set->nodes[i]];
+        *joint_slot(block, &grown, known->form, known->bindings) = set->nodes[i];
+    }
+    *set = grown;
+}
+
+/* The goal that stands for all the results of an instruction, so that it is paid for once. */
+static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env) {
+    block_selection *block = cover->block;
+    make_room(block, &cover->joint);
+    uint32_t *slot = joint_slot(block, &cover->joint, form, env->bindings);
+    if (*slot == EXTRACT_NONE) {
+        *slot = block->candidates.count;
+        cover->joint.count++;
+        add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env);
+    }
+    return block->costed.nodes.items[*slot].eclass;
+}
+
+static void visit_form(void *context, const rule *form, uint32_t output, const rule_env *env) {
+    coverer *cover = context;
+    block_selection *block = cover->block;
+    goal *wanted = &block->goals.items[cover->goal];
+    vec_each(input, &form->inputs) {
+        if (env->bindings[*input].value == wanted->value && form->variables.items[*input].place == wanted->place)
+            return;
+    }
+    wanted->has_form |= form->outputs.items[output].meaning->kind != TERM_VARIABLE;
+    if (form->outputs.count == 1) {
+        add_form(block, cover->goal, form, env);
+        return;
+    }
+    uint32_t joint = joint_goal(cover, form, env);
+    add_candidate(block, cover->goal, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
+    add_child(block, joint);
+}
+
+static void add_call(block_selection *block, uint32_t goal_index, ir_value value) {
+    const function_selection *function = block->function;
+    const ir_node *node = &function->ir->nodes.items[value];
+    const ir_call *call = &function->ir->calls.items[node->entry];
+    const call_layout *layout = function->lower->call_layouts.items[node->entry];
+    add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_CALL, .value = value});
+    if (!call->pure)
+        add_value_child(block, node->args[0], STATE_PLACE);
+    if (function->ir->nodes.items[call->callee].op != IR_SYMBOL)
+        add_value_child(block, call->callee, function->values[call->callee].home);
+    for (uint32_t i = 0; i < layout->arguments.count; i++)
+        add_value_child(block, call->signature.arguments.items[i].value, layout->arguments.items[i].place);
+}
+
+static void add_keep(block_selection *block, uint32_t goal_index, const ir_node *node) {
+    const function_selection *function = block->function;
+    add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_KEEP});
+    add_value_child(block, node->args[0], STATE_PLACE);
+    if (function->ir->nodes.items[node->args[1]].op != IR_CONST)
+        add_value_child(block, node->args[1], function->values[node->args[1]].home);
+}
+
+/* The candidates of a leaf that stands for an IR node. It is only ever in its home; other banks copy it from there. */
+static void cover_leaf(block_selection *block, uint32_t goal_index, const enode *leaf) {
+    ir_value value = leaf->args[0];
+    const ir_node *node = &block->function->ir->nodes.items[value];
+    uint16_t home = block->function->values[value].home;
+    block->goals.items[goal_index].has_form = true;
+    if (block->goals.items[goal_index].place != home)
+        return;
+    switch (leaf->op) {
+    case IR_CALL: add_call(block, goal_index, value); break;
+    case IR_KEEP: add_keep(block, goal_index, node); break;
+    case IR_RESULT:
+        add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)node->entry});
+        add_value_child(block, node->args[0], STATE_PLACE);
+        break;
+    case IR_PIN:
+    case IR_EITHER:
+        for (uint32_t i = 0; i < node->arity; i++) {
+            add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_FORWARD});
+            add_value_child(block, node->args[i], home);
+        }
+        break;
+    default:
+        add_candidate(block, goal_index, block_incoming_price(block, value),
+                      (candidate){.kind = CANDIDATE_ARRIVES, .value = value});
+    }
+}
+
+static void cover_goals_from(block_selection *block, uint32_t first) {
+    const egraph *graph = graph_egraph(block->graph);
+    coverer cover = {.block = block};
+    for (cover.goal = first; cover.goal < block->goals.count; cover.goal++) {
+        goal wanted = block->goals.items[cover.goal];
+        if (wanted.value == NO_CLASS)
+            continue;
+        if (kind_of_place(block, wanted.place) != PLACE_OPERAND) {
+            for (enode_id id = egraph_first_node(graph, wanted.value); id != ENODE_NONE; id = egraph_next_node(graph, id)) {
+                const enode *node = egraph_node(graph, id);
+                if (node->arity == 0 && node->op != IR_CONST && node->op < IR_GENERIC_OPS)
+                    cover_leaf(block, cover.goal, node);
+            }
+        }
+        match_forms(block->graph, block->function->job->selector->matchers, wanted.value, wanted.place, visit_form,
+                    &cover);
+    }
+}
+
+void block_cover_class(block_selection *block, eclass value, uint16_t place) {
+    uint32_t first = block->goals.count;
+    goal_of(block, value, place);
+    cover_goals_from(block, first);
+}
+
+static uint32_t add_root(block_selection *block, ir_value value, uint16_t place) {
+    uint32_t root = goal_of(block, block_class_of(block, value), place);
+    vec_push(block->mem, &block->costed.roots, root);
+    return root;
+}
+
+void block_cover(block_selection *block) {
+    size_t size = egraph_id_limit(graph_egraph(block->graph)) * sizeof(uint32_t);
+    block->first_goal = memset(arena_alloc_raw(block->mem, size), 0xff, size);
+    block->goals.count = block->candidates.count = block->costed.class_count = 0;
+    block->costed.nodes.count = block->costed.children.count = block->costed.roots.count = 0;
+    block->state_goal = add_root(block, block->ir->state, STATE_PLACE);
+    vec_each(root, &block->roots) root->goal = add_root(block, root->value, root->place);
+    cover_goals_from(block, 0);
+}

@@ -1,0 +1,45 @@
+/* The part of a target that is C: where values live, and the calling convention. */
+#pragma once
+#include "select/lowering.h"
+#include "select/printer.h"
+
+/* Added to ir_argument.attributes when a value travels in several parts. */
+enum { PART_OF_SPLIT = 1 << 14, PART_FIRST = 1 << 15 };
+
+typedef enum { INTRINSIC_UNKNOWN, INTRINSIC_LOWERED, INTRINSIC_REFUSED } intrinsic_outcome;
+
+/* Those marked optional may be NULL. */
+struct target_hooks {
+    /* False, with the reason, for a function that asks for something that the target does not implement. */
+    bool (*accepts)(const lowering *lower, diag *why_not);
+
+    /* The type in which a value stays in one register between blocks: its own, another of the same size, or one with
+     * wider lanes. IR_NO_TYPE splits it into `lo` and `hi`. */
+    ir_type (*held_as)(const lowering *lower, ir_type type);
+    /* Likewise across a call. */
+    ir_type (*passed_as)(const lowering *lower, const ir_signature *signature, const ir_argument *argument);
+    /* The bank that holds such a value. */
+    uint16_t (*home)(const rule_set *rules, ir_type type, bool divergent);
+    /* Optional: sets TAINT_DIVERGENT in the facts of the prepared function's nodes. */
+    void (*mark_divergence)(const lowering *lower, ir_facts *facts);
+
+    /* Places each part of a signature. `layout` comes with a location for each, in its home bank. */
+    bool (*lay_out)(const lowering *lower, const ir_signature *signature, call_layout *layout, diag *why_not);
+    /* Optional: runs after the parameters are lowered, and may add more. Gives the new state of memory. */
+    ir_value (*lower_entry)(lowering *lower, ir_value state);
+    /* Optional: the first try at an intrinsic. It updates `state`, and fills in each of `results`. */
+    intrinsic_outcome (*lower_intrinsic)(lowering *lower, const ir_call *call, ir_value *state, ir_value *results);
+
+    const char *jump;            /* the opcode of an unconditional branch */
+    const char *jump_table_kind; /* as Machine IR spells it */
+    /* The document's own fields, such as `alignment` and `machineFunctionInfo`. */
+    void (*print_properties)(printer *out);
+    void (*print_stack_parameter)(printer *out, vreg result, const argument_location *location);
+    void (*print_call)(printer *out, const machine_call *call);
+    /* The results are already in their registers. */
+    void (*print_return)(printer *out);
+    /* Branches to block `failure` unless the guard slot still holds the stack protector's value. */
+    void (*print_guard_check)(printer *out, uint32_t slot, uint32_t failure);
+    /* Optional: the target's own `{@name …}`. False if it has none of that name. */
+    bool (*print_special)(printer *out, const char *name, const int128 *arguments);
+};

@@ -1,0 +1,58 @@
+/* Preparing a function for selection: a copy in which flags are refined away, intrinsics are replaced by their
+ * meanings, and whatever crosses a block or a call fits a register. Targets' hooks add nodes through this. */
+#pragma once
+#include "select/select.h"
+
+typedef struct {
+    arena *mem;
+    const select_job *job;
+    const rule_set *rules;
+    const target_hooks *hooks;
+    const ir_function *in;
+    ir_function *out;
+    call_layout *layout;             /* of the function's own signature */
+    VEC(call_layout *) call_layouts; /* for each of out->calls */
+    void *target_data;               /* the target's own, handed on to machine_function */
+    diag *why_not;
+    bool failed;
+
+    ir_node place;          /* the block, location and source that new nodes get */
+    ir_value *lowered;      /* for each node of `in` */
+    index_vec *parts;       /* for each node of `in` that other blocks read in parts */
+    uint32_t *uses;         /* of each node of `in` */
+    const ir_facts *facts;  /* of `in`; NULL until a guard needs them */
+} lowering;
+
+/* False, with the construct named in `why_not`, if the function must be left to LLVM. */
+bool lower_function(lowering *lower);
+
+/* The new value for a node of `in`, usable in the current block. */
+ir_value lower_use(lowering *lower, ir_value old);
+
+ir_value lower_constant(lowering *lower, ir_type type, uint128 lane);
+/* `args` has as many values as the operator has operands. */
+ir_value lower_node(lowering *lower, ir_op op, ir_type type, const ir_value *args);
+#define LOWER(lower, op, type, ...) lower_node((lower), (op), (type), (const ir_value[IR_MAX_ARITY]){__VA_ARGS__})
+/* An operator that the target's rules define. */
+ir_op lower_operator(const lowering *lower, const char *name);
+bool lower_has_feature(const lowering *lower, const char *name);
+
+/* `offset` bytes past an address. */
+ir_value lower_offset(lowering *lower, ir_value address, int64_t offset);
+/* Plain accesses that name no IR pointer. A store gives the new state. */
+ir_value lower_load(lowering *lower, ir_value state, ir_value address, ir_type type, uint32_t alignment);
+ir_value lower_store(lowering *lower, ir_value state, ir_value address, ir_value value, uint32_t alignment);
+uint32_t lower_add_slot(lowering *lower, ir_slot slot);
+ir_value lower_slot_address(lowering *lower, uint32_t slot);
+/* A parameter that the convention passes although the IR does not declare it. Only for `lower_entry`. */
+ir_value lower_add_parameter(lowering *lower, ir_type type, argument_location location);
+
+/* Fails the function. */
+void lower_refuse(lowering *lower, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline ir_type lowered_type(const lowering *lower, ir_value value) {
+    return lower->out->nodes.items[value].type;
+}
+
+/* Whether a full intrinsic name is `stem`, with or without type suffixes. */
+bool intrinsic_is(const char *name, const char *stem);

@@ -1,0 +1,146 @@
+/* Puts a block's instructions in order, last to first. It follows the input's order where it can, and never lets one
+ * instruction spoil flags that another still has to read. */
+#include "select/steps.h"
+
+typedef struct {
+    block_selection *block;
+    step_graph graph;
+    VEC(uint64_t) ready; /* a max-heap of priority << 32 | step */
+    index_vec blocked;   /* ready, but waiting for the live flags to be set */
+    uint32_t live_flags; /* the step whose flags are wanted below this point */
+    uint32_t done;
+    bool may_reprice, repriced;
+} scheduler;
+
+static uint32_t priority(const step *item) {
+    if (item->gives_flags)
+        return UINT32_MAX;
+    return item->sinks || item->origin == IR_NONE ? UINT32_MAX - 1 : item->origin;
+}
+
+static void make_ready(scheduler *order, uint32_t index) {
+    uint64_t key = (uint64_t)priority(&order->graph.steps.items[index]) << 32 | index;
+    vec_push(order->block->mem, &order->ready, key);
+    uint64_t *heap = order->ready.items;
+    uint32_t at = order->ready.count - 1;
+    for (; at && heap[(at - 1) / 2] < key; at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = key;
+}
+
+static uint32_t take_ready(scheduler *order) {
+    uint64_t *heap = order->ready.items;
+    uint64_t top = heap[0];
+    uint64_t key = vec_pop(&order->ready);
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < order->ready.count; at = child, child = 2 * at + 1) {
+        if (child + 1 < order->ready.count && heap[child + 1] > heap[child])
+            child++;
+        if (heap[child] < key)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = key;
+    return (uint32_t)top;
+}
+
+static bool outlives_block(const block_selection *block, const step *item) {
+    const candidate *chosen = chosen_candidate(block, item->goal);
+    if (chosen->kind != CANDIDATE_ARRIVES)
+        return false;
+    const function_selection *function = block->function;
+    uint32_t loop = block->ir->loop;
+    return function->values[chosen->value].reg != VREG_NONE ||
+           (loop != IR_NONE && !ir_loop_contains(function->ir, loop, function->ir->nodes.items[chosen->value].block));
+}
+
+/* An instruction that overwrites an input needs a copy of it, if that input is wanted afterwards. */
+static void price_copies(scheduler *order, const step *item) {
+    block_selection *block = order->block;
+    uint32_t choice = block->chosen.choices[item->goal];
+    if (!order->may_reprice || block->candidates.items[choice].pays_for_copy)
+        return;
+    for (uint32_t i = item->first_dependency; i != NO_STEP; i = order->graph.dependencies.items[i].next) {
+        const dependency *on = &order->graph.dependencies.items[i];
+        const step *input = &order->graph.steps.items[on->step];
+        if (on->is_destroyed && (input->live & result_bit(on->output) || outlives_block(block, input))) {
+            block->costed.nodes.items[choice].cost += block->function->unit_price;
+            block->candidates.items[choice].pays_for_copy = order->repriced = true;
+        }
+    }
+}
+
+static void place(scheduler *order, uint32_t index) {
+    const step *item = &order->graph.steps.items[index];
+    bool flags_read = order->live_flags == index;
+    vec_push(order->block->mem, &order->block->schedule, (scheduled){item->goal, flags_read});
+    if (flags_read) {
+        order->live_flags = NO_STEP;
+        while (order->blocked.count)
+            make_ready(order, vec_pop(&order->blocked));
+    }
+    if (item->flags_from != NO_STEP)
+        order->live_flags = item->flags_from;
+}
+
+static void schedule(scheduler *order, uint32_t index) {
+    step *item = &order->graph.steps.items[index];
+    place(order, index);
+    price_copies(order, item);
+    item->done = true;
+    order->done++;
+    for (uint32_t i = item->first_dependency; i != NO_STEP; i = order->graph.dependencies.items[i].next) {
+        const dependency *on = &order->graph.dependencies.items[i];
+        step *input = &order->graph.steps.items[on->step];
+        if (on->is_value)
+            input->live |= result_bit(on->output);
+        if (--input->users == 0)
+            make_ready(order, on->step);
+    }
+}
+
+static bool fits_live_flags(const scheduler *order, uint32_t index) {
+    const step *item = &order->graph.steps.items[index];
+    if (order->live_flags == NO_STEP || order->live_flags == index)
+        return true;
+    return !item->spoils_flags && (item->flags_from == NO_STEP || item->flags_from == order->live_flags);
+}
+
+static void schedule_all(scheduler *order) {
+    while (order->ready.count || order->blocked.count) {
+        if (!order->ready.count) {
+            /* Nothing can go between the flags and their readers so far: those get a second copy of their own. */
+            place(order, order->live_flags);
+            continue;
+        }
+        uint32_t index = take_ready(order);
+        if (fits_live_flags(order, index))
+            schedule(order, index);
+        else
+            vec_push(order->block->mem, &order->blocked, index);
+    }
+}
+
+static bool ends_with_instruction(const block_selection *block) {
+    return block->ir->ending == IR_END_BRANCH || block->ir->ending == IR_END_DISPATCH ||
+           block_tail_call(block->function->ir, block->ir);
+}
+
+order_outcome block_order(block_selection *block, bool may_reprice) {
+    scheduler order = {.block = block, .live_flags = NO_STEP, .may_reprice = may_reprice};
+    block->schedule.count = 0;
+    if (!find_steps(block, &order.graph))
+        return ORDER_IMPOSSIBLE;
+    uint32_t terminator = ends_with_instruction(block) ? order.graph.last : NO_STEP;
+    for (uint32_t index = 0; index < order.graph.steps.count; index++)
+        if (order.graph.steps.items[index].users == 0 && index != terminator)
+            make_ready(&order, index);
+    if (terminator != NO_STEP)
+        schedule(&order, terminator);
+    schedule_all(&order);
+    if (order.done < order.graph.steps.count) {
+        forbid_cycle(block, &order.graph);
+        return ORDER_IMPOSSIBLE;
+    }
+    return order.repriced ? ORDER_REPRICED : ORDER_DONE;
+}

@@ -1,0 +1,87 @@
+/* Cutting a value into parts that each fit a register, and putting it together again. The recursion halves a type. */
+#include "select/prepare.h"
+
+/* IR_NO_TYPE if the value splits. */
+static ir_type travelling_type(lowering *lower, crossing how, ir_type type) {
+    ir_type travelling;
+    if (how.argument) {
+        ir_argument part = *how.argument;
+        part.attributes |= part.type == type ? 0 : PART_OF_SPLIT;
+        part.type = type;
+        travelling = lower->hooks->passed_as(lower, how.signature, &part);
+    } else {
+        travelling = lower->hooks->held_as(lower, type);
+    }
+    if (travelling == IR_NO_TYPE && ir_lo_type(type) == IR_NO_TYPE) {
+        lower_refuse(lower, "a value of type %s", ir_type_name(how.argument ? how.argument->type : type).chars);
+        return type;
+    }
+    return travelling;
+}
+
+/* A mask's lanes are filled, as comparisons leave them. */
+static ir_op extension(crossing how, ir_type type) {
+    if (how.argument && how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT))
+        return how.argument->attributes & IR_SIGNEXT ? IR_SEXT : IR_ZEXT;
+    return ir_is_vector(type) && ir_bits(type) == 1 ? IR_SEXT : IR_ZEXT;
+}
+
+static ir_value reinterpret(lowering *lower, ir_value value, ir_type type) {
+    return lowered_type(lower, value) == type ? value : LOWER(lower, IR_BITCAST, type, value);
+}
+
+/* Changes the width of the lanes, or of the whole value if `to` has another shape. */
+static ir_value resize(lowering *lower, ir_op op, ir_value value, ir_type to) {
+    ir_type from = lowered_type(lower, value);
+    if (ir_size(from) == ir_size(to))
+        return reinterpret(lower, value, to);
+    if (ir_is_int(from) && ir_is_int(to) && ir_lanes(from) == ir_lanes(to))
+        return LOWER(lower, op, to, value);
+    ir_value bits = reinterpret(lower, value, ir_int(ir_size(from)));
+    return reinterpret(lower, LOWER(lower, op, ir_int(ir_size(to)), bits), to);
+}
+
+void part_types(lowering *lower, crossing how, ir_type type, type_vec *types) {
+    ir_type travelling = travelling_type(lower, how, type);
+    if (travelling != IR_NO_TYPE) {
+        vec_push(lower->mem, types, travelling);
+        return;
+    }
+    part_types(lower, how, ir_lo_type(type), types);
+    part_types(lower, how, ir_hi_type(type), types);
+}
+
+void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *parts) {
+    ir_type type = lowered_type(lower, value);
+    ir_type travelling = travelling_type(lower, how, type);
+    if (travelling != IR_NO_TYPE) {
+        vec_push(lower->mem, parts, resize(lower, extension(how, type), value, travelling));
+        return;
+    }
+    split_into_parts(lower, how, LOWER(lower, IR_LO, ir_lo_type(type), value), parts);
+    split_into_parts(lower, how, LOWER(lower, IR_HI, ir_hi_type(type), value), parts);
+}
+
+/* Records that the sender extended a part, so that extending it again is free. */
+static void promise_extension(lowering *lower, crossing how, ir_value part, ir_type narrow) {
+    ir_type wide = lowered_type(lower, part);
+    bool extended = !how.argument || how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT);
+    ir_op op = lower->out->nodes.items[part].op;
+    if (!extended || (op != IR_PARAMETER && op != IR_RESULT) || !ir_is_int(narrow) || !ir_is_int(wide) ||
+        ir_lanes(wide) != ir_lanes(narrow) || wide == narrow)
+        return;
+    ir_facts any = ir_facts_unknown(narrow);
+    ir_facts facts = ir_facts_of(extension(how, narrow), wide, &(ir_operand_facts){.type = narrow, .facts = &any}, 1);
+    vec_push(lower->mem, &lower->out->promises, (ir_promise){.value = part, .facts = facts});
+}
+
+ir_value join_parts(lowering *lower, crossing how, ir_type type, const ir_value **parts) {
+    if (travelling_type(lower, how, type) != IR_NO_TYPE) {
+        ir_value part = *(*parts)++;
+        promise_extension(lower, how, part, type);
+        return resize(lower, IR_TRUNC, part, type);
+    }
+    ir_value lo = join_parts(lower, how, ir_lo_type(type), parts);
+    ir_value hi = join_parts(lower, how, ir_hi_type(type), parts);
+    return LOWER(lower, IR_PAIR, type, lo, hi);
+}

@@ -1,0 +1,117 @@
+/* The Machine IR of calls, returns and frames. */
+#include "targets/aarch64/internal.h"
+
+void aarch64_print_properties(printer *out) {
+    text_printf(out->out, "alignment: %d\n", out->function->features & FEATURE_OPTSIZE ? 4 : 16);
+}
+
+typedef struct {
+    const char *suffix; /* of the opcodes that move it, as in LDRWui */
+    int bytes;
+} stack_access;
+
+static stack_access access_for(const machine_register *reg) {
+    uint32_t size = ir_size(reg->type);
+    if (reg->place == BANK_GPR && size <= 16)
+        return size <= 8 ? (stack_access){"BB", 1} : (stack_access){"HH", 2};
+    if (reg->place == BANK_GPR)
+        return size <= 32 ? (stack_access){"W", 4} : (stack_access){"X", 8};
+    if (size > 32 || reg->place == BANK_VEC)
+        return size <= 64 ? (stack_access){"D", 8} : (stack_access){"Q", 16};
+    return size <= 16 ? (stack_access){"H", 2} : (stack_access){"S", 4};
+}
+
+void aarch64_print_stack_parameter(printer *out, vreg result, const argument_location *location) {
+    stack_access access = access_for(printed_register(out, result));
+    print_line(out, "{v} = LDR{s}ui %fixed-stack.{d}, 0 :: (load (s{d}) from %fixed-stack.{d})", result, access.suffix,
+               location->slot, 8 * access.bytes, location->slot);
+}
+
+static void print_stack_arguments(printer *out, const machine_call *call) {
+    const char *base = print_scratch(out, "gpr64sp");
+    print_line(out, "{s} = COPY $sp", base);
+    for (uint32_t i = 0; i < call->layout->arguments.count; i++) {
+        const argument_location *location = &call->layout->arguments.items[i];
+        if (location->reg)
+            continue;
+        stack_access access = access_for(printed_register(out, call->arguments[i]));
+        print_line(out, "STR{s}ui {v}, {s}, {d} :: (store (s{d}) into stack + {d})", access.suffix, call->arguments[i], base,
+                   (int)location->offset / access.bytes, 8 * access.bytes, location->offset);
+    }
+}
+
+static void print_tail_call(printer *out, const machine_call *call) {
+    const char *callee = call->symbol;
+    if (!callee) {
+        /* The epilogue must not restore the register that holds the destination. */
+        callee = print_scratch(out, "tcgpr64");
+        print_line(out, "{s} = COPY {v}", callee, call->callee);
+    }
+    print_argument_copies(out, call);
+    print(out, "TCRETURN{s}i {s}, 0, csr_aarch64_aapcs, implicit $sp", call->symbol ? "d" : "r", callee);
+    print_argument_uses(out, call);
+    print_end_line(out);
+}
+
+void aarch64_print_call(printer *out, const machine_call *call) {
+    if (call->tail) {
+        print_tail_call(out, call);
+        return;
+    }
+    print_line(out, "ADJCALLSTACKDOWN {d}, 0, implicit-def dead $sp, implicit $sp", call->layout->stack_size);
+    if (call->layout->stack_size)
+        print_stack_arguments(out, call);
+    print_argument_copies(out, call);
+    if (call->symbol)
+        print(out, "BL {s}", call->symbol);
+    else
+        print(out, "BLR {v}", call->callee);
+    print(out, ", csr_aarch64_aapcs, implicit-def dead $lr, implicit $sp");
+    print_argument_uses(out, call);
+    print(out, ", implicit-def $sp");
+    print_result_definitions(out, call);
+    print_end_line(out);
+    print_line(out, "ADJCALLSTACKUP {d}, 0, implicit-def dead $sp, implicit $sp", call->layout->stack_size);
+    print_result_copies(out, call);
+}
+
+void aarch64_print_return(printer *out) {
+    print(out, "RET_ReallyLR");
+    print_returned_uses(out, " ");
+    print_end_line(out);
+}
+
+void aarch64_print_guard_check(printer *out, uint32_t slot, uint32_t failure) {
+    const char *kept = print_scratch(out, "gpr64");
+    const char *expected = print_scratch(out, "gpr64common");
+    print_line(out, "{s} = LDRXui %stack.{d}, 0 :: (volatile load (s64) from %stack.{d})", kept, slot, slot);
+    print_line(out, "{s} = LOAD_STACK_GUARD :: (dereferenceable invariant load (s64) from @__stack_chk_guard)", expected);
+    print_line(out, "{s} = SUBSXrr {s}, {s}, implicit-def $nzcv", print_scratch(out, "gpr64"), expected, kept);
+    print_line(out, "Bcc 1, %bb.{d}, implicit $nzcv", failure);
+}
+
+/* The end of an LSE opcode, as in LDADDALW. A failed comparison may need to acquire although success does not. */
+static void print_ordered(printer *out, ir_access access, ir_type type, bool compares) {
+    bool acquires = access.ordering != IR_MONOTONIC && access.ordering != IR_RELEASE;
+    if (compares && access.index != IR_UNNAMED_ACCESS)
+        acquires |= out->function->ir->accesses.items[access.index].failure_ordering > IR_MONOTONIC;
+    print(out, "{s}{s}", acquires ? "A" : "", access.ordering >= IR_RELEASE ? "L" : "");
+    text_putc(out->out, "BHWX"[__builtin_ctz(ir_size(type) / 8)]);
+}
+
+/* For a type: @wx is the letter of its general register, @zr the zero register of that size, and @hsd the letter of
+ * its floating-point register. */
+bool aarch64_print_special(printer *out, const char *name, const int128 *arguments) {
+    bool wide = ir_size((ir_type)arguments[0]) > 32;
+    if (!strcmp(name, "wx"))
+        text_putc(out->out, wide ? 'X' : 'W');
+    else if (!strcmp(name, "zr"))
+        text_puts(out->out, wide ? "$xzr" : "$wzr");
+    else if (!strcmp(name, "hsd"))
+        text_putc(out->out, wide ? 'D' : ir_size((ir_type)arguments[0]) > 16 ? 'S' : 'H');
+    else if (!strcmp(name, "ordered"))
+        print_ordered(out, (ir_access){.bits = (uint64_t)arguments[0]}, (ir_type)arguments[1], arguments[2] != 0);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,18 @@
+/* What the targets' hooks share. */
+#pragma once
+#include "select/hooks.h"
+
+enum { CONVENTION_C = 0, CONVENTION_FAST = 8, CONVENTION_COLD = 9 };
+
+/* False if the function asks for hardening or instrumentation that selection would have to implement. */
+bool accepts_attributes(const ir_function *function, diag *why_not);
+
+/* The index after the last part that belongs to the same argument as part `first`. */
+uint32_t end_of_argument(const ir_arguments *parts, uint32_t first);
+
+/* Copies `size` bytes, a multiple of the pointer's size, between two aligned objects. */
+ir_value copy_words(lowering *lower, ir_value state, ir_value to, ir_value from, uint32_t size);
+
+static inline uint32_t align_up(uint32_t value, uint32_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
