@@ -1,16 +1,12 @@
 #include "driver/targets.h"
 
-#if __has_include("targets/aarch64/aarch64.h")
 #include "targets/aarch64/aarch64.h"
-#endif
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
 const target *const all_targets[] = {
-#if __has_include("targets/aarch64/aarch64.h")
     &aarch64_target,
-#endif
     NULL,
 };
 

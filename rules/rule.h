@@ -169,6 +169,7 @@ typedef struct {
     VEC(rule_cost) costs;
     uint16_t same;     /* a variable, or RULE_NONE */
     uint64_t clobbers; /* a bit for each place */
+    uint64_t destroys; /* a bit for each input variable whose register a result takes over */
 } rule;
 
 typedef struct {

@@ -80,7 +80,7 @@ static void print_guard_check(printer *out) {
 }
 
 static void print_guard_failure(printer *out) {
-    const machine_call call = {&(ir_signature){0}, &(call_layout){0}, "&__stack_chk_fail", VREG_NONE, .node = IR_NONE};
+    const machine_call call = {&(ir_signature){0}, &(call_layout){.stack_size = 0}, "&__stack_chk_fail", VREG_NONE, .node = IR_NONE};
     out->location = 0;
     print_label(out, guard_failure_block(out), NULL);
     print_line(out, "successors:");

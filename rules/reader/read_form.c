@@ -142,18 +142,24 @@ static void read_clobbers(reader *in, const syntax *clause) {
     }
 }
 
+static uint16_t expect_input(reader *in, const syntax *name) {
+    uint16_t variable = expect_variable(in, name);
+    if (variable_at(in, variable)->place == RULE_NONE || !notes_at(in, variable)->pattern)
+        fail(in, name, "'%s' is not an input", name->word->chars);
+    return variable;
+}
+
 static void read_code(reader *in) {
     rule *entry = in->draft->entry;
     clauses_each (clause, in, KEY_EMIT)
         syntax_each (line, expect_items(in, clause, 1, UINT32_MAX, "emit \"LINE\""))
             vec_push(in->row_mem, &entry->lines, read_template(in, line));
     const syntax *same = only_clause(in, KEY_SAME);
-    if (same) {
-        const syntax *name = expect_items(in, same, 1, 1, "same NAME");
-        entry->same = expect_variable(in, name);
-        if (variable_at(in, entry->same)->place == RULE_NONE || !notes_at(in, entry->same)->pattern)
-            fail(in, name, "'%s' is not an input", name->word->chars);
-    }
+    if (same)
+        entry->same = expect_input(in, expect_items(in, same, 1, 1, "same NAME"));
+    clauses_each (clause, in, KEY_DESTROYS)
+        syntax_each (name, clause->first->next)
+            entry->destroys |= variable_bit(expect_input(in, name));
     int ways = (entry->lines.count > 0) + (same != NULL) + (entry->call != NULL);
     if (ways > 1)
         fail(in, in->header, "'emit', 'same' and 'call' exclude each other");
