@@ -26,10 +26,10 @@ typedef struct {
     machine_function *machine;
     const ir_facts *facts;
     value_state *values;
-    const double *prices;  /* for each timing class */
-    double unit_price;     /* of the first timing class, which is the simplest instruction */
-    index_vec same_as;     /* for each register, the one that turned out to hold its value, or VREG_NONE */
-    uint16_t physical;     /* the physical bank, or RULE_NONE */
+    const double *prices; /* for each timing class */
+    double unit_price;    /* of the first timing class, which is the simplest instruction */
+    index_vec same_as;    /* for each register, the one that turned out to hold its value, or VREG_NONE */
+    uint16_t physical;    /* the physical bank, or RULE_NONE */
     double phase_start;
 } function_selection;
 

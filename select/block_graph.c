@@ -12,7 +12,8 @@ void each_operand(const ir_function *function, const ir_node *node, void (*visit
         return;
     const ir_call *call = &function->calls.items[node->entry];
     visit(context, call->callee);
-    vec_each(argument, &call->signature.arguments) visit(context, argument->value);
+    vec_each (argument, &call->signature.arguments)
+        visit(context, argument->value);
 }
 
 static value_state *visited(const block_selection *block, ir_value value) {
@@ -35,7 +36,8 @@ static void mark_needed(void *context, ir_value value) {
 static void find_needed(block_selection *block) {
     const ir_function *ir = block->function->ir;
     mark_needed(block, block->ir->state);
-    vec_each(root, &block->roots) mark_needed(block, root->value);
+    vec_each (root, &block->roots)
+        mark_needed(block, root->value);
     for (ir_value value = block->ir->end; value-- > block->ir->first;)
         if (visited(block, value)->needed)
             each_operand(ir, &ir->nodes.items[value], mark_needed, block);
@@ -76,7 +78,8 @@ static bool is_only_reader(const block_selection *block, ir_value value) {
 
 /* Operators that an instruction can often absorb, so that computing them again is free. */
 static bool is_foldable(const ir_function *ir, const ir_node *node) {
-    if (node->op == IR_ZEXT || node->op == IR_SEXT || node->op == IR_TRUNC || node->op == IR_FNEG || node->type == IR_I1)
+    if (node->op == IR_ZEXT || node->op == IR_SEXT || node->op == IR_TRUNC || node->op == IR_FNEG ||
+        node->type == IR_I1)
         return true;
     return node->arity == 2 && ir->nodes.items[node->args[1]].op == IR_CONST;
 }
@@ -161,7 +164,8 @@ void block_build_graph(block_selection *block) {
             each_operand(function->ir, node, import_operand, block);
         import_value(block, value, 0);
     }
-    vec_each(root, &block->roots) import_value(block, root->value, root->feeds == IR_NONE ? 0 : PRIVATE_DEPTH);
+    vec_each (root, &block->roots)
+        import_value(block, root->value, root->feeds == IR_NONE ? 0 : PRIVATE_DEPTH);
 }
 
 eclass block_class_of(const block_selection *block, ir_value value) {

@@ -23,7 +23,8 @@ static void load_words(lowering *lower, const ir_argument *object, ir_value stat
     ir_value base = lower_use(lower, object->value);
     for (uint32_t at = 0; at < object->size; at += word) {
         uint32_t size = object->size - at < word ? object->size - at : word;
-        ir_value read = lower_load(lower, state, lower_offset(lower, base, at), ir_int(8 * size), word_alignment(lower, object));
+        ir_value read =
+            lower_load(lower, state, lower_offset(lower, base, at), ir_int(8 * size), word_alignment(lower, object));
         vec_push(lower->mem, parts, size < word ? LOWER(lower, IR_ZEXT, ir_int(8 * word), read) : read);
     }
 }
@@ -41,7 +42,7 @@ static ir_value store_words(lowering *lower, const ir_argument *object, ir_value
 static ir_arguments split_arguments(lowering *lower, const ir_signature *signature, const ir_arguments *whole) {
     ir_arguments parts = {0};
     type_vec types = {0};
-    vec_each(argument, whole) {
+    vec_each (argument, whole) {
         types.count = 0;
         if (argument->attributes & IR_BYVAL)
             word_types(lower, argument, &types);
@@ -72,8 +73,10 @@ static argument_location unplaced(const lowering *lower, const ir_argument *part
 
 call_layout *lay_out_signature(lowering *lower, const ir_signature *signature, const uint16_t *places) {
     call_layout *layout = ARENA_NEW(lower->mem, call_layout);
-    vec_each(part, &signature->arguments) vec_push(lower->mem, &layout->arguments, unplaced(lower, part, &places));
-    vec_each(part, &signature->results) vec_push(lower->mem, &layout->results, unplaced(lower, part, &places));
+    vec_each (part, &signature->arguments)
+        vec_push(lower->mem, &layout->arguments, unplaced(lower, part, &places));
+    vec_each (part, &signature->results)
+        vec_push(lower->mem, &layout->results, unplaced(lower, part, &places));
     if (!lower->failed && !lower->hooks->lay_out(lower, signature, layout, lower->why_not))
         lower->failed = true;
     return lower->failed ? NULL : layout;
@@ -87,10 +90,11 @@ static void receive(lowering *lower, const ir_signature *signature, const ir_arg
         values[i] = lower_entry_node(lower, call == IR_NONE ? IR_PARAMETER : IR_RESULT, parts->items[i].type, i, call);
         parts->items[i].value = values[i];
     }
-    vec_each(argument, whole) {
+    vec_each (argument, whole) {
         const ir_value **rest = (const ir_value **)&values;
-        ir_value joined = argument->attributes & IR_BYVAL ? store_words(lower, argument, state, rest)
-                          : join_parts(lower, (crossing){signature, argument}, argument->type, rest);
+        ir_value joined = argument->attributes & IR_BYVAL
+                              ? store_words(lower, argument, state, rest)
+                              : join_parts(lower, (crossing){signature, argument}, argument->type, rest);
         if (argument->value != IR_NONE)
             lower->lowered[argument->value] = joined;
     }
@@ -144,7 +148,9 @@ static bool is_weak_symbol(const ir_function *function, ir_value callee) {
 static bool can_jump(const lowering *lower, const ir_call *call, const call_layout *layout) {
     if (!call->tail || call->pure || layout->stack_size || is_weak_symbol(lower->out, call->callee))
         return false;
-    vec_each(parameter, &lower->in->signature.arguments) if (parameter->attributes & IR_BYVAL) return false;
+    vec_each (parameter, &lower->in->signature.arguments)
+        if (parameter->attributes & IR_BYVAL)
+            return false;
     for (uint32_t i = 0; i < layout->results.count && i < lower->layout->results.count; i++)
         if (strcmp(layout->results.items[i].reg, lower->layout->results.items[i].reg) != 0)
             return false;
@@ -162,7 +168,7 @@ void lower_call(lowering *lower, ir_value old, const char *library_name) {
 
     index_vec parts = {0};
     ir_value state = lower->lowered[node->args[0]];
-    vec_each(argument, &whole->arguments) {
+    vec_each (argument, &whole->arguments) {
         if (argument->attributes & IR_BYVAL)
             load_words(lower, argument, state, &parts);
         else

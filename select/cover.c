@@ -46,7 +46,7 @@ static void add_value_child(block_selection *block, ir_value value, uint16_t pla
 
 static double form_price(const block_selection *block, const rule *form, const rule_env *env) {
     double price = 0;
-    vec_each(cost, &form->costs) {
+    vec_each (cost, &form->costs) {
         int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
         price += block->function->prices[cost->timing] * (double)(count > 0 ? count : 0);
     }
@@ -57,8 +57,10 @@ static double form_price(const block_selection *block, const rule *form, const r
 static bool is_hoisted(const block_selection *block, const rule *form, const rule_env *env) {
     if (block->invariant_share == 1 || form->kind == RULE_OPERAND || form->clobbers || form->call)
         return false;
-    vec_each(output, &form->outputs) if (kind_of_place(block, output->place) != PLACE_BANK) return false;
-    vec_each(input, &form->inputs) {
+    vec_each (output, &form->outputs)
+        if (kind_of_place(block, output->place) != PLACE_BANK)
+            return false;
+    vec_each (input, &form->inputs) {
         const ir_facts *facts = env->bindings[*input].facts;
         if (!facts || facts->taints & TAINT_VARYING ||
             kind_of_place(block, form->variables.items[*input].place) == PLACE_PHYSICAL)
@@ -71,7 +73,7 @@ static void add_form(block_selection *block, uint32_t goal_index, const rule *fo
     double price = form_price(block, form, env) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
     const rule_binding *bindings = arena_copy(block->mem, env->bindings, form->variables.count * sizeof *bindings);
     add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .bindings = bindings});
-    vec_each(input, &form->inputs)
+    vec_each (input, &form->inputs)
         add_child(block, goal_of(block, bindings[*input].value, form->variables.items[*input].place));
 }
 
@@ -104,8 +106,8 @@ static void make_room(const block_selection *block, joint_set *set) {
     if (2 * set->count < set->capacity)
         return;
     joint_set grown = {.count = set->count, .capacity = set->capacity ? 4 * set->capacity : 32};
-    grown.nodes = memset(arena_alloc_raw(block->mem, grown.capacity * sizeof(uint32_t)), 0xff,
-                         grown.capacity * sizeof(uint32_t));
+    grown.nodes =
+        memset(arena_alloc_raw(block->mem, grown.capacity * sizeof(uint32_t)), 0xff, grown.capacity * sizeof(uint32_t));
     for (uint32_t i = 0; i < set->capacity; i++) {
         if (set->nodes[i] == EXTRACT_NONE)
             continue;
@@ -132,7 +134,7 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
     coverer *cover = context;
     block_selection *block = cover->block;
     goal *wanted = &block->goals.items[cover->goal];
-    vec_each(input, &form->inputs) {
+    vec_each (input, &form->inputs) {
         if (env->bindings[*input].value == wanted->value && form->variables.items[*input].place == wanted->place)
             return;
     }
@@ -204,7 +206,8 @@ static void cover_goals_from(block_selection *block, uint32_t first) {
         if (wanted.value == NO_CLASS)
             continue;
         if (kind_of_place(block, wanted.place) != PLACE_OPERAND) {
-            for (enode_id id = egraph_first_node(graph, wanted.value); id != ENODE_NONE; id = egraph_next_node(graph, id)) {
+            for (enode_id id = egraph_first_node(graph, wanted.value); id != ENODE_NONE;
+                 id = egraph_next_node(graph, id)) {
                 const enode *node = egraph_node(graph, id);
                 if (node->arity == 0 && node->op != IR_CONST && node->op < IR_GENERIC_OPS)
                     cover_leaf(block, cover.goal, node);
@@ -233,6 +236,7 @@ void block_cover(block_selection *block) {
     block->goals.count = block->candidates.count = block->costed.class_count = 0;
     block->costed.nodes.count = block->costed.children.count = block->costed.roots.count = 0;
     block->state_goal = add_root(block, block->ir->state, STATE_PLACE);
-    vec_each(root, &block->roots) root->goal = add_root(block, root->value, root->place);
+    vec_each (root, &block->roots)
+        root->goal = add_root(block, root->value, root->place);
     cover_goals_from(block, 0);
 }

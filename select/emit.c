@@ -50,7 +50,8 @@ static machine_form instantiate(const emitter *emit, uint32_t goal_index) {
     function_selection *function = emit->function;
     const candidate *chosen = chosen_candidate(emit->block, goal_index);
     const rule *form = chosen->form;
-    machine_form use = {form, arena_copy(function->mem, chosen->bindings, form->variables.count * sizeof(rule_binding))};
+    machine_form use = {form,
+                        arena_copy(function->mem, chosen->bindings, form->variables.count * sizeof(rule_binding))};
     for (uint32_t i = 0; i < form->variables.count; i++) {
         use.bindings[i].facts = NULL;
         if (!form->variables.items[i].register_class)
@@ -111,13 +112,15 @@ static machine_call *library_call(function_selection *function, const machine_fo
     ir_signature *signature = ARENA_NEW(function->mem, ir_signature);
     index_vec registers = {0};
     uint16_t places[RULE_MAX_VARIABLES];
-    vec_each(input, &form->inputs) {
+    vec_each (input, &form->inputs) {
         if (form->variables.items[*input].place != STATE_PLACE)
-            pass_register(function->mem, function->machine, &use->bindings[*input], &signature->arguments, &registers, places);
+            pass_register(function->mem, function->machine, &use->bindings[*input], &signature->arguments, &registers,
+                          places);
     }
-    vec_each(output, &form->outputs) {
+    vec_each (output, &form->outputs) {
         if (output->place != STATE_PLACE)
-            pass_register(function->mem, function->machine, &use->bindings[output->variable], &signature->results, &registers, places);
+            pass_register(function->mem, function->machine, &use->bindings[output->variable], &signature->results,
+                          &registers, places);
     }
     machine_call call = {.signature = signature,
                          .layout = lay_out_signature(function->lower, signature, places),
@@ -168,7 +171,7 @@ static machine_instruction emit_call(const emitter *emit, uint32_t goal_index) {
 
 static void connect_roots(const emitter *emit) {
     function_selection *function = emit->function;
-    vec_each(root, &emit->block->roots) {
+    vec_each (root, &emit->block->roots) {
         vreg holder = register_for(emit, root->goal);
         if (root->reader)
             *root->reader = holder;

@@ -11,7 +11,8 @@ typedef struct {
 
 static bool has_form(const block_selection *block, eclass value) {
     for (uint32_t index = block->first_goal[value]; index != EXTRACT_NONE; index = block->goals.items[index].next)
-        if (block->goals.items[index].has_form && kind_of_place(block, block->goals.items[index].place) != PLACE_OPERAND)
+        if (block->goals.items[index].has_form &&
+            kind_of_place(block, block->goals.items[index].place) != PLACE_OPERAND)
             return true;
     return false;
 }
@@ -20,7 +21,8 @@ static bool has_form(const block_selection *block, eclass value) {
 static void look_behind(stuck_search *search, eclass value) {
     block_selection *block = search->block;
     const lowering *lower = block->function->lower;
-    for (enode_id id = egraph_first_node(search->graph, value); id != ENODE_NONE; id = egraph_next_node(search->graph, id)) {
+    for (enode_id id = egraph_first_node(search->graph, value); id != ENODE_NONE;
+         id = egraph_next_node(search->graph, id)) {
         const enode *node = egraph_node(search->graph, id);
         for (uint32_t i = 0; i < node->arity; i++) {
             eclass operand = node->args[i];
@@ -60,9 +62,10 @@ static void find_uncovered(stuck_search *search) {
 /* Drops the classes that some bank can have after all. */
 static index_vec infeasible(const block_selection *block, const bool *feasible, const index_vec *classes) {
     index_vec left = {0};
-    vec_each(value, classes) {
+    vec_each (value, classes) {
         bool found = false;
-        for (uint32_t index = block->first_goal[*value]; index != EXTRACT_NONE; index = block->goals.items[index].next) {
+        for (uint32_t index = block->first_goal[*value]; index != EXTRACT_NONE;
+             index = block->goals.items[index].next) {
             place_kind kind = kind_of_place(block, block->goals.items[index].place);
             found |= feasible[index] && (kind == PLACE_BANK || kind == PLACE_STATE);
         }
@@ -74,7 +77,7 @@ static index_vec infeasible(const block_selection *block, const bool *feasible, 
 
 static index_vec classes_with_goals(const block_selection *block) {
     index_vec classes = {0};
-    vec_each(wanted, &block->goals) {
+    vec_each (wanted, &block->goals) {
         if (wanted->value != NO_CLASS && wanted->next == EXTRACT_NONE)
             vec_push(block->mem, &classes, wanted->value);
     }

@@ -16,11 +16,11 @@ typedef struct {
     diag *why_not;
     bool failed;
 
-    ir_node place;          /* the block, location and source that new nodes get */
-    ir_value *lowered;      /* for each node of `in` */
-    index_vec *parts;       /* for each node of `in` that other blocks read in parts */
-    uint32_t *uses;         /* of each node of `in` */
-    const ir_facts *facts;  /* of `in`; NULL until a guard needs them */
+    ir_node place;         /* the block, location and source that new nodes get */
+    ir_value *lowered;     /* for each node of `in` */
+    index_vec *parts;      /* for each node of `in` that other blocks read in parts */
+    uint32_t *uses;        /* of each node of `in` */
+    const ir_facts *facts; /* of `in`; NULL until a guard needs them */
 } lowering;
 
 /* False, with the construct named in `why_not`, if the function must be left to LLVM. */

@@ -30,21 +30,25 @@ static void note_use(lowering *lower, bool *escapes, ir_value value, uint32_t bl
 static bool *find_escapes(lowering *lower) {
     const ir_function *in = lower->in;
     bool *escapes = ARENA_ARRAY(lower->mem, bool, in->nodes.count);
-    vec_each(node, &in->nodes) {
+    vec_each (node, &in->nodes) {
         for (uint32_t i = 0; i < node->arity; i++)
             note_use(lower, escapes, node->args[i], node->block);
         if (node->op != IR_CALL)
             continue;
         const ir_call *call = &in->calls.items[node->entry];
         note_use(lower, escapes, call->callee, node->block);
-        vec_each(argument, &call->signature.arguments) note_use(lower, escapes, argument->value, node->block);
+        vec_each (argument, &call->signature.arguments)
+            note_use(lower, escapes, argument->value, node->block);
     }
-    vec_each(phi, &in->phis) vec_each(input, &phi->inputs) note_use(lower, escapes, input->value, input->block);
+    vec_each (phi, &in->phis)
+        vec_each (input, &phi->inputs)
+            note_use(lower, escapes, input->value, input->block);
     for (uint32_t index = 0; index < in->blocks.count; index++) {
         const ir_block *block = &in->blocks.items[index];
         if (block->ending == IR_END_BRANCH || block->ending == IR_END_DISPATCH)
             note_use(lower, escapes, block->condition, index);
-        vec_each(value, &block->returned) note_use(lower, escapes, *value, index);
+        vec_each (value, &block->returned)
+            note_use(lower, escapes, *value, index);
     }
     return escapes;
 }
@@ -96,7 +100,7 @@ static ir_value lower_phi(lowering *lower, const phi_plan *plan, const ir_node *
 static void undefined_parts(lowering *lower, ir_type type, index_vec *parts) {
     type_vec types = {0};
     part_types(lower, BETWEEN_BLOCKS, type, &types);
-    vec_each(part_type, &types) {
+    vec_each (part_type, &types) {
         vec_push(lower->mem, parts, lower_constant(lower, *part_type, 0));
         vec_last(&lower->out->nodes).undefined = true;
     }
@@ -104,7 +108,7 @@ static void undefined_parts(lowering *lower, ir_type type, index_vec *parts) {
 
 static void feed_phis(lowering *lower, const phi_plan *plan) {
     index_vec made = {0};
-    vec_each(use, &plan->fed_by[lower->place.block]) {
+    vec_each (use, &plan->fed_by[lower->place.block]) {
         ir_value old = lower->in->phis.items[use->phi].inputs.items[use->input].value;
         const ir_node *node = &lower->in->nodes.items[old];
         const index_vec *parts = lower->parts[old].count ? &lower->parts[old] : &made;
@@ -125,11 +129,13 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
     if (old->op == IR_KEEP) {
         ir_value state = lower_use(lower, old->args[0]);
         split_into_parts(lower, BETWEEN_BLOCKS, lower_use(lower, old->args[1]), &parts);
-        vec_each(part, &parts) state = LOWER(lower, IR_KEEP, IR_STATE, state, *part);
+        vec_each (part, &parts)
+            state = LOWER(lower, IR_KEEP, IR_STATE, state, *part);
         return state;
     }
     split_into_parts(lower, BETWEEN_BLOCKS, lower_use(lower, old->args[0]), &parts);
-    vec_each(part, &parts) *part = LOWER(lower, IR_PIN, lowered_type(lower, *part), *part);
+    vec_each (part, &parts)
+        *part = LOWER(lower, IR_PIN, lowered_type(lower, *part), *part);
     return join_parts(lower, BETWEEN_BLOCKS, old->type, (const ir_value **)&parts.items);
 }
 
@@ -207,7 +213,7 @@ static int by_value(const void *left, const void *right) {
 
 /* A promise holds only once its instruction has run, so it must not move to an earlier value. */
 static void carry_promises(lowering *lower) {
-    vec_each(promise, &lower->in->promises) {
+    vec_each (promise, &lower->in->promises) {
         ir_value value = lower->lowered[promise->value];
         if (lower->out->nodes.items[value].source == lower->in->nodes.items[promise->value].source)
             vec_push(lower->mem, &lower->out->promises, (ir_promise){.value = value, .facts = promise->facts});

@@ -15,7 +15,8 @@ static void print_term(const machine_function *function, const machine_form *use
     uint16_t place = use->form->variables.items[meaning->variable].place;
     if (place == RULE_NONE) {
         const rule_env env = {use->bindings, function->features};
-        int128 number = meaning->value ? expr_eval(meaning->value, &env) : ir_sign_extend((uint128)binding->number, ir_bits(binding->type));
+        int128 number = meaning->value ? expr_eval(meaning->value, &env)
+                                       : ir_sign_extend((uint128)binding->number, ir_bits(binding->type));
         text_int(out, (int64_t)number);
     } else if (function->rules->places.items[place].kind == PLACE_OPERAND) {
         const machine_form *operand = &function->operands.items[binding->value];
@@ -34,7 +35,7 @@ static void print_registers(const vreg *registers, uint32_t count, text *out) {
 
 static void print_outputs(const machine_function *function, const machine_form *use, text *out) {
     const char *name = use->form->name;
-    vec_each(output, &use->form->outputs) {
+    vec_each (output, &use->form->outputs) {
         text_printf(out, "  %-20s ", name);
         if (output->place != STATE_PLACE) {
             const rule_binding *result = &use->bindings[output->variable];
@@ -71,17 +72,19 @@ static void print_block(const machine_function *function, uint32_t index, text *
     const ir_block *ir = &function->ir->blocks.items[index];
     const machine_block *block = &function->blocks[index];
     text_printf(out, "bb.%u:\n", index);
-    vec_each(phi, &block->phis) {
+    vec_each (phi, &block->phis) {
         text_printf(out, "  %-20s %%%u =", "phi", phi->result);
         print_registers(phi->inputs, phi->phi->inputs.count, out);
         text_putc(out, '\n');
     }
-    vec_each(instruction, &block->instructions) machine_print_instruction(function, instruction, out);
+    vec_each (instruction, &block->instructions)
+        machine_print_instruction(function, instruction, out);
     if (!block->returned && !ir->successors.count)
         return;
     text_printf(out, "  %-20s", block->returned ? "return" : "to");
     print_registers(block->returned, block->returned ? ir->returned.count : 0, out);
-    vec_each(edge, &ir->successors) text_printf(out, " bb.%u", edge->block);
+    vec_each (edge, &ir->successors)
+        text_printf(out, " bb.%u", edge->block);
     text_putc(out, '\n');
 }
 

@@ -6,15 +6,17 @@ enum { MAX_PRINTER_ARGUMENTS = 8 };
 static const char *direction(const rule *form) {
     bool writes = false;
     bool updates = false;
-    vec_each(output, &form->outputs) {
+    vec_each (output, &form->outputs) {
         writes |= output->place == STATE_PLACE;
-        updates |= output->meaning->op == IR_RMW || output->meaning->op == IR_CMPXCHG || output->meaning->op == IR_RETURNED;
+        updates |=
+            output->meaning->op == IR_RMW || output->meaning->op == IR_CMPXCHG || output->meaning->op == IR_RETURNED;
     }
     return updates ? "load store" : writes ? "store" : "load";
 }
 
 static void print_atomicity(printer *out, ir_access access, const ir_access_entry *entry) {
-    static const char *const orderings[] = {"", "unordered ", "monotonic ", "acquire ", "release ", "acq_rel ", "seq_cst "};
+    static const char *const orderings[] = {"",         "unordered ", "monotonic ", "acquire ",
+                                            "release ", "acq_rel ",   "seq_cst "};
     if (entry->scope)
         print(out, "syncscope(\"{s}\") ", entry->scope);
     print(out, "{s}{s}", orderings[access.ordering], orderings[entry->failure_ordering]);
@@ -25,9 +27,9 @@ static void print_memory(printer *out, const rule *form, ir_access access, ir_ty
     const ir_access_entry *entry =
         access.index == IR_UNNAMED_ACCESS ? &unnamed : &out->function->ir->accesses.items[access.index];
     const char *action = direction(form);
-    print(out, ":: ({s}{s}{s}{s}{s}{s} ", access.is_volatile ? "volatile " : "", entry->nontemporal ? "non-temporal " : "",
-          entry->dereferenceable ? "dereferenceable " : "", access.invariant ? "invariant " : "",
-          access.unclobbered ? "\"amdgpu-noclobber\" " : "", action);
+    print(out, ":: ({s}{s}{s}{s}{s}{s} ", access.is_volatile ? "volatile " : "",
+          entry->nontemporal ? "non-temporal " : "", entry->dereferenceable ? "dereferenceable " : "",
+          access.invariant ? "invariant " : "", access.unclobbered ? "\"amdgpu-noclobber\" " : "", action);
     if (access.ordering != IR_NOT_ATOMIC)
         print_atomicity(out, access, entry);
     print(out, "(s{d})", (ir_size(type) + 7) & ~7U);
@@ -47,7 +49,8 @@ static void print_pooled(printer *out, uint128 bits, ir_type type) {
     /* Only recent entries are searched, to stay linear; llc merges the duplicates that are left. */
     enum { SEARCHED = 32 };
     uint32_t index = out->pool.count > SEARCHED ? out->pool.count - SEARCHED : 0;
-    while (index < out->pool.count && (out->pool.items[index].bits != wanted.bits || out->pool.items[index].size != wanted.size))
+    while (index < out->pool.count &&
+           (out->pool.items[index].bits != wanted.bits || out->pool.items[index].size != wanted.size))
         index++;
     if (index == out->pool.count)
         vec_push(out->mem, &out->pool, wanted);
@@ -86,7 +89,7 @@ static bool is_operand(const printer *out, const rule *form, uint32_t variable) 
 static void print_template(printer *out, const machine_form *use, const rule_template *template);
 
 static void print_field(printer *out, const machine_form *operand, const char *name) {
-    vec_each(field, &operand->form->fields) {
+    vec_each (field, &operand->form->fields) {
         if (!strcmp(field->name, name))
             print_template(out, operand, field);
     }
@@ -110,7 +113,7 @@ static void print_piece(printer *out, const machine_form *use, const template_pi
 }
 
 static void print_template(printer *out, const machine_form *use, const rule_template *template) {
-    vec_each(piece, &template->pieces) {
+    vec_each (piece, &template->pieces) {
         if (piece->kind == PIECE_TEXT)
             text_append(out->out, piece->text, piece->length);
         else
@@ -119,11 +122,11 @@ static void print_template(printer *out, const machine_form *use, const rule_tem
 }
 
 void print_form(printer *out, const machine_form *use) {
-    vec_each(input, &use->form->inputs) {
+    vec_each (input, &use->form->inputs) {
         if (is_operand(out, use->form, *input))
             print_form(out, &out->function->operands.items[use->bindings[*input].value]);
     }
-    vec_each(line, &use->form->lines) {
+    vec_each (line, &use->form->lines) {
         print_start_line(out);
         print_template(out, use, line);
         print_end_line(out);

@@ -13,11 +13,13 @@ uint32_t guard_slot(const ir_function *function) {
 static void print_frame_info(const printer *out) {
     const ir_function *ir = out->function->ir;
     bool returns_twice = false;
-    vec_each(call, &ir->calls) returns_twice |= call->returns_twice;
+    vec_each (call, &ir->calls)
+        returns_twice |= call->returns_twice;
     if (returns_twice)
         text_puts(out->out, "exposesReturnsTwice: true\n");
-    text_printf(out->out, "frameInfo: { hasCalls: %s, hasTailCall: %s, hasVAStart: %s", out->has_calls ? "true" : "false",
-                out->has_tail_call ? "true" : "false", ir->signature.variadic ? "true" : "false");
+    text_printf(out->out, "frameInfo: { hasCalls: %s, hasTailCall: %s, hasVAStart: %s",
+                out->has_calls ? "true" : "false", out->has_tail_call ? "true" : "false",
+                ir->signature.variadic ? "true" : "false");
     if (guard_slot(ir) != IR_NONE)
         text_printf(out->out, ", stackProtector: '%%stack.%u'", guard_slot(ir));
     text_puts(out->out, " }\n");
@@ -33,7 +35,8 @@ static void print_slot_entry(const printer *out, uint32_t index) {
     else
         text_printf(out->out, ", size: %" PRIu64, slot->size ? slot->size : 1);
     if (slot->kind == IR_SLOT_INCOMING)
-        text_printf(out->out, ", offset: %" PRId64 ", %s: true", slot->offset, slot->is_mutable ? "isAliased" : "isImmutable");
+        text_printf(out->out, ", offset: %" PRId64 ", %s: true", slot->offset,
+                    slot->is_mutable ? "isAliased" : "isImmutable");
     text_puts(out->out, " }\n");
 }
 
@@ -80,7 +83,7 @@ static void print_tables(const printer *out) {
     for (uint32_t index = 0; index < out->tables.count; index++) {
         text_printf(out->out, "    - { id: %u, blocks: [", index);
         const char *separator = " ";
-        vec_each(block, &out->function->ir->blocks.items[out->tables.items[index]].table) {
+        vec_each (block, &out->function->ir->blocks.items[out->tables.items[index]].table) {
             text_printf(out->out, "%s'%%bb.%u'", separator, *block);
             separator = ", ";
         }

@@ -28,7 +28,7 @@ static void print_label(printer *out, uint32_t number, const char *name) {
 static void print_successors(printer *out, const ir_block *block) {
     const char *separator = " ";
     print(out, "successors:");
-    vec_each(edge, &block->successors) {
+    vec_each (edge, &block->successors) {
         print(out, "{s}%bb.{d}({d})", separator, edge->block, (int)(CERTAIN * (double)edge->probability) | 1);
         separator = ", ";
     }
@@ -38,7 +38,7 @@ static void print_successors(printer *out, const ir_block *block) {
 static void print_parameters(printer *out) {
     const machine_function *function = out->function;
     const char *separator = "liveins: ";
-    vec_each(location, &function->layout->arguments) {
+    vec_each (location, &function->layout->arguments) {
         if (!location->reg)
             continue;
         print(out, "{s}{s}", separator, location->reg);
@@ -80,7 +80,8 @@ static void print_guard_check(printer *out) {
 }
 
 static void print_guard_failure(printer *out) {
-    const machine_call call = {&(ir_signature){0}, &(call_layout){.stack_size = 0}, "&__stack_chk_fail", VREG_NONE, .node = IR_NONE};
+    const machine_call call = {&(ir_signature){0}, &(call_layout){.stack_size = 0}, "&__stack_chk_fail", VREG_NONE,
+                               .node = IR_NONE};
     out->location = 0;
     print_label(out, guard_failure_block(out), NULL);
     print_line(out, "successors:");
@@ -127,15 +128,23 @@ static void print_block(printer *out) {
         print_successors(out, ir);
     if (out->block == 0)
         print_parameters(out);
-    vec_each(phi, &block->phis) print_phi(out, phi);
-    vec_each(instruction, &block->instructions) print_instruction(out, instruction);
+    vec_each (phi, &block->phis)
+        print_phi(out, phi);
+    vec_each (instruction, &block->instructions)
+        print_instruction(out, instruction);
     print_ending(out, ir, block);
 }
 
 void machine_print_mir(const machine_function *function, const uint32_t *locations, text *out) {
     const ir_function *ir = function->ir;
-    printer mir = {out, ir->mem, function, function->target->hooks, locations, .guard = guard_slot(ir),
-                   .next_block = ir->blocks.count + 1, .next_register = function->registers.count};
+    printer mir = {out,
+                   ir->mem,
+                   function,
+                   function->target->hooks,
+                   locations,
+                   .guard = guard_slot(ir),
+                   .next_block = ir->blocks.count + 1,
+                   .next_register = function->registers.count};
     text_puts(out, "---\nname: ");
     print_quoted(out, ir->name);
     text_puts(out, "\nselected: true\ntracksRegLiveness: true\nisSSA: true\nnoPhis: false\nnoVRegs: false\nbody: |\n");

@@ -90,11 +90,14 @@ void print_argument_copies(printer *out, const machine_call *call) {
 }
 
 void print_argument_uses(printer *out, const machine_call *call) {
-    vec_each(location, &call->layout->arguments) if (location->reg) print(out, ", implicit {s}", location->reg);
+    vec_each (location, &call->layout->arguments)
+        if (location->reg)
+            print(out, ", implicit {s}", location->reg);
 }
 
 void print_result_definitions(printer *out, const machine_call *call) {
-    vec_each(location, &call->layout->results) print(out, ", implicit-def {s}", location->reg);
+    vec_each (location, &call->layout->results)
+        print(out, ", implicit-def {s}", location->reg);
 }
 
 void print_result_copies(printer *out, const machine_call *call) {
@@ -103,7 +106,7 @@ void print_result_copies(printer *out, const machine_call *call) {
 }
 
 void print_returned_uses(printer *out, const char *separator) {
-    vec_each(location, &out->function->layout->results) {
+    vec_each (location, &out->function->layout->results) {
         print(out, "{s}implicit {s}", separator, location->reg);
         separator = ", ";
     }

@@ -33,7 +33,9 @@ static bool take_steps(ir_match *match) {
         return false;
     if (match->entry->effect && !term_is_well_typed(lower->rules, match->entry->effect, &env))
         return false;
-    vec_each(result, &match->entry->results) if (!term_is_well_typed(lower->rules, *result, &env)) return false;
+    vec_each (result, &match->entry->results)
+        if (!term_is_well_typed(lower->rules, *result, &env))
+            return false;
     return true;
 }
 
@@ -129,8 +131,9 @@ static bool start_match(ir_match *match, lowering *lower, const rule *entry) {
 
 ir_value lower_refined(lowering *lower, ir_value old) {
     ir_match match;
-    vec_each(entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
-        if (!start_match(&match, lower, *entry) || !match_all(&match, &(pending){(*entry)->patterns.items[0], old, NULL}))
+    vec_each (entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
+        if (!start_match(&match, lower, *entry) ||
+            !match_all(&match, &(pending){(*entry)->patterns.items[0], old, NULL}))
             continue;
         commit(&match, old);
         return build(&match, (*entry)->results.items[0]);
@@ -169,7 +172,7 @@ static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state
 }
 
 static bool find_meaning(ir_match *match, lowering *lower, const ir_call *call, ir_value state) {
-    vec_each(entry, &lower->job->selector->intrinsics) {
+    vec_each (entry, &lower->job->selector->intrinsics) {
         if (start_match(match, lower, *entry) && match_intrinsic(match, call, state))
             return true;
     }

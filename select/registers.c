@@ -4,7 +4,7 @@
 
 static const char *class_for(const function_selection *function, ir_type type, uint16_t place) {
     const rule_env env = {.features = function->job->features};
-    vec_each(option, &function->lower->rules->places.items[place].classes) {
+    vec_each (option, &function->lower->rules->places.items[place].classes) {
         if (ir_size(type) <= option->bits && (!option->condition || expr_eval(option->condition, &env)))
             return option->name;
     }
@@ -48,15 +48,16 @@ static void resolve(const function_selection *function, vreg *names, uint32_t co
 }
 
 static void resolve_form(const function_selection *function, const machine_form *use) {
-    vec_each(input, &use->form->inputs) {
+    vec_each (input, &use->form->inputs) {
         if (function->lower->rules->places.items[use->form->variables.items[*input].place].kind == PLACE_BANK)
             resolve(function, &use->bindings[*input].value, 1);
     }
 }
 
 static void resolve_block(const function_selection *function, const machine_block *block, const ir_block *ir) {
-    vec_each(phi, &block->phis) resolve(function, phi->inputs, phi->phi->inputs.count);
-    vec_each(instruction, &block->instructions) {
+    vec_each (phi, &block->phis)
+        resolve(function, phi->inputs, phi->phi->inputs.count);
+    vec_each (instruction, &block->instructions) {
         if (instruction->kind == MACHINE_FORM)
             resolve_form(function, &instruction->use);
         if (instruction->call) {
@@ -70,7 +71,8 @@ static void resolve_block(const function_selection *function, const machine_bloc
 
 void resolve_registers(function_selection *function) {
     const machine_function *machine = function->machine;
-    vec_each(operand, &machine->operands) resolve_form(function, operand);
+    vec_each (operand, &machine->operands)
+        resolve_form(function, operand);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         resolve_block(function, &machine->blocks[index], &function->ir->blocks.items[index]);
 }

@@ -6,7 +6,7 @@
 void selector_index_rules(arena *mem, selector *made, const bool *disabled) {
     made->refinements = ARENA_ARRAY(mem, rule_list, made->rules->operators.count);
     made->intrinsics = (rule_list){0};
-    vec_each(entry, &made->rules->rules) {
+    vec_each (entry, &made->rules->rules) {
         if (disabled && disabled[(*entry)->index])
             continue;
         if ((*entry)->kind == RULE_REFINE)
@@ -38,16 +38,18 @@ static void count_use(void *context, ir_value value) {
 static void count_uses(function_selection *function) {
     const ir_function *ir = function->ir;
     use_counter counter = {.function = function};
-    vec_each(block, &ir->blocks) {
+    vec_each (block, &ir->blocks) {
         count_use(&counter, block->state);
         if (!block_tail_call(ir, block))
-            vec_each(value, &block->returned) count_use(&counter, *value);
+            vec_each (value, &block->returned)
+                count_use(&counter, *value);
     }
     while (counter.reached.count) {
         const ir_node *node = &ir->nodes.items[vec_pop(&counter.reached)];
         each_operand(ir, node, count_use, &counter);
         if (node->op == IR_PHI)
-            vec_each(input, &ir->phis.items[node->entry].inputs) count_use(&counter, input->value);
+            vec_each (input, &ir->phis.items[node->entry].inputs)
+                count_use(&counter, input->value);
     }
 }
 
@@ -59,7 +61,9 @@ static uint16_t home_of(const function_selection *function, ir_value value) {
     if (node->op == IR_PARAMETER)
         return lower->layout->arguments.items[node->entry].place;
     if (node->op == IR_RESULT)
-        return lower->call_layouts.items[function->ir->nodes.items[node->args[0]].entry]->results.items[node->entry].place;
+        return lower->call_layouts.items[function->ir->nodes.items[node->args[0]].entry]
+            ->results.items[node->entry]
+            .place;
     return lower->hooks->home(lower->rules, node->type, function->facts[value].taints & TAINT_DIVERGENT);
 }
 
@@ -98,7 +102,7 @@ typedef VEC(block_root) root_vec;
 static root_vec *make_phis(function_selection *function) {
     const ir_function *ir = function->ir;
     root_vec *fed = ARENA_ARRAY(function->mem, root_vec, ir->blocks.count);
-    vec_each(phi, &ir->phis) {
+    vec_each (phi, &ir->phis) {
         const value_state *state = &function->values[phi->node];
         if (!state->uses)
             continue;
@@ -121,7 +125,8 @@ static root_vec *make_phis(function_selection *function) {
 
 static void find_roots(block_selection *block, const root_vec *fed) {
     function_selection *function = block->function;
-    vec_each(root, fed) vec_push(block->mem, &block->roots, *root);
+    vec_each (root, fed)
+        vec_push(block->mem, &block->roots, *root);
     for (ir_value value = block->ir->first; value < block->ir->end; value++) {
         const value_state *state = &function->values[value];
         ir_op op = function->ir->nodes.items[value].op;
@@ -134,8 +139,8 @@ static void find_roots(block_selection *block, const root_vec *fed) {
     function->machine->blocks[block->index].returned = returned;
     for (uint32_t i = 0; i < block->ir->returned.count; i++)
         vec_push(block->mem, &block->roots,
-                 (block_root){block->ir->returned.items[i], function->lower->layout->results.items[i].place, &returned[i],
-                              .feeds = IR_NONE});
+                 (block_root){block->ir->returned.items[i], function->lower->layout->results.items[i].place,
+                              &returned[i], .feeds = IR_NONE});
 }
 
 static void discount_use(void *context, ir_value value) {
@@ -148,7 +153,9 @@ static void retire_uses(const block_selection *block) {
     for (ir_value value = block->ir->first; value < block->ir->end; value++)
         if (function->values[value].uses)
             each_operand(function->ir, &function->ir->nodes.items[value], discount_use, function);
-    vec_each(root, &block->roots) if (root->reader) discount_use(function, root->value);
+    vec_each (root, &block->roots)
+        if (root->reader)
+            discount_use(function, root->value);
 }
 
 static bool select_blocks(function_selection *function, diag *why_not) {
@@ -172,7 +179,8 @@ static void name_arrivals(function_selection *function) {
     for (uint32_t i = 0; i < parameters->count; i++)
         machine->parameters[i] = register_of(function, parameters->items[i].value);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
-        vec_each(phi, &machine->blocks[index].phis) phi->result = register_of(function, phi->phi->node);
+        vec_each (phi, &machine->blocks[index].phis)
+            phi->result = register_of(function, phi->phi->node);
 }
 
 static machine_function *new_machine_function(const lowering *lower) {
@@ -194,8 +202,13 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
     lowering lower = {mem, job, shared->rules, shared->target->hooks, job->function, .why_not = why_not};
     if (!lower_function(&lower))
         return NULL;
-    function_selection function = {mem, job, &lower, lower.out, new_machine_function(&lower),
-                                   .physical = physical_bank(shared->rules), .phase_start = start};
+    function_selection function = {mem,
+                                   job,
+                                   &lower,
+                                   lower.out,
+                                   new_machine_function(&lower),
+                                   .physical = physical_bank(shared->rules),
+                                   .phase_start = start};
     analyse(&function);
     set_prices(&function);
     if (!select_blocks(&function, why_not))

@@ -41,7 +41,8 @@ static dependency need(step_finder *finder, uint32_t goal_index) {
     producer source = producer_of(block, goal_index);
     if (!finder->step_of[source.goal]) {
         vec_push(block->mem, &finder->graph->steps,
-                 (step){source.goal, IR_NONE, NO_STEP, .flags_from = NO_STEP, .state_from = NO_STEP, .next_writer = NO_STEP});
+                 (step){source.goal, IR_NONE, NO_STEP, .flags_from = NO_STEP, .state_from = NO_STEP,
+                        .next_writer = NO_STEP});
         finder->step_of[source.goal] = finder->graph->steps.count;
     }
     uint32_t index = finder->step_of[source.goal] - 1;
@@ -90,7 +91,7 @@ static void describe_effects(const block_selection *block, step *item) {
         item->writes_memory = item->state_from != NO_STEP;
         return;
     }
-    vec_each(output, &chosen->form->outputs) {
+    vec_each (output, &chosen->form->outputs) {
         item->gives_flags |= output->place == block->function->physical;
         item->writes_memory |= output->place == STATE_PLACE;
     }
@@ -141,7 +142,7 @@ static bool arrives_as(const block_selection *block, const step *item, ir_value 
 /* The next value of a phi shares its register only if it is computed after the other readers of the current one. */
 static void sink_updates(step_finder *finder) {
     const step_graph *graph = finder->graph;
-    vec_each(root, &finder->block->roots) {
+    vec_each (root, &finder->block->roots) {
         step *update = &graph->steps.items[need(finder, root->goal).step];
         if (root->feeds == IR_NONE || update->state_from != NO_STEP)
             continue;
@@ -155,7 +156,7 @@ static void sink_updates(step_finder *finder) {
 bool find_steps(block_selection *block, step_graph *graph) {
     step_finder finder = {block, graph, ARENA_ARRAY(block->mem, uint32_t, block->goals.count)};
     graph->last = need(&finder, block->state_goal).step;
-    vec_each(root, &block->roots) {
+    vec_each (root, &block->roots) {
         dependency kept = need(&finder, root->goal);
         graph->steps.items[kept.step].live |= result_bit(kept.output);
     }
@@ -170,13 +171,13 @@ bool find_steps(block_selection *block, step_graph *graph) {
 /* The input's own order has no cycle, so a step in one reads something that the input computes later. */
 void forbid_cycle(block_selection *block, const step_graph *graph) {
     bool found = false;
-    vec_each(item, &graph->steps) {
+    vec_each (item, &graph->steps) {
         if (!item->done && item->state_from != NO_STEP && has_several_results(block, item)) {
             forbid(block, item);
             found = true;
         }
     }
-    vec_each(item, &graph->steps) {
+    vec_each (item, &graph->steps) {
         if (found || item->done || chosen_candidate(block, item->goal)->kind != CANDIDATE_FORM)
             continue;
         for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {

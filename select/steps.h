@@ -7,8 +7,8 @@
 typedef struct {
     uint32_t step; /* must come first */
     uint32_t output;
-    uint32_t next;    /* the same user's next dependency */
-    bool is_value;    /* read from a register, rather than just waited for */
+    uint32_t next; /* the same user's next dependency */
+    bool is_value; /* read from a register, rather than just waited for */
     bool is_destroyed;
 } dependency;
 

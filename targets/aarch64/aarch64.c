@@ -13,7 +13,8 @@ static const char *refuse_triple(const char *triple) {
         return "32-bit pointers";
     bool elf = strstr(triple, "-linux") || strstr(triple, "-none") || strstr(triple, "-elf") ||
                strstr(triple, "-unknown-unknown") || !strchr(triple, '-');
-    return elf && !strstr(triple, "android") && !strstr(triple, "pauthtest") ? NULL : "this system's calling convention";
+    return elf && !strstr(triple, "android") && !strstr(triple, "pauthtest") ? NULL
+                                                                             : "this system's calling convention";
 }
 
 static ir_import_options import_options(const rule_set *rules, feature_set features) {

@@ -27,14 +27,18 @@ ir_type aarch64_passed_as(const lowering *lower, const ir_signature *signature, 
     ir_type type = argument->type;
     if (ir_is_int(type) && ir_size(type) < 32 && !ir_is_vector(type))
         return type == IR_I1 || argument->attributes & (IR_SIGNEXT | IR_ZEROEXT) ? IR_I32 : type;
-    if (ir_is_int(type) && ir_is_vector(type) && ir_size(type) < 64 && is_power_of_two(ir_lanes(type)) && ir_lanes(type) <= 8)
+    if (ir_is_int(type) && ir_is_vector(type) && ir_size(type) < 64 && is_power_of_two(ir_lanes(type)) &&
+        ir_lanes(type) <= 8)
         return ir_with_lane(type, ir_int(64 / ir_lanes(type)));
     return aarch64_held_as(lower, type);
 }
 
 static const char *register_name(uint16_t bank, uint32_t size, uint32_t number) {
-#define NAMES(letter) {"$" letter "0", "$" letter "1", "$" letter "2", "$" letter "3", "$" letter "4", "$" letter "5", "$" letter "6", "$" letter "7"}
-    static const char *const names[][ARGUMENT_REGISTERS] = {NAMES("w"), NAMES("x"), NAMES("h"), NAMES("s"), NAMES("d"), NAMES("q")};
+#define NAMES(letter)                                                                                                  \
+    {"$" letter "0", "$" letter "1", "$" letter "2", "$" letter "3",                                                   \
+     "$" letter "4", "$" letter "5", "$" letter "6", "$" letter "7"}
+    static const char *const names[][ARGUMENT_REGISTERS] = {NAMES("w"), NAMES("x"), NAMES("h"),
+                                                            NAMES("s"), NAMES("d"), NAMES("q")};
 #undef NAMES
     if (bank == BANK_GPR)
         return names[size > 32][number];
@@ -133,8 +137,11 @@ ir_value aarch64_lower_entry(lowering *lower, ir_value state) {
         return state;
     save_area *area = ARENA_NEW(lower->mem, save_area);
     lower->target_data = area;
-    area->stack_slot = lower_add_slot(lower, (ir_slot){.kind = IR_SLOT_INCOMING, .size = WORD, .alignment = WORD,
-                                                       .offset = lower->layout->stack_size, .is_mutable = true});
+    area->stack_slot = lower_add_slot(lower, (ir_slot){.kind = IR_SLOT_INCOMING,
+                                                       .size = WORD,
+                                                       .alignment = WORD,
+                                                       .offset = lower->layout->stack_size,
+                                                       .is_mutable = true});
     return save_registers(lower, area, FLOATING, save_registers(lower, area, INTEGER, state));
 }
 
@@ -160,7 +167,8 @@ intrinsic_outcome aarch64_lower_intrinsic(lowering *lower, const ir_call *call, 
     if (intrinsic_is(call->intrinsic, "llvm.va_start") && lower->target_data)
         *state = start_list(lower, *state, lower_use(lower, arguments[0].value));
     else if (intrinsic_is(call->intrinsic, "llvm.va_copy"))
-        *state = copy_words(lower, *state, lower_use(lower, arguments[0].value), lower_use(lower, arguments[1].value), VA_LIST_SIZE);
+        *state = copy_words(lower, *state, lower_use(lower, arguments[0].value), lower_use(lower, arguments[1].value),
+                            VA_LIST_SIZE);
     else
         return INTRINSIC_UNKNOWN;
     return INTRINSIC_LOWERED;

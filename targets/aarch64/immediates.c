@@ -18,7 +18,8 @@ static int32_t encode_logical(uint64_t value, uint32_t width) {
     uint32_t start = (uint32_t)__builtin_ctzll(value & ~rotate_right(value, width - 1, width));
     if (rotate_right(value, start, width) != ir_low_bits(ones))
         return -1;
-    return (int32_t)((uint32_t)(width == 64) << 12 | (width - start) % width << 6 | ((~(2 * width - 1) | (ones - 1)) & 63));
+    return (int32_t)((uint32_t)(width == 64) << 12 | (width - start) % width << 6 |
+                     ((~(2 * width - 1) | (ones - 1)) & 63));
 }
 
 static int128 logical_immediate(const int128 *arguments) {

@@ -35,8 +35,8 @@ static void print_stack_arguments(printer *out, const machine_call *call) {
         if (location->reg)
             continue;
         stack_access access = access_for(printed_register(out, call->arguments[i]));
-        print_line(out, "STR{s}ui {v}, {s}, {d} :: (store (s{d}) into stack + {d})", access.suffix, call->arguments[i], base,
-                   (int)location->offset / access.bytes, 8 * access.bytes, location->offset);
+        print_line(out, "STR{s}ui {v}, {s}, {d} :: (store (s{d}) into stack + {d})", access.suffix, call->arguments[i],
+                   base, (int)location->offset / access.bytes, 8 * access.bytes, location->offset);
     }
 }
 
@@ -85,7 +85,8 @@ void aarch64_print_guard_check(printer *out, uint32_t slot, uint32_t failure) {
     const char *kept = print_scratch(out, "gpr64");
     const char *expected = print_scratch(out, "gpr64common");
     print_line(out, "{s} = LDRXui %stack.{d}, 0 :: (volatile load (s64) from %stack.{d})", kept, slot, slot);
-    print_line(out, "{s} = LOAD_STACK_GUARD :: (dereferenceable invariant load (s64) from @__stack_chk_guard)", expected);
+    print_line(out, "{s} = LOAD_STACK_GUARD :: (dereferenceable invariant load (s64) from @__stack_chk_guard)",
+               expected);
     print_line(out, "{s} = SUBSXrr {s}, {s}, implicit-def $nzcv", print_scratch(out, "gpr64"), expected, kept);
     print_line(out, "Bcc 1, %bb.{d}, implicit $nzcv", failure);
 }

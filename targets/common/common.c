@@ -2,10 +2,28 @@
 
 /* An attribute is refused if it starts with one of these, unless its value turns it off. */
 static const char *const unsupported_attributes[] = {
-    "aarch64_", "branch-protection-", "branch-target-enforcement", "cmse_", "function-instrument", "guarded-control-stack",
-    "interrupt", "naked", "probe-stack", "ptrauth-", "safestack", "sanitize_hwaddress", "sanitize_memtag", "shadowcallstack",
-    "sign-return-address", "speculative_load_hardening", "split-stack", "strictfp", "trap-func-name", "use-soft-float",
-    "xray-", "zero-call-used-regs",
+    "aarch64_",
+    "branch-protection-",
+    "branch-target-enforcement",
+    "cmse_",
+    "function-instrument",
+    "guarded-control-stack",
+    "interrupt",
+    "naked",
+    "probe-stack",
+    "ptrauth-",
+    "safestack",
+    "sanitize_hwaddress",
+    "sanitize_memtag",
+    "shadowcallstack",
+    "sign-return-address",
+    "speculative_load_hardening",
+    "split-stack",
+    "strictfp",
+    "trap-func-name",
+    "use-soft-float",
+    "xray-",
+    "zero-call-used-regs",
 };
 
 static bool is_off(const char *value) {
@@ -13,10 +31,11 @@ static bool is_off(const char *value) {
 }
 
 bool accepts_attributes(const ir_function *function, diag *why_not) {
-    vec_each(attribute, &function->attributes) {
+    vec_each (attribute, &function->attributes) {
         for (size_t i = 0; i < COUNT_OF(unsupported_attributes); i++) {
             const char *prefix = unsupported_attributes[i];
-            if (prefix[0] == attribute->key[0] && !strncmp(attribute->key, prefix, strlen(prefix)) && !is_off(attribute->value))
+            if (prefix[0] == attribute->key[0] && !strncmp(attribute->key, prefix, strlen(prefix)) &&
+                !is_off(attribute->value))
                 return diag_fail(why_not, "the attribute %s", attribute->key);
         }
     }
