@@ -14,6 +14,13 @@ static inline bool has_two_orders(const enode *key) {
     return key->commutes && key->args[0] != key->args[1];
 }
 
+static inline bool is_skipped(const trie_search *search, const enode *key, eclass owner) {
+    for (uint32_t index = 0; search->set->skips_loops && index < key->arity; index++)
+        if (key->args[index] == owner)
+            return true;
+    return false;
+}
+
 static inline void enter(trie_search *search, const node_record *node, uint32_t first, const trie_state *state,
                          bool fresh) {
     eclass *operands = &search->registers[first];
@@ -41,7 +48,8 @@ static void scan_class(trie_search *search, const trie_scan *scan, uint32_t firs
         enode_id following = next_run(graph, id);
         const trie_state *state = edge_for(scan, graph->nodes[id].key.op);
         for (uint32_t left = state ? search->set->breadth : 0; left && id != following; left--) {
-            enter(search, &graph->nodes[id], first, state, fresh);
+            if (!is_skipped(search, &graph->nodes[id].key, search->registers[scan->reg]))
+                enter(search, &graph->nodes[id], first, state, fresh);
             id = graph->nodes[id].next;
         }
         id = following;
@@ -59,6 +67,8 @@ static void climb(trie_search *search, const trie_step *step, uint32_t first, bo
         if (user->key.op != step->value || (user->flags & NODE_ABSENT) || seen)
             continue;
         search->registers[first] = find_leader(graph, use_node(use));
+        if (is_skipped(search, &user->key, search->registers[first]))
+            continue;
         memcpy(operands, user->key.args, sizeof user->key.args);
         bool with_user = fresh || user->changed_at > search->since;
         if (operands[step->position] == operand)
@@ -121,7 +131,8 @@ void search_from_node(trie_search *search, enode_id root, uint32_t since) {
         return;
     search->since = since;
     search->registers[0] = find_leader(search->graph, root);
-    enter(search, node, 1, start, false);
+    if (!is_skipped(search, &node->key, search->registers[0]))
+        enter(search, node, 1, start, false);
 }
 
 void search_from_class(trie_search *search, eclass root) {

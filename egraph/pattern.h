@@ -45,6 +45,9 @@ typedef struct pattern_set pattern_set;
 /* Below the root, a search tries at most `breadth` nodes of one operator in a class, and as many of its users. That
  * keeps the time linear where one value has very many of either. */
 pattern_set *pattern_set_new(arena *mem, uint32_t breadth);
+/* Makes searches pass over a node that has its own class as an operand, such as x + 0 once it equals x. A pattern could
+ * unfold such a node again and again, and learn nothing. */
+void pattern_set_skip_loops(pattern_set *set);
 /* False, and nothing is added, if the patterns are not connected. */
 bool pattern_set_add(pattern_set *set, const equery *query);
 /* For saturation: a match is also found from each joined pattern, as that may be the only one that is new. */

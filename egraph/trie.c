@@ -213,6 +213,10 @@ static bool is_connected(const equery *query) {
     return joined == (1U << query->count) - 1;
 }
 
+void pattern_set_skip_loops(pattern_set *set) {
+    set->skips_loops = true;
+}
+
 bool pattern_set_add(pattern_set *set, const equery *query) {
     if (!is_connected(query))
         return false;

@@ -12,7 +12,7 @@ struct value_graph {
     feature_set features;
     /* What a new class takes from the rewrite that makes it. */
     uint32_t maker, origin;
-    uint8_t taints;
+    uint8_t taints, generation;
 };
 
 static value_info *infos(const value_graph *graph) {
@@ -111,6 +111,7 @@ static void make(void *context, const enode *node, void *data) {
     value_info *info = data;
     *info = (value_info){.type = node->sort, .origin = graph->origin, .maker = graph->maker};
     info->inherited = graph->maker != NO_INDEX;
+    info->generation = node->arity ? graph->generation : 0;
     if (node->op == IR_CONST) {
         uint128 lane = 0;
         memcpy(&lane, node->args, sizeof lane);
@@ -153,6 +154,8 @@ static unsigned join(__attribute__((unused)) void *context, void *into_data, con
     join_origins(into, from);
     into->shared |= from->shared;
     into->opaque |= from->opaque;
+    if (from->generation < into->generation)
+        into->generation = from->generation;
     if (into->is_constant)
         return JOIN_CHANGED_FROM;
     if (from->is_constant) {
@@ -243,7 +246,8 @@ void graph_assume(value_graph *graph, eclass value, const ir_facts *facts) {
         egraph_improve(graph->egraph, value);
 }
 
-void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten) {
+void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten, uint8_t generation) {
+    graph->generation = generation;
     const value_info *info = maker ? graph_info(graph, rewritten) : NULL;
     graph->maker = maker ? maker->index : NO_INDEX;
     graph->origin = info ? info->origin : NO_INDEX;

@@ -19,6 +19,7 @@ typedef struct {
     bool inherited;       /* `origin` is that of a rewritten class */
     bool opaque;          /* facts alone do not make it a constant */
     uint8_t improvements; /* how often better facts were passed on to its users */
+    uint8_t generation;   /* the fewest optional rewrites, each on the last one's work, that lead to it */
     uint32_t maker;       /* the index of the rule that made the node with this id, or UINT32_MAX */
 } value_info;
 
@@ -47,6 +48,6 @@ const rule *graph_node_rule(const value_graph *graph, enode_id node);
 const rule_set *graph_rules(const value_graph *graph);
 feature_set graph_features(const value_graph *graph);
 /* Until the next call, new nodes are the work of `maker` on the class `rewritten`. NULL ends that. */
-void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten);
+void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten, uint8_t generation);
 /* Like graph_add, but the node is there even if its class is a constant, which hides its other operators. */
 eclass graph_add_unfolded(value_graph *graph, ir_op op, ir_type type, const eclass *args);

@@ -72,9 +72,29 @@ static bool join_patterns(translation *rule_patterns, equery *query) {
     return true;
 }
 
+static bool is_constant_leaf(const rule *entry, const term *leaf) {
+    return leaf->kind == TERM_CONSTANT ||
+           (leaf->kind == TERM_VARIABLE && entry->variables.items[leaf->variable].kind == VARIABLE_CONSTANT);
+}
+
+static bool is_leaf_or_folds(const rule *entry, const term *operand) {
+    for (uint32_t index = 0; operand->kind == TERM_OPERATOR && index < operand->arity; index++)
+        if (!is_constant_leaf(entry, operand->args[index]))
+            return false;
+    return true;
+}
+
+static bool makes_classes(const rule *entry) {
+    vec_each (result, &entry->results)
+        for (uint32_t index = 0; (*result)->kind == TERM_OPERATOR && index < (*result)->arity; index++)
+            if (!is_leaf_or_folds(entry, (*result)->args[index]))
+                return true;
+    return false;
+}
+
 static const rule_query *new_query(arena *mem, const rule *entry, const term *root, uint32_t output) {
     rule_query *query = ARENA_NEW(mem, rule_query);
-    *query = (rule_query){entry, entry->needs, entry->forbids, output, root->variable};
+    *query = (rule_query){entry, entry->needs, entry->forbids, output, root->variable, makes_classes(entry)};
     return query;
 }
 
@@ -108,6 +128,7 @@ static void add_output(arena *mem, rule_matchers *matchers, translation *rule_pa
 rule_matchers *rule_matchers_new(arena *mem, const rule_set *set, const bool *disabled) {
     rule_matchers *matchers = ARENA_NEW(mem, rule_matchers);
     matchers->rewrites = pattern_set_new(mem, SEARCH_BREADTH);
+    pattern_set_skip_loops(matchers->rewrites);
     matchers->expansions = pattern_set_new(mem, SEARCH_BREADTH);
     arena *scratch = arena_new();
     for (uint32_t index = 0; index < set->rules.count; index++) {

@@ -7,8 +7,9 @@
 typedef struct {
     const rule *entry;
     feature_set needs, forbids;
-    uint32_t output; /* of a form */
-    uint16_t root;   /* the variable of the class that is rewritten or given */
+    uint32_t output;    /* of a form */
+    uint16_t root;      /* the variable of the class that is rewritten or given */
+    bool makes_classes; /* a result has an operator below its root, and not one that folds */
 } rule_query;
 
 struct rule_matchers {

@@ -2,20 +2,37 @@
 #include "egraph/saturate.h"
 #include "rules/patterns.h"
 
+/* An optional rule makes no new class from classes of this generation. So saturation ends whatever the rules are, and
+ * rules that feed each other swell one place a little instead of spending the whole graph's budget there. */
+enum { LAST_GENERATION = 3 };
+
 typedef struct {
     value_graph *graph;
     egraph *classes;
     rewrite_log *log;
     rule_env env;
-    bool unfolded; /* the rule gives a way to compute a constant, so its nodes must not fold */
-    enode last;    /* the node that was built last */
+    uint8_t generation; /* of what the match that was accepted last would make */
+    bool unfolded;      /* the rule gives a way to compute a constant, so its nodes must not fold */
+    enode last;         /* the node that was built last */
 } rewriting;
 
+static uint8_t latest_generation(const value_info *infos, const ematch_shape *shape, const eclass *registers) {
+    uint8_t latest = 0;
+    for (uint32_t index = 0; index < shape->slot_count; index++) {
+        uint8_t generation = infos[registers[shape->slots[index].index]].generation;
+        latest = generation > latest ? generation : latest;
+    }
+    return latest;
+}
+
 static bool accept(void *context, const ematch_shape *shape, const eclass *registers) {
-    const rewriting *run = context;
+    rewriting *run = context;
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
     if (!query_available(query, run->env.features))
+        return false;
+    run->generation = latest_generation(egraph_data(run->classes), shape, registers);
+    if (!shape->required && query->makes_classes && run->generation++ >= LAST_GENERATION)
         return false;
     bind_match(egraph_data(run->classes), shape, registers, run->env.bindings);
     if (!shape->required) {
@@ -57,7 +74,7 @@ static void build_results(rewriting *run, const rule *entry, const rule_binding 
     uint32_t count = 0;
     eclass values[RULE_MAX_VARIABLES];
     run->unfolded = entry->patterns.items[0]->kind == TERM_CONSTANT;
-    graph_attribute(run->graph, entry, root->value);
+    graph_attribute(run->graph, entry, root->value, run->generation);
     for (; count < entry->results.count && count < COUNT_OF(values); count++) {
         const term *result = entry->results.items[count];
         values[count] = term_build(result, &run->env, &(term_builder){build_constant, build_node, run});
@@ -65,7 +82,7 @@ static void build_results(rewriting *run, const rule *entry, const rule_binding 
         if (root->is_constant && !run->unfolded && result->kind == TERM_OPERATOR)
             values[count] = graph_add_unfolded(run->graph, run->last.op, run->last.sort, run->last.args);
     }
-    graph_attribute(run->graph, NULL, 0);
+    graph_attribute(run->graph, NULL, 0, 0);
     /* Merging improves facts, and every result must see those that the conditions saw. */
     for (uint32_t index = 0; index < count; index++)
         graph_merge(run->graph, root->value, values[index]);

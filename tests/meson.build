@@ -5,6 +5,7 @@ suites = [
   'egraph',
   'extract',
   'facts',
+  'generic_rules',
   'import',
   'import_flow',
   'rewrite',
