@@ -24,7 +24,7 @@ static inline uint32_t hash_node(const enode *node) {
 }
 
 static inline bool same_node(const enode *a, const enode *b) {
-    return a->args[0] == b->args[0] && a->args[1] == b->args[1] && a->op == b->op && a->sort == b->sort &&
+    return a->args[0] == b->args[0] && a->args[1] == b->args[1] && same_operator(a, b) && a->sort == b->sort &&
            a->args[2] == b->args[2] && a->args[3] == b->args[3];
 }
 
@@ -132,7 +132,7 @@ static void insert_run(egraph *graph, eclass owner, enode_id first) {
     enode_id before = ENODE_NONE;
     for (enode_id run = graph->classes[owner].first_node; run != ENODE_NONE; run = nodes[before].next) {
         before = nodes[run].run_end;
-        if (nodes[run].key.op == nodes[first].key.op) {
+        if (same_operator(&nodes[run].key, &nodes[first].key)) {
             nodes[run].run_end = last;
             break;
         }
@@ -167,7 +167,7 @@ static void unlink_node(egraph *graph, enode_id id) {
     const node_record *node = &nodes[id];
     class_record *owner = &graph->classes[find_leader(graph, id)];
     enode_id run = owner->first_node;
-    while (nodes[run].key.op != node->key.op)
+    while (!same_operator(&nodes[run].key, &node->key))
         run = next_run(graph, run);
     if (nodes[run].run_end == id)
         nodes[run].run_end = node->previous;

@@ -33,11 +33,11 @@ static inline void enter(trie_search *search, const node_record *node, uint32_t 
     }
 }
 
-static const trie_state *edge_for(const trie_scan *scan, uint16_t op) {
-    if (scan->operators & operator_bit(op))
-        for (uint32_t index = 0; index < scan->edges.count; index++)
-            if (scan->edges.items[index].op == op)
-                return scan->edges.items[index].next;
+static const trie_state *edge_for(const trie_scan *scan, const enode *key) {
+    if (scan->operators & operator_bit(key->op))
+        for (const trie_edge *edge = scan->edges.items; edge < scan->edges.items + scan->edges.count; edge++)
+            if (edge->op == key->op && edge->arity == key->arity)
+                return edge->next;
     return NULL;
 }
 
@@ -46,7 +46,7 @@ static void scan_class(trie_search *search, const trie_scan *scan, uint32_t firs
     enode_id id = graph->classes[search->registers[scan->reg]].first_node;
     while (id != ENODE_NONE) {
         enode_id following = next_run(graph, id);
-        const trie_state *state = edge_for(scan, graph->nodes[id].key.op);
+        const trie_state *state = edge_for(scan, &graph->nodes[id].key);
         for (uint32_t left = state ? search->set->breadth : 0; left && id != following; left--) {
             if (!is_skipped(search, &graph->nodes[id].key, search->registers[scan->reg]))
                 enter(search, &graph->nodes[id], first, state, fresh);
@@ -126,13 +126,13 @@ void search_from_node(trie_search *search, enode_id root, uint32_t since) {
     const node_record *node = &search->graph->nodes[root];
     if (node->key.op >= search->set->operators.count)
         return;
-    const trie_state *start = search->set->operators.items[node->key.op].start;
-    if (!start)
+    const trie_operator *entry = &search->set->operators.items[node->key.op];
+    if (!entry->start || entry->arity != node->key.arity)
         return;
     search->since = since;
     search->registers[0] = find_leader(search->graph, root);
     if (!is_skipped(search, &node->key, search->registers[0]))
-        enter(search, node, 1, start, false);
+        enter(search, node, 1, entry->start, false);
 }
 
 void search_from_class(trie_search *search, eclass root) {

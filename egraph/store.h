@@ -73,6 +73,10 @@ static inline uint64_t operator_bit(uint16_t op) {
     return (uint64_t)1 << (op & 63);
 }
 
+static inline bool same_operator(const enode *a, const enode *b) {
+    return a->op == b->op && a->arity == b->arity;
+}
+
 static inline enode_id use_node(use_id use) {
     return use / ENODE_MAX_ARITY;
 }

@@ -59,13 +59,13 @@ static trie_scan *scan_of(compiler *c, uint16_t reg) {
     return &vec_last(&c->state->scans);
 }
 
-static trie_state **scan_link(compiler *c, uint16_t reg, uint16_t op) {
-    trie_scan *scan = scan_of(c, reg);
+static trie_state **scan_link(compiler *c, const epattern *pattern) {
+    trie_scan *scan = scan_of(c, c->registers[pattern->variable]);
     vec_each (edge, &scan->edges)
-        if (edge->op == op)
+        if (edge->op == pattern->op)
             return &edge->next;
-    scan->operators |= operator_bit(op);
-    vec_push(c->set->mem, &scan->edges, (trie_edge){.op = op});
+    scan->operators |= operator_bit(pattern->op);
+    vec_push(c->set->mem, &scan->edges, (trie_edge){.op = pattern->op, .arity = pattern->arity});
     return &vec_last(&scan->edges).next;
 }
 
@@ -106,7 +106,7 @@ static void match_operands(compiler *c, const epattern *pattern, uint32_t known)
 static void descend(compiler *c, const epattern *pattern) {
     if (!pattern->is_operator || c->entered[pattern->variable] == pattern)
         return;
-    advance(c, scan_link(c, c->registers[pattern->variable], pattern->op), operand_registers(pattern));
+    advance(c, scan_link(c, pattern), operand_registers(pattern));
     match_operands(c, pattern, ENODE_MAX_ARITY);
 }
 
@@ -178,8 +178,11 @@ static void compile_from(pattern_set *set, const equery *query, uint32_t first) 
     compiler c = {.set = set, .state = &set->bare, .required = query->required};
     memset(c.registers, 0xff, sizeof c.registers);
     const epattern *root = query->patterns[first];
-    if (root->is_operator)
-        advance(&c, &operator_entry(set, root->op)->start, operand_registers(root));
+    if (root->is_operator) {
+        trie_operator *entry = operator_entry(set, root->op);
+        entry->arity = root->arity;
+        advance(&c, &entry->start, operand_registers(root));
+    }
     c.state->required |= query->required;
     bind(&c, root, 0);
     if (root->is_operator)

@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     uint16_t op;
+    uint8_t arity;
     trie_state *next;
 } trie_edge;
 
@@ -49,6 +50,7 @@ struct trie_state {
 
 typedef struct {
     trie_state *start; /* or NULL */
+    uint8_t arity;
     /* For each n, the operators that some pattern has right below this one, with n more levels below them. */
     uint64_t below[TRIE_LEVELS];
 } trie_operator;

@@ -187,6 +187,10 @@ TEST(patterns_check_order_repetition_sorts_and_marks) {
     assert_int_equal(matches(mem, graph, x, &(epattern){.sort = 7}, NULL), 1);
     assert_int_equal(matches(mem, graph, x, &(epattern){.sort = 8}, NULL), 0);
     assert_int_equal(matches(mem, graph, x, &(epattern){.marks = 2}, NULL), 0);
+    eclass stand_in = egraph_add(graph, &(enode){.op = NEG, .args = {UINT32_MAX}});
+    assert_int_equal(matches(mem, graph, stand_in, OPERATOR(0, NEG, VARIABLE(1)), NULL), 0);
+    assert_int_equal(
+        matches(mem, graph, add(graph, NEG, stand_in, 0), OPERATOR(0, NEG, OPERATOR(1, NEG, VARIABLE(2))), NULL), 0);
     egraph_mark(graph, x, 3);
     assert_int_equal(matches(mem, graph, x, &(epattern){.marks = 2}, NULL), 1);
     arena_free(mem);
