@@ -6,6 +6,9 @@ add_project_arguments('-DEQSEL_VERSION="@0@"'.format(meson.project_version()), l
 if get_option('b_sanitize') != 'none'
   add_project_arguments('-DEQSEL_SANITIZE', language: 'c')
 endif
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 cc = meson.get_compiler('c')
 root = include_directories('.')
 

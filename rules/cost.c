@@ -124,9 +124,9 @@ static bool read_timing(cost_reader *in, const cost_row *row) {
 static bool read_version(cost_reader *in, const cost_row *row) {
     double version = 0;
     if (!is_word(&row->words[0], "version") || row->count != 2 ||
-        !read_figure(&row->words[1], MAX_FIGURE, &version, in->error) || version < COST_VERSION)
+        !read_figure(&row->words[1], MAX_FIGURE, &version, in->error) || version < (double)COST_VERSION)
         return diag_fail_at(in->error, row->words[0].where, "a cost file must start with 'version %d'", COST_VERSION);
-    if (version > COST_VERSION)
+    if (version > (double)COST_VERSION)
         return diag_fail_at(in->error, row->words[1].where,
                             "version %s is newer than this eqsel, which reads version %d", row->words[1].chars,
                             COST_VERSION);

@@ -2,6 +2,7 @@ cmocka = dependency('cmocka')
 
 # Each name is a cmocka suite in unit/.
 suites = [
+  'cost_model',
   'egraph',
   'extract',
   'facts',
@@ -10,6 +11,7 @@ suites = [
   'import_flow',
   'rewrite',
   'prove',
+  'rule_reader',
   'support',
 ]
 foreach suite : suites
@@ -26,4 +28,9 @@ scripts = [
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: 'command', depends: eqsel, is_parallel: false,
     env: {'EQSEL': eqsel.full_path()}, timeout: 900)
+endforeach
+
+# Each name is a libFuzzer target in fuzz/.
+foreach target : get_option('fuzz') ? ['costs', 'rules'] : []
+  executable('fuzz_' + target, 'fuzz' / target + '.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
 endforeach

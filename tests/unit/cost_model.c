@@ -1,0 +1,97 @@
+#include "rules/cost.h"
+#include "tests/unit/rules_test.h"
+
+static const char complete[] = "version 1\nname core\n"
+                               "weight instruction 1\nweight throughput 2\nweight latency 0.5\nweight byte 0.25\n"
+                               "weight invariant 0.1\nweight recompute 0.3\n"
+                               "timing alu latency 1 throughput 0.25\n"
+                               "timing shifted latency 1 throughput 0\n"
+                               "timing long-call latency 20 throughput 0.333333333333333315\n";
+
+static cost_model *read_model(const rule_set *set, const cost_model *base, const char *file, diag *error) {
+    return cost_model_read(set->mem, set, base, "test.costs", file, strlen(file), error);
+}
+
+TEST(prices_follow_the_formula) {
+    arena *mem = arena_new();
+    diag error;
+    const rule_set *set = declared_set(mem);
+    cost_model *model = read_model(set, NULL, complete, &error);
+    uint16_t alu = rule_set_timing(set, "alu");
+    uint16_t call = rule_set_timing(set, "long-call");
+    assert_true(cost_model_price(model, set, alu, false) == 1 + 0.5 + 0.5 + 1);
+    assert_true(cost_model_price(model, set, rule_set_timing(set, "shifted"), false) == 0.5);
+    double quick = cost_model_price(model, set, alu, true);
+    model->timings[alu].latency = 1000;
+    assert_true(quick < cost_model_price(model, set, alu, true));
+    assert_true(cost_model_price(model, set, alu, true) < cost_model_price(model, set, call, true));
+    arena_free(mem);
+}
+
+TEST(a_written_model_reads_back_exactly) {
+    arena *mem = arena_new();
+    diag error;
+    const rule_set *set = declared_set(mem);
+    const cost_model *model = read_model(set, NULL, complete, &error);
+    text file = {.mem = mem};
+    cost_model_write(model, set, "two\nlines", &file);
+    const cost_model *again = read_model(set, NULL, text_string(&file), &error);
+    assert_non_null(again);
+    assert_string_equal(again->name, "core");
+    assert_memory_equal(again->weights, model->weights, sizeof model->weights);
+    assert_memory_equal(again->timings, model->timings, set->timings.count * sizeof *model->timings);
+    arena_free(mem);
+}
+
+TEST(an_untidy_file_overrides_its_base) {
+    arena *mem = arena_new();
+    diag error;
+    const rule_set *set = declared_set(mem);
+    const cost_model *base = read_model(set, NULL, complete, &error);
+    const cost_model *model = read_model(
+        set, base, "\xef\xbb\xbf# mine\r\nVersion,1,,\r\n,,,\r\nTIMING\tALU, Throughput 3, latency 7 ; slow", &error);
+    assert_non_null(model);
+    assert_true(model->timings[0].latency == 7 && model->timings[0].throughput == 3);
+    assert_true(model->timings[2].latency == 20 && model->weights[WEIGHT_BYTE] == 0.25);
+    assert_true(base->timings[0].latency == 1);
+    arena_free(mem);
+}
+
+TEST(faults_name_their_place_and_cause) {
+    static const struct {
+        const char *file;
+        uint32_t line, column;
+        const char *cause;
+    } cases[] = {
+        {"", 0, 0, "empty"},
+        {"name core", 1, 1, "must start with 'version 1'"},
+        {"version 2", 1, 9, "newer"},
+        {"version 1\nname core", 0, 0, "weight 'instruction' is missing"},
+        {"version 1\ntiming shfted latency 1 throughput 1", 2, 8, "the nearest is 'shifted'"},
+        {"version 1\ntiming alu latency 1", 2, 1, "expected 'timing NAME"},
+        {"version 1\nweight byte 0,5", 2, 1, "written with a point"},
+        {"version 1\nweight byte -1", 2, 13, "from 0 to"},
+        {"version 1\nweight byte nan", 2, 13, "from 0 to"},
+        {"version 1\nweight invariant 2", 2, 18, "from 0 to 1,"},
+        {"version 1\nweight byte 1\nweight BYTE 2", 3, 8, "already given on line 2"},
+        {"version 1\nspeed 3", 2, 1, "not 'speed'"},
+    };
+    arena *mem = arena_new();
+    const rule_set *set = declared_set(mem);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        diag error;
+        assert_null(read_model(set, NULL, cases[i].file, &error));
+        assert_fault(&error, cases[i].line, cases[i].column, cases[i].cause);
+    }
+    arena_free(mem);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(prices_follow_the_formula),
+        cmocka_unit_test(a_written_model_reads_back_exactly),
+        cmocka_unit_test(an_untidy_file_overrides_its_base),
+        cmocka_unit_test(faults_name_their_place_and_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
