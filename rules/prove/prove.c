@@ -3,14 +3,14 @@
 #include "rules/prove/solve.h"
 #include "rules/prove/typings.h"
 
-enum { QUICK_TRIALS = 48, LONG_TRIALS = 3000, EXHAUSTIVE_BITS = 16 };
+enum { QUICK_TRIALS = 48, TRIAL_WORK = 60000, EXHAUSTIVE_BITS = 16 };
 
 typedef struct {
     arena *mem, *scratch;
     solver *z3;
     uint32_t effort;
     const rule_reading *reading;
-    type_vec candidates;
+    type_list candidates;
     uint64_t applied; /* a bit for each result that some instance gives */
     uint32_t instances;
     bool solver_gave_up;
@@ -97,6 +97,21 @@ static bool solve(prover *state, const claim *subject, const char **why_not) {
     return answer == SOLVE_PROVED;
 }
 
+static uint32_t widest_lane(const claim *subject, uint32_t nodes) {
+    uint32_t widest = 0;
+    for (uint32_t i = 0; i < nodes; i++)
+        widest = ir_bits(claim_type(subject, i)) > widest ? ir_bits(claim_type(subject, i)) : widest;
+    return widest;
+}
+
+/* Fewer for claims that take long to evaluate. */
+static uint32_t long_trials(const claim *subject) {
+    uint32_t work = 0;
+    vec_each (node, &subject->nodes)
+        work += ir_lanes(node->type) * (ir_bits(node->type) > 128 ? 64 : 1);
+    return QUICK_TRIALS + TRIAL_WORK / work;
+}
+
 static void check_claim(prover *state, const claim *subject) {
     if (solver_has_seen(state->z3, state->scratch, subject))
         return;
@@ -108,6 +123,11 @@ static void check_claim(prover *state, const claim *subject) {
     const char *why_not = NULL;
     if (state->verdict == PROOF_REFUTED)
         return;
+    /* Lanes over 128 bits are left to tests, unless nothing narrower gives these results. */
+    if (widest_lane(subject, subject->pattern_end) > 128 && !(results & ~state->applied)) {
+        test_randomly(state, run, long_trials(subject));
+        return;
+    }
     bool settled = solve(state, subject, &why_not);
     steps_answer steps = passed ? STEPS_PASS : STEPS_MAY_PASS;
     if (!passed && (!settled || (results & ~state->applied))) {
@@ -119,7 +139,7 @@ static void check_claim(prover *state, const claim *subject) {
         note_tested_only(state, subject, why_not);
         passed += test_exhaustively(state, run);
         if (state->verdict != PROOF_REFUTED)
-            passed += test_randomly(state, run, LONG_TRIALS);
+            passed += test_randomly(state, run, long_trials(subject));
     }
     if (passed || steps == STEPS_PASS)
         state->applied |= results;

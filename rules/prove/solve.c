@@ -3,15 +3,17 @@
 #include "rules/prove/smt.h"
 
 /* Z3's steps. A million take about a quarter of a second. */
-enum { QUICK_STEPS = 100000, FULL_STEPS = 1500000 };
+enum { QUICK_STEPS = 200000, FULL_STEPS = 2500000 };
+
+typedef enum { BY_NOTHING, BY_ABSTRACTION, BY_CASES, BY_BITS } tactic_kind;
 
 struct solver {
     arena *mem;
     Z3_context z3;
     Z3_solver checker;
     Z3_params polynomials;
-    index_vec seen;    /* the ids of formulas */
-    bool cases_helped; /* with the last claim, so they are tried first with the next */
+    index_vec seen;          /* the ids of formulas */
+    tactic_kind last_winner; /* is tried first, and for longer, on the next claim */
 };
 
 /* Applies the tactics in turn. The list ends with NULL. */
@@ -216,17 +218,26 @@ static Z3_lbool check_each_case(solver *z3, const question *asked, Z3_ast consta
     return Z3_L_FALSE;
 }
 
+/* A bit for each integer constant that the types do not decide. */
+static uint64_t open_constants(const claim *subject) {
+    uint64_t open = 0;
+    for (uint32_t i = 0; i < subject->env.entry->variables.count; i++)
+        if (subject->env.entry->variables.items[i].kind == VARIABLE_CONSTANT && subject->of_variable[i] != CLAIM_NONE &&
+            ir_is_int(subject->env.types[i]))
+            open |= (uint64_t)1 << i;
+    return open & ~subject->env.known;
+}
+
 /* False if no constant has a set of cases outside which the claim quickly holds. */
 static bool check_by_cases(solver *z3, const question *asked, const claim *subject, uint32_t effort, Z3_lbool *answer) {
     const smt *s = &asked->s;
     for (uint32_t i = 0; i < subject->env.entry->variables.count; i++) {
-        if (subject->env.entry->variables.items[i].kind != VARIABLE_CONSTANT || (subject->env.known >> i & 1) ||
-            subject->of_variable[i] == CLAIM_NONE || !ir_is_int(subject->env.types[i]))
+        if (!(open_constants(subject) >> i & 1))
             continue;
         Z3_ast constant = smt_constant_variable(s, i, subject->env.types[i]);
         for (case_kind kind = 0; kind < CASES_KINDS; kind++) {
             Z3_ast outside = smt_and(s, asked->steps, Z3_mk_not(s->z3, is_among_cases(s, constant, kind)));
-            Z3_lbool possible = check(z3, outside, effort * QUICK_STEPS * 2);
+            Z3_lbool possible = check(z3, outside, effort * QUICK_STEPS);
             if (possible == Z3_L_TRUE && kind == CASES_AMOUNTS)
                 possible = check(z3, smt_and(s, outside, asked->fails), effort * QUICK_STEPS);
             if (possible == Z3_L_FALSE) {
@@ -240,10 +251,23 @@ static bool check_by_cases(solver *z3, const question *asked, const claim *subje
 
 static Z3_lbool check_exactly(solver *z3, const question *asked, const claim *subject, uint32_t effort) {
     Z3_ast formula = smt_and(&asked->s, asked->steps, asked->fails);
-    Z3_lbool answer = z3->cases_helped ? Z3_L_UNDEF : check(z3, formula, effort * QUICK_STEPS);
-    if (answer == Z3_L_UNDEF)
-        z3->cases_helped = check_by_cases(z3, asked, subject, effort, &answer) && answer != Z3_L_UNDEF;
+    Z3_lbool answer = Z3_L_UNDEF;
+    if (open_constants(subject) && z3->last_winner != BY_CASES)
+        answer = check(z3, formula, effort * QUICK_STEPS * 2);
+    if (answer == Z3_L_UNDEF && check_by_cases(z3, asked, subject, effort, &answer) && answer != Z3_L_UNDEF) {
+        z3->last_winner = BY_CASES;
+        return answer;
+    }
+    z3->last_winner = BY_BITS;
     return answer == Z3_L_UNDEF ? check(z3, formula, effort * FULL_STEPS) : answer;
+}
+
+static bool proves_abstractly(solver *z3, const question *asked, uint32_t effort) {
+    uint32_t steps = effort * (z3->last_winner == BY_ABSTRACTION ? FULL_STEPS : QUICK_STEPS);
+    if (!asked->s.abstracted || check(z3, smt_and(&asked->s, asked->steps, asked->fails), steps) != Z3_L_FALSE)
+        return false;
+    z3->last_winner = BY_ABSTRACTION;
+    return true;
 }
 
 solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample) {
@@ -254,8 +278,7 @@ solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint
     if (ring.s.abstracted && simplifies_to_false(z3, ring.fails))
         return SOLVE_PROVED;
     question abstract = ask(z3, scratch, subject, SMT_ABSTRACT);
-    if (abstract.s.abstracted &&
-        check(z3, smt_and(&abstract.s, abstract.steps, abstract.fails), effort * QUICK_STEPS * 3) == Z3_L_FALSE)
+    if (proves_abstractly(z3, &abstract, effort))
         return SOLVE_PROVED;
     Z3_lbool answer = check_exactly(z3, &exact, subject, effort);
     if (answer == Z3_L_TRUE)

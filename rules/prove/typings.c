@@ -5,13 +5,13 @@
 #include <stdlib.h>
 
 static const char *const usual_types[] = {
-    "i1",   "i5",    "i8",    "i16",   "i24",   "i32",   "i64",   "i96",    "i128",  "i256",  "f16",
+    "i1",   "i5",    "i8",    "i16",   "i24",   "i32",   "i64",   "i72",    "i128",  "i256",  "f16",
     "f32",  "f64",   "f128",  "v2i1",  "v2i8",  "v2i16", "v2i32", "v2i64",  "v2f16", "v2f32", "v2f64",
     "v3i1", "v3i32", "v3f32", "v4i1",  "v4i8",  "v4i16", "v4i32", "v4i64",  "v4f16", "v4f32", "v4f64",
     "v8i1", "v8i8",  "v8i16", "v8i32", "v8f16", "v16i1", "v16i8", "v16i16", "v32i8",
 };
 
-static void add_candidate(arena *mem, type_vec *types, ir_type type) {
+static void add_candidate(arena *mem, type_list *types, ir_type type) {
     vec_each (other, types) {
         if (*other == type)
             return;
@@ -19,7 +19,7 @@ static void add_candidate(arena *mem, type_vec *types, ir_type type) {
     vec_push(mem, types, type);
 }
 
-static void add_named_types(arena *mem, type_vec *types, const expr *formula) {
+static void add_named_types(arena *mem, type_list *types, const expr *formula) {
     ir_type type = formula->kind == EXPR_NUMBER ? expr_number_type(formula->number) : IR_NO_TYPE;
     if (ir_size(type) && ir_size(type) <= IR_DATUM_BITS)
         add_candidate(mem, types, type);
@@ -27,8 +27,8 @@ static void add_named_types(arena *mem, type_vec *types, const expr *formula) {
         add_named_types(mem, types, formula->args[i]);
 }
 
-type_vec candidate_types(arena *mem, const step_vec *steps, bool every_width) {
-    type_vec types = {0};
+type_list candidate_types(arena *mem, const step_vec *steps, bool every_width) {
+    type_list types = {0};
     for (size_t i = 0; i < COUNT_OF(usual_types); i++)
         vec_push(mem, &types, ir_type_parse(usual_types[i], strlen(usual_types[i])));
     vec_each (step, steps)
@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     arena *mem;
     const rule_set *set;
-    const type_vec *candidates;
+    const type_list *candidates;
     VEC(occurrence) order;
     partial_env env;
     typing_vec found;
@@ -205,7 +205,7 @@ static int narrowest_first(const void *first, const void *second) {
 }
 
 typing_vec pattern_typings(arena *mem, const rule_set *set, const rule *entry, const term_vec *patterns,
-                           const step_vec *steps, const type_vec *candidates) {
+                           const step_vec *steps, const type_list *candidates) {
     search state = {.mem = mem, .set = set, .candidates = candidates, .env = {.entry = entry, .steps = steps}};
     vec_each (pattern, patterns)
         list_occurrences(&state, *pattern, NULL, 0);

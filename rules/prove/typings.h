@@ -2,11 +2,11 @@
 #pragma once
 #include "rules/prove/partial.h"
 
-typedef VEC(ir_type) type_vec;
+typedef VEC(ir_type) type_list;
 
 /* The usual types, and any that the steps name. `every_width` adds all integers up to 130 bits and more vectors, for a
  * rule that applies at none of those. */
-type_vec candidate_types(arena *mem, const step_vec *steps, bool every_width);
+type_list candidate_types(arena *mem, const step_vec *steps, bool every_width);
 
 /* A type for each variable of some patterns. */
 typedef struct {
@@ -17,6 +17,6 @@ typedef VEC(typing) typing_vec;
 /* Each well-typed assignment of candidates under which the steps may pass, narrowest first. An assignment has at most
  * one lane width that is not a power of two up to 128, unless an operator's typing gives more. */
 typing_vec pattern_typings(arena *mem, const rule_set *set, const rule *entry, const term_vec *patterns,
-                           const step_vec *steps, const type_vec *candidates);
+                           const step_vec *steps, const type_list *candidates);
 
 partial_env typing_env(const rule *entry, const step_vec *steps, const typing *chosen);

@@ -193,7 +193,7 @@ static void check_expression(smt *s, random_source *source, const char *formula,
     rule_reading reading =
         read_rule(s->mem, arena_printf(s->mem, "rule r\n from (zext:i128 (sub #a:%s #b))\n to #%s", type, formula));
     const rule *entry = reading.entry;
-    type_vec candidates = candidate_types(s->mem, &entry->steps, false);
+    type_list candidates = candidate_types(s->mem, &entry->steps, false);
     partial_env env =
         typing_env(entry, &entry->steps,
                    pattern_typings(s->mem, reading.set, entry, &entry->patterns, &entry->steps, &candidates).items);
