@@ -134,6 +134,17 @@ static bool read_version(cost_reader *in, const cost_row *row) {
     return true;
 }
 
+/* A no-break space looks like any other, so say that it is there. */
+static bool check_characters(const cost_row *row, diag *error) {
+    for (uint32_t i = 0; i < row->count; i++)
+        for (const char *each = row->words[i].chars; *each; each++)
+            if (!isgraph((unsigned char)*each))
+                return diag_fail_at(error, row->words[i].where,
+                                    "unexpected byte 0x%02x: only comments may have other than ASCII",
+                                    (unsigned char)*each);
+    return true;
+}
+
 static bool read_row(cost_reader *in, const cost_row *row) {
     const cost_word *first = &row->words[0];
     if (!in->has_version)
@@ -170,7 +181,7 @@ static bool read_rows(cost_reader *in, char *line, source_position where) {
         char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         cost_row row = split_row(line, where);
-        if (row.count && !read_row(in, &row))
+        if (row.count && !(check_characters(&row, in->error) && read_row(in, &row)))
             return false;
         line = next;
     }

@@ -19,7 +19,7 @@ static inline uint16_t next_variable(variable_set set, uint32_t start) {
 }
 
 #define variables_each(variable, set)                                                                                  \
-    for (uint16_t variable = next_variable((set), 0); (variable) < RULE_MAX_VARIABLES;                                 \
+    for (uint16_t variable = next_variable((set), 0); (variable) != RULE_MAX_VARIABLES;                                \
          (variable) = next_variable((set), (variable) + 1U))
 
 /* What the reader knows of a variable besides its rule_variable. Its number is also its node in `pattern_types`. */

@@ -113,7 +113,7 @@ static const column *next_column(const family *rows, span *rest, span *before) {
     for (const char *at = rest->start; (at = memchr(at, '<', (size_t)(rest->end - at))); at++)
         vec_each (each, &rows->columns) {
             uint32_t length = each->name->length;
-            if (rest->end - at > length + 1 && at[1] == each->name->chars[0] && at[length + 1] == '>' &&
+            if (at[1] == each->name->chars[0] && rest->end - at > length + 1 && at[length + 1] == '>' &&
                 memcmp(at + 1, each->name->chars, length) == 0) {
                 before->end = at;
                 rest->start = at + length + 2;

@@ -6,27 +6,6 @@ type_node infer_node(inference *types) {
     return node;
 }
 
-type_node infer_root(inference *types, type_part part, type_node node) {
-    type_cell *cells = types->cells.items;
-    while (cells[node].parts[part].parent != node)
-        node = cells[node].parts[part].parent = cells[cells[node].parts[part].parent].parts[part].parent;
-    return node;
-}
-
-static part_class *class_of(inference *types, type_part part, type_node node) {
-    return &types->cells.items[infer_root(types, part, node)].parts[part];
-}
-
-uint32_t infer_fixed_part(inference *types, type_part part, type_node node) {
-    return class_of(types, part, node)->fixed;
-}
-
-ir_type infer_fixed(inference *types, type_node node) {
-    uint32_t lanes = infer_fixed_part(types, PART_SHAPE, node);
-    ir_type lane = infer_fixed_part(types, PART_LANE, node);
-    return lanes && lane ? ir_vector(lane, lanes) : IR_NO_TYPE;
-}
-
 static void fix_class(inference *types, type_part part, part_class *root, uint32_t fixed, const syntax *where) {
     if (root->fixed && root->fixed != fixed) {
         if (part == PART_SHAPE)

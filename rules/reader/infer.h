@@ -45,10 +45,29 @@ void infer_operator(inference *types, ir_op op, const type_node *nodes, const sy
 /* Follows the relations. A default, such as the type of a pair, is used only where nothing else decides. */
 void infer_solve(inference *types, bool with_defaults);
 
-type_node infer_root(inference *types, type_part part, type_node node);
-uint32_t infer_fixed_part(inference *types, type_part part, type_node node);
-/* IR_NO_TYPE and NULL if it is not determined. */
-ir_type infer_fixed(inference *types, type_node node);
+static inline type_node infer_root(inference *types, type_part part, type_node node) {
+    type_cell *cells = types->cells.items;
+    while (cells[node].parts[part].parent != node)
+        node = cells[node].parts[part].parent = cells[cells[node].parts[part].parent].parts[part].parent;
+    return node;
+}
+
+static inline part_class *class_of(inference *types, type_part part, type_node node) {
+    return &types->cells.items[infer_root(types, part, node)].parts[part];
+}
+
+static inline uint32_t infer_fixed_part(inference *types, type_part part, type_node node) {
+    return class_of(types, part, node)->fixed;
+}
+
+/* IR_NO_TYPE if the text does not fix it. */
+static inline ir_type infer_fixed(inference *types, type_node node) {
+    uint32_t lanes = infer_fixed_part(types, PART_SHAPE, node);
+    ir_type lane = infer_fixed_part(types, PART_LANE, node);
+    return lanes && lane ? ir_vector(lane, lanes) : IR_NO_TYPE;
+}
+
+/* NULL if it is not determined. */
 const expr *infer_type(inference *types, type_node node);
 /* The type with these parts. Each is fixed, or else that of its source; NULL if one has neither. */
 const expr *compose_type(reader *in, const part_class *shape, const part_class *lane);

@@ -109,6 +109,14 @@ static void demand_part(reader *in, draft_step_vec *steps, inference *implied, t
                  part == PART_SHAPE ? "numbers of lanes must agree" : "types of lanes must agree");
 }
 
+/* If so, what was demanded of that one holds of this one too. */
+static bool follows_earlier(inference *implied, uint16_t variable, variable_set earlier) {
+    variables_each (other, earlier)
+        if (share_type(implied, variable, other))
+            return true;
+    return false;
+}
+
 static void demand_agreement(reader *in, draft_step_vec *steps, variable_set matched) {
     inference *required = &in->draft->pattern_types;
     variable_set open = 0;
@@ -120,6 +128,8 @@ static void demand_agreement(reader *in, draft_step_vec *steps, variable_set mat
     inference implied = implied_types(in, matched);
     variables_each (variable, open) {
         variable_set earlier = open & (variable_bit(variable) - 1);
+        if (follows_earlier(&implied, variable, earlier))
+            continue;
         variables_each (other, earlier)
             if (share_type(required, variable, other) && !share_type(&implied, variable, other)) {
                 add_step(in, steps, RULE_NONE,

@@ -11,7 +11,7 @@ typedef struct {
 } parser;
 
 static char peek(const parser *from) {
-    return from->at < from->end ? *from->at : '\0';
+    return *(from->at < from->end ? from->at : "");
 }
 
 static bool is_word_character(char character) {
@@ -51,8 +51,10 @@ _Noreturn static void fail_unexpected(const parser *from) {
 static word *parse_word(parser *from) {
     const char *start = from->at;
     bool is_name = peek(from) == '_' || isalpha((unsigned char)peek(from));
-    while (is_word_character(peek(from)) || (!is_name && peek(from) == '='))
-        from->at++;
+    const char *at = start;
+    while (at < from->end && (is_word_character(*at) || (!is_name && *at == '=')))
+        at++;
+    from->at = at;
     if (from->at == start)
         fail_unexpected(from);
     return word_intern(from->in->names, start, (size_t)(from->at - start));

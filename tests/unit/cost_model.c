@@ -74,6 +74,7 @@ TEST(faults_name_their_place_and_cause) {
         {"version 1\nweight byte nan", 2, 13, "from 0 to"},
         {"version 1\nweight invariant 2", 2, 18, "from 0 to 1,"},
         {"version 1\nweight byte 1\nweight BYTE 2", 3, 8, "already given on line 2"},
+        {"version 1\nweight byte\xc2\xa0 1", 2, 8, "unexpected byte 0xc2"},
         {"version 1\nspeed 3", 2, 1, "not 'speed'"},
     };
     arena *mem = arena_new();
