@@ -1,1 +1,39 @@
 saturate = executable('saturate', 'saturate.c', dependencies: [core_dep, allocator])
+
+bench_sources = files(
+  'assembly.c',
+  'cycles.c',
+  'machine.c',
+  'measure.c',
+  'object.c',
+  'previous.c',
+  'report_csv.c',
+  'report_json.c',
+  'report_table.c',
+  'results.c',
+  'run.c',
+  'sources.c',
+  'summary.c',
+  'workload.c',
+)
+foreach name, inputs : {
+  'bench_counter': files('qemu_counter.c'),
+  'bench_page': files('report.html'),
+  'bench_suite': files(
+    'suite/digests.cl',
+    'suite/glyphs.c',
+    'suite/lexer.c',
+    'suite/maze.c',
+    'suite/montecarlo.cl',
+    'suite/noise.h',
+    'suite/synth.c',
+    'suite/tables.c',
+    'suite/wide.c',
+  ),
+}
+  bench_sources += custom_target(name, input: inputs, output: name + '.c',
+    command: [embed, '--as', name, '@OUTPUT@', '@INPUT@'])
+endforeach
+bench_deps = [core_dep, cc.find_library('csv')]
+bench_dep = declare_dependency(dependencies: bench_deps,
+  link_with: static_library('eqsel-bench', bench_sources, dependencies: bench_deps))

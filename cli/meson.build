@@ -1,5 +1,6 @@
-cli_deps = [core_dep, allocator]
+cli_deps = [bench_dep, allocator]
 cli_sources = files(
+  'bench.c',
   'command.c',
   'compile_options.c',
   'extract.c',

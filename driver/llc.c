@@ -36,7 +36,7 @@ static void add_setting(arena *mem, string_vec *words, const char *flag, const c
         vec_push(mem, words, arena_printf(mem, "%s=%s", flag, value));
 }
 
-static string_vec command_line(arena *mem, const llc_options *options, string_vec flags) {
+string_vec llc_command_line(arena *mem, const llc_options *options, string_vec flags) {
     string_vec words = {0};
     words_add(mem, &words, program_of(options), arena_printf(mem, "-O%u", options->level), "-o", "-", NULL);
     /* At -O0, AArch64 would run GlobalISel before the place where we cut in. */
@@ -158,7 +158,7 @@ static bool run(arena *mem, const llc_options *options, process child, string_ve
 
 bool llc_run_ir(arena *mem, const llc_options *options, string_vec flags, const ir_input *input, text *output,
                 string_vec *warnings, diag *error) {
-    process child = {command_line(mem, options, flags), input->bytes, input->is_file ? 0 : input->size, output, NULL};
+    process child = {llc_command_line(mem, options, flags), input->bytes, input->is_file ? 0 : input->size, output, NULL};
     words_add(mem, &child.words, "-x=ir", input->is_file ? input->name : "-", NULL);
     const char *cause = NULL;
     return run(mem, options, child, warnings, &cause, error) || (cause && fail_on_ir(input, cause, error));
@@ -166,7 +166,7 @@ bool llc_run_ir(arena *mem, const llc_options *options, string_vec flags, const 
 
 bool llc_run_mir(arena *mem, const llc_options *options, string_vec flags, const char *name, const text *mir,
                  text *output, string_vec *warnings, diag *error) {
-    process child = {command_line(mem, options, flags), text_string(mir), mir->length, output, NULL};
+    process child = {llc_command_line(mem, options, flags), text_string(mir), mir->length, output, NULL};
     /* The IR at its head has been verified once already. */
     words_add(mem, &child.words, options->verify ? "-verify-machineinstrs" : "-disable-verify", "-x=mir", "-", NULL);
     const char *cause = NULL;

@@ -19,6 +19,9 @@ typedef struct {
 /* Checks that the program starts, and is of the version whose Machine IR we write. */
 bool llc_check_version(const llc_options *options, diag *error);
 
+/* The program, the options and `flags`. It writes to standard output. */
+string_vec llc_command_line(arena *mem, const llc_options *options, string_vec flags);
+
 /* Runs llc with the options and `flags` on LLVM IR, and appends its output. Each line that it warns with is added to
  * `warnings`, in `mem`, unless it is there. */
 bool llc_run_ir(arena *mem, const llc_options *options, string_vec flags, const ir_input *input, text *output,

@@ -12,5 +12,6 @@ library_sources += files(
   'targets.c',
   'yaml.c',
 )
+embed = find_program('embed.py')
 library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',
-  command: [find_program('embed.py'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
+  command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])

@@ -2,13 +2,14 @@
 
 #include "extract/reduce.h"
 #include "extract/solver.h"
+#include "support/clock.h"
 
 #include <math.h>
 
 static extraction solve_piece(arena *mem, const extract_graph *piece, search_budget *budget) {
     extraction best;
     extract_fast(mem, piece, &best);
-    if (best.optimal || monotonic_seconds() >= budget->deadline)
+    if (best.optimal || clock_seconds() >= budget->deadline)
         return best;
     graph_index index = index_graph(mem, piece);
     index_components(&index);
@@ -66,11 +67,11 @@ static extraction solve_pieces(arena *mem, const extract_graph *graph, search_bu
 bool extract_exact(arena *mem, const extract_graph *graph, extract_limits limits, extraction *result) {
     search_budget budget = {
         .work = limits.work ? limits.work : UINT64_MAX,
-        .deadline = limits.seconds > 0 ? monotonic_seconds() + limits.seconds : INFINITY,
+        .deadline = limits.seconds > 0 ? clock_seconds() + limits.seconds : INFINITY,
     };
     if (!extract_fast(mem, graph, result))
         return false;
-    if (result->optimal || monotonic_seconds() >= budget.deadline)
+    if (result->optimal || clock_seconds() >= budget.deadline)
         return true;
     extraction found = solve_pieces(mem, graph, budget);
     /* A tie keeps the first answer, which prefers earlier nodes. */

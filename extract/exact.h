@@ -4,7 +4,7 @@
 
 typedef struct {
     uint64_t work;   /* what is left; UINT64_MAX if there is no limit */
-    double deadline; /* on the monotonic clock; INFINITY if there is none */
+    double deadline; /* by clock_seconds; INFINITY if there is none */
 } search_budget;
 
 /* Branch and bound, which settles a small graph sooner than a solver can start. It gives up quickly on others. */

@@ -33,9 +33,6 @@ bool *extract_feasible(arena *mem, const extract_graph *graph);
 /* Sharing-aware choice and local search, in near-linear time. False if some root has no acyclic term. */
 bool extract_fast(arena *mem, const extract_graph *graph, extraction *result);
 
-/* Enough to prove nearly every basic block, in at most some tenths of a second. */
-enum { EXTRACT_BLOCK_WORK = 1000000 };
-
 typedef struct {
     uint64_t work;  /* a count, so that the answer repeats; 0 for no limit */
     double seconds; /* 0 for no limit; with a limit, the solver runs in a child process */

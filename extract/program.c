@@ -2,6 +2,7 @@
  * Cycles are excluded lazily: each answer that has some adds rows against them. */
 #include "extract/exact.h"
 #include "extract/solver.h"
+#include "support/clock.h"
 
 #include <math.h>
 
@@ -154,7 +155,7 @@ void search_with_solver(const graph_index *index, search_budget *budget, extract
     if (budget->work / WORK_PER_SOLVE < index->option_count)
         return;
     model self = build_model(index, best->cost);
-    while (monotonic_seconds() < budget->deadline) {
+    while (clock_seconds() < budget->deadline) {
         uint64_t size = self.program.terms.count;
         if (budget->work / size < WORK_PER_SOLVE)
             return;

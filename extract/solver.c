@@ -1,5 +1,7 @@
 #include "extract/solver.h"
 
+#include "support/clock.h"
+
 #include <Cbc_C_Interface.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,17 +11,10 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* CBC keeps state in globals. */
 static pthread_mutex_t solver_lock = PTHREAD_MUTEX_INITIALIZER; // NOLINT(*-avoid-non-const-global-variables)
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static void load(Cbc_Model *model, const binary_program *program) {
     CoinBigIndex *starts = ARENA_ARRAY(program->mem, CoinBigIndex, program->column_count + 2);
@@ -67,12 +62,12 @@ static bool solve_here(const binary_program *program, const bool *start, uint32_
         Cbc_setParameter(model, "timeMode", "elapsed");
         Cbc_setParameter(model, "seconds", arena_printf(program->mem, "%.0fe-3", fmin(seconds, 1e7) * 1e3));
     }
-    double deadline = monotonic_seconds() + seconds;
+    double deadline = clock_seconds() + seconds;
     Cbc_solve(model);
     const double *values = Cbc_bestSolution(model);
     if (values) {
         /* When time runs out in the first relaxation, CBC takes that for a proof. */
-        bool in_time = monotonic_seconds() < deadline - 0.01;
+        bool in_time = clock_seconds() < deadline - 0.01;
         answer->branches = (uint32_t)Cbc_getNodeCount(model);
         answer->optimal = in_time && Cbc_isProvenOptimal(model);
         if (answer->optimal)
@@ -88,7 +83,7 @@ static bool solve_here(const binary_program *program, const bool *start, uint32_
 
 static bool receive(int source, char *bytes, size_t size, double deadline) {
     while (size) {
-        double left = deadline - monotonic_seconds();
+        double left = deadline - clock_seconds();
         if (left <= 0)
             return false;
         if (poll(&(struct pollfd){.fd = source, .events = POLLIN}, 1, (int)(fmin(left, 1) * 1000) + 1) <= 0)
@@ -111,7 +106,7 @@ static bool solve_in_child(const binary_program *program, const bool *start, uin
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        double seconds = fmax(0.9 * (deadline - monotonic_seconds()), 0);
+        double seconds = fmax(0.9 * (deadline - clock_seconds()), 0);
         _exit(!solve_here(program, start, most_branches, seconds, answer) || write(ends[1], answer, size) < 0);
     }
     close(ends[1]);

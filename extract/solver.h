@@ -24,7 +24,6 @@ typedef struct {
     bool values[]; /* of the best solution found */
 } program_answer;
 
-/* `start` must be a solution. NULL if the solver failed, or was still running at `deadline`, on the monotonic clock. */
+/* `start` must be a solution. NULL if the solver failed, or was still running at `deadline`, by clock_seconds. */
 const program_answer *program_solve(const binary_program *program, const bool *start, uint32_t most_branches,
                                     double deadline);
-double monotonic_seconds(void);

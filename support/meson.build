@@ -2,6 +2,7 @@ library_sources += files(
   'arena.c',
   'diag.c',
   'file.c',
+  'folder.c',
   'json.c',
   'parallel.c',
   'text.c',

@@ -3,6 +3,7 @@ cmocka = dependency('cmocka')
 # Each name is a cmocka suite in unit/.
 suites = [
   'cost_model',
+  'bench',
   'egraph',
   'extract',
   'facts',
@@ -15,7 +16,7 @@ suites = [
   'support',
 ]
 foreach suite : suites
-  program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [core_dep, cmocka])
+  program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [bench_dep, cmocka])
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
 
@@ -23,6 +24,7 @@ test('saturate', find_program('python3'), args: [files('saturate.py'), saturate]
 
 # Each script tests the built eqsel as users run it. They use every core, so they run one at a time.
 scripts = [
+  'run_bench',
   'run_files',
 ]
 foreach script : scripts

@@ -1,0 +1,7 @@
+/* Files that are built into the program. Each list ends with a zeroed entry. */
+#pragma once
+#include "rules/rule.h"
+
+extern const embedded_file bench_suite[];
+extern const embedded_file bench_page[];    /* report.html */
+extern const embedded_file bench_counter[]; /* qemu_counter.c */

@@ -1,0 +1,147 @@
+#include "bench/workload.h"
+
+#include "driver/process.h"
+#include "support/file.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
+#include <strings.h>
+
+static bool has_suffix(const char *path, const char *suffix) {
+    return !strcasecmp(strrchr(path, '.'), suffix);
+}
+
+static bool find_machine(workload *result, diag *error) {
+    result->machine = bench_machine_of(result->llc.triple);
+    source_position where = {.file = result->name};
+    if (!result->llc.triple[0])
+        return diag_fail_at(error, where, "it states no target: name one with -mtriple");
+    return result->machine ||
+           diag_fail_at(error, where, "unsupported target '%s'; eqsel selects for aarch64, arm and amdgcn",
+                        result->llc.triple);
+}
+
+static bool run_clang(arena *mem, const char *path, string_vec flags, workload *result, ir_input *input, diag *error) {
+    bool is_kernel = has_suffix(path, ".cl");
+    llc_options *llc = &result->llc;
+    if (!llc->triple)
+        llc->triple = bench_machines[is_kernel ? MACHINE_AMDGPU : MACHINE_AARCH64].triple;
+    if (!find_machine(result, error))
+        return false;
+    string_vec words = {0};
+    /* Fusing a multiplication and an addition is left open to the selector, so it would let outputs differ. */
+    words_add(mem, &words, "clang-22", arena_printf(mem, "--target=%s", llc->triple),
+              arena_printf(mem, "-mcpu=%s", llc->cpu ? llc->cpu : result->machine->cpu),
+              llc->for_size ? "-Os" : arena_printf(mem, "-O%u", llc->level), "-w", "-emit-llvm", "-c", "-o", "-",
+              "-idirafter", "/usr/include", "-x", is_kernel ? "cl" : "c", is_kernel ? "-nogpulib" : "-ffp-contract=off",
+              NULL);
+    if (is_kernel)
+        words_add(mem, &words, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", "/usr/lib/clc/amdgcn-amd-amdhsa.bc",
+                  NULL);
+    vec_each (flag, &flags)
+        vec_push(mem, &words, *flag);
+    words_add(mem, &words, "--", path, NULL);
+    text bitcode = {.mem = mem};
+    if (!process_check(words, &bitcode, error))
+        return diag_fail_at(error, (source_position){.file = result->name}, "%s", arena_strdup(mem, error->message));
+    *input = (ir_input){.name = result->name, .bytes = text_string(&bitcode), .size = bitcode.length};
+    return true;
+}
+
+static const char *attribute_of(arena *mem, LLVMValueRef function, const char *key) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                                               key, (unsigned)strlen(key));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length ? arena_strndup(mem, value, length) : NULL;
+}
+
+/* clang keeps a callable twin of each OpenCL kernel, which would count it twice. */
+static bool is_unused_twin(LLVMValueRef function) {
+    static const char prefix[] = "__clang_ocl_kern_imp_";
+    return !strncmp(LLVMGetValueName2(function, &(size_t){0}), prefix, strlen(prefix)) && !LLVMGetFirstUse(function);
+}
+
+/* Gives whether it deleted any. */
+static bool survey_functions(arena *mem, LLVMModuleRef parsed, workload *result) {
+    bool changed = false;
+    for (LLVMValueRef next, function = LLVMGetFirstFunction(parsed); function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (is_unused_twin(function)) {
+            LLVMDeleteFunction(function);
+            changed = true;
+        } else if (!LLVMIsDeclaration(function)) {
+            result->is_program |= !strcmp(LLVMGetValueName2(function, &(size_t){0}), "main");
+            result->cpu = result->cpu ? result->cpu : attribute_of(mem, function, "target-cpu");
+            result->features = result->features ? result->features : attribute_of(mem, function, "target-features");
+        }
+    }
+    return changed;
+}
+
+static void replace_by_bitcode(arena *mem, LLVMModuleRef parsed, ir_input *input) {
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(parsed);
+    size_t size = LLVMGetBufferSize(bitcode);
+    *input = (ir_input){input->name, arena_strndup(mem, LLVMGetBufferStart(bitcode), size), size, false};
+    LLVMDisposeMemoryBuffer(bitcode);
+}
+
+/* llc places a fault better than LLVM's C interface does, so it is asked to explain. */
+static bool fail_on_input(arena *mem, const ir_input *input, const workload *result, const char *cause, diag *error) {
+    string_vec warnings = {0};
+    return llc_run_ir(mem, &result->llc, (string_vec){0}, input, &(text){.mem = mem}, &warnings, error) &&
+           diag_fail_at(error, (source_position){.file = input->name}, "%s", cause);
+}
+
+/* The input is left as it is where possible: writing it again would reorder uses, which changes llc's code. */
+static bool read_module(arena *mem, ir_input *input, workload *result, diag *error) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef source = LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bytes, input->size, input->name);
+    LLVMModuleRef parsed = NULL;
+    char *message = NULL;
+    bool ok = !LLVMParseIRInContext(context, source, &parsed, &message) &&
+              !LLVMVerifyModule(parsed, LLVMReturnStatusAction, &message);
+    if (ok) {
+        if (!result->llc.triple)
+            result->llc.triple = arena_strdup(mem, LLVMGetTarget(parsed));
+        if (survey_functions(mem, parsed, result))
+            replace_by_bitcode(mem, parsed, input);
+    } else {
+        fail_on_input(mem, input, result, message, error);
+    }
+    LLVMDisposeMessage(message);
+    LLVMContextDispose(context);
+    return ok;
+}
+
+static void fill_in_defaults(arena *mem, workload *result) {
+    llc_options *llc = &result->llc;
+    if (!llc->cpu)
+        llc->cpu = result->cpu ? result->cpu : result->machine->cpu;
+    if (!result->cpu)
+        result->cpu = llc->cpu;
+    result->is_program &= result->machine->qemu != NULL;
+    if (!llc->relocation_model)
+        llc->relocation_model = "pic";
+    if (llc->features)
+        result->features =
+            result->features ? arena_printf(mem, "%s,%s", result->features, llc->features) : llc->features;
+}
+
+bool workload_prepare(arena *mem, workload_source source, const llc_options *llc, string_vec clang_flags,
+                      const char *stem, workload *result, diag *error) {
+    *result = (workload){.name = source.name, .ir = arena_printf(mem, "%s.ir", stem), .llc = *llc};
+    if (source.triple)
+        result->llc.triple = source.triple;
+    ir_input input;
+    bool is_ir = has_suffix(source.path, ".ll") || has_suffix(source.path, ".bc");
+    if (!(is_ir ? input_read(mem, source.path, &input, error)
+                : run_clang(mem, source.path, clang_flags, result, &input, error)) ||
+        !read_module(mem, &input, result, error) || !find_machine(result, error) ||
+        (llc->for_size && !input_mark_for_size(mem, &input, error)))
+        return false;
+    fill_in_defaults(mem, result);
+    return file_write(result->ir, input.bytes, input.size, error);
+}
