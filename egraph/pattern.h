@@ -18,6 +18,9 @@ typedef struct epattern {
     const struct epattern *args[ENODE_MAX_ARITY];
 } epattern;
 
+/* A bit for each. */
+uint64_t epattern_variables(const epattern *pattern);
+
 /* Patterns that must all match. The first is the root; the others are reached through the variables that they share. */
 typedef struct {
     const epattern *patterns[EPATTERN_MAX_JOINED];
@@ -36,7 +39,7 @@ typedef struct ematch_shape {
     const void *owner;
     bool required;
     uint16_t slot_count, register_count;
-    const ematch_slot *slots;
+    const ematch_slot *slots; /* in the order of their variables */
 } ematch_shape;
 
 /* Read-only once it is filled, so threads may share it. */

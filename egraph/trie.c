@@ -194,19 +194,19 @@ static void compile_from(pattern_set *set, const equery *query, uint32_t first) 
     add_match(&c, query);
 }
 
-static uint64_t variables_of(const epattern *pattern) {
+uint64_t epattern_variables(const epattern *pattern) {
     uint64_t variables = (uint64_t)1 << pattern->variable;
     for (uint32_t index = 0; index < pattern->arity; index++)
-        variables |= variables_of(pattern->args[index]);
+        variables |= epattern_variables(pattern->args[index]);
     return variables;
 }
 
 static bool is_connected(const equery *query) {
-    uint64_t reached = variables_of(query->patterns[0]);
+    uint64_t reached = epattern_variables(query->patterns[0]);
     uint32_t joined = 1;
     for (uint32_t pass = 1; pass < query->count; pass++) {
         for (uint32_t index = 1; index < query->count; index++) {
-            uint64_t variables = variables_of(query->patterns[index]);
+            uint64_t variables = epattern_variables(query->patterns[index]);
             if (variables & reached) {
                 reached |= variables;
                 joined |= 1U << index;

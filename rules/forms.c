@@ -11,14 +11,15 @@ typedef struct {
 static void try_form(void *context, const ematch_shape *shape, const eclass *registers) {
     const form_search *search = context;
     const rule_query *query = shape->owner;
-    if (!query_available(query, search->env.features))
+    const step_vec *steps = screen_match(search->infos, shape, registers, search->env.features);
+    if (!steps)
         return;
     const rule *form = query->entry;
     if (form->outputs.count > 1)
         for (uint32_t variable = 0; variable < form->variables.count; variable++)
             search->env.bindings[variable] = (rule_binding){.value = ENODE_NONE};
     bind_match(search->infos, shape, registers, search->env.bindings);
-    if (!steps_take(&form->outputs.items[query->output].steps, &search->env))
+    if (!steps_take(steps, &search->env))
         search->visit(search->context, form, query->output, &search->env);
 }
 

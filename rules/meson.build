@@ -27,5 +27,6 @@ library_sources += files(
   'reader/variable.c',
   'reader/word.c',
   'rewrite.c',
+  'screen.c',
 )
 subdir('prove')

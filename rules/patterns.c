@@ -92,18 +92,29 @@ static bool makes_classes(const rule *entry) {
     return false;
 }
 
-static const rule_query *new_query(arena *mem, const rule *entry, const term *root, uint32_t output) {
-    rule_query *query = ARENA_NEW(mem, rule_query);
-    *query = (rule_query){entry, entry->needs, entry->forbids, output, root->variable, makes_classes(entry)};
-    return query;
+static void describe_query(arena *mem, const translation *rule_patterns, equery *query, uint32_t output,
+                           const step_vec *steps) {
+    const rule *entry = rule_patterns->entry;
+    rule_query *owner = ARENA_NEW(mem, rule_query);
+    *owner = (rule_query){.entry = entry, .needs = entry->needs, .forbids = entry->forbids, .output = output};
+    owner->root = query->patterns[0]->variable;
+    owner->makes_classes = makes_classes(entry);
+    owner->steps = steps;
+    owner->screen = screen_steps(mem, rule_patterns->scratch, steps);
+    uint64_t bound = 0;
+    for (uint32_t index = 0; index < query->count; index++)
+        bound |= epattern_variables(query->patterns[index]);
+    vec_each (test, &owner->screen.tests)
+        test->variable = (uint16_t)__builtin_popcountll(bound & (((uint64_t)1 << test->variable) - 1));
+    query->owner = owner;
 }
 
 static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_patterns) {
     const rule *entry = rule_patterns->entry;
-    equery query = {.owner = new_query(mem, entry, entry->patterns.items[0], 0),
-                    .required = entry->kind != RULE_OPTIONAL};
+    equery query = {.required = entry->kind != RULE_OPTIONAL};
     if (!join_patterns(rule_patterns, &query))
         return;
+    describe_query(mem, rule_patterns, &query, 0, &entry->steps);
     if (entry->kind == RULE_EXPAND)
         pattern_set_add(matchers->expansions, &query);
     else
@@ -113,13 +124,14 @@ static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_p
 static void add_output(arena *mem, rule_matchers *matchers, translation *rule_patterns, uint32_t index) {
     const rule *form = rule_patterns->entry;
     const rule_output *output = &form->outputs.items[index];
-    equery query = {.owner = new_query(mem, form, output->meaning, index)};
+    equery query = {0};
     join_term(rule_patterns, &query, output->meaning);
     for (uint32_t other = 0; other < form->outputs.count; other++)
         if (other != index && (output->joins >> other & 1))
             join_term(rule_patterns, &query, form->outputs.items[other].meaning);
     if (!join_patterns(rule_patterns, &query))
         return;
+    describe_query(mem, rule_patterns, &query, index, &output->steps);
     if (!matchers->forms[output->place])
         matchers->forms[output->place] = pattern_set_new(mem, SEARCH_BREADTH);
     pattern_set_add(matchers->forms[output->place], &query);

@@ -2,6 +2,7 @@
 #pragma once
 #include "egraph/pattern.h"
 #include "rules/rewrite.h"
+#include "rules/screen.h"
 
 /* What a query stands for. */
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     uint32_t output;    /* of a form */
     uint16_t root;      /* the variable of the class that is rewritten or given */
     bool makes_classes; /* a result has an operator below its root, and not one that folds */
+    const step_vec *steps;
+    type_screen screen; /* its variables are replaced by the indices of their slots */
 } rule_query;
 
 struct rule_matchers {
@@ -17,8 +20,22 @@ struct rule_matchers {
     pattern_set *forms[RULE_MAX_PLACES]; /* by the place of the output; NULL if there is none */
 };
 
-static inline bool query_available(const rule_query *query, feature_set features) {
-    return (query->needs & ~features) == 0 && (query->forbids & features) == 0;
+/* The steps that a match has yet to take, or NULL if features or types already rule it out. */
+static inline const step_vec *screen_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
+                                           feature_set features) {
+    const rule_query *query = shape->owner;
+    if ((query->needs & ~features) | (query->forbids & features))
+        return NULL;
+    const step_vec *steps = &query->screen.remaining;
+    for (uint32_t index = 0; index < query->screen.tests.count; index++) {
+        const screen_test *test = &query->screen.tests.items[index];
+        uint8_t bit = infos[registers[shape->slots[test->variable].index]].type_bit;
+        if (!(test->passing >> bit & 1))
+            return NULL;
+        if (bit == UNCOMMON_TYPE)
+            steps = query->steps;
+    }
+    return steps;
 }
 
 /* `infos` is the graph's analysis, and the registers are canonical. */

@@ -29,19 +29,21 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     rewriting *run = context;
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
-    if (!query_available(query, run->env.features))
+    const value_info *infos = egraph_data(run->classes);
+    const step_vec *steps = screen_match(infos, shape, registers, run->env.features);
+    if (!steps)
         return false;
-    run->generation = latest_generation(egraph_data(run->classes), shape, registers);
+    run->generation = latest_generation(infos, shape, registers);
     if (!shape->required && query->makes_classes && run->generation++ >= LAST_GENERATION)
         return false;
-    bind_match(egraph_data(run->classes), shape, registers, run->env.bindings);
+    bind_match(infos, shape, registers, run->env.bindings);
     if (!shape->required) {
         if (run->log && run->log->steps >= run->log->step_limit)
             return false;
         if (run->env.bindings[query->root].is_constant && entry->patterns.items[0]->kind != TERM_CONSTANT)
             return false;
     }
-    return rule_take_steps(entry, &run->env) == NULL;
+    return steps_take(steps, &run->env) == NULL;
 }
 
 /* Earlier matches may have merged the classes or improved their facts since this one was accepted. */

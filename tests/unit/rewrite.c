@@ -226,6 +226,25 @@ TEST(outputs_are_joined_where_they_bind_other_leaves) {
     arena_free(b.mem);
 }
 
+TEST(conditions_on_types_hold_alike_for_common_and_rare_ones) {
+    bench b = bench_with("feature extra\nrule screened\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
+                         "  when (<= W 40) (or (has? extra) (!= (bits T) 64)) (!= (bits T) W)\n  to (sext:T x)\n");
+    static const uint32_t widths[] = {1, 8, 12, 16, 24, 32, 64, 65};
+    for (feature_set extra = 0; extra < 2; extra++) {
+        for (uint32_t narrow = 0; narrow < COUNT_OF(widths); narrow++) {
+            for (uint32_t wide = narrow + 1; wide < COUNT_OF(widths); wide++) {
+                b.graph = graph_new(b.mem, b.set, extra << rule_set_feature(b.set, "extra"));
+                eclass value = NODE(&b, IR_ZEXT, ir_int(widths[wide]), input(&b, ir_int(widths[narrow]), 0));
+                saturate(&b, ample);
+                uint32_t twice = 2 * widths[narrow];
+                assert_int_equal(has(&b, value, IR_SEXT),
+                                 twice <= 40 && (extra || widths[wide] != 64) && widths[wide] != twice);
+            }
+        }
+    }
+    arena_free(b.mem);
+}
+
 TEST(lowering_runs_down_a_long_chain) {
     bench b = bench_with("lower low-half\n  from (lo (xor x y))\n  to (xor (lo x) (lo y))\n");
     eclass x = input(&b, IR_I128, 0);
@@ -251,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_joined_pattern_may_appear_last),
         cmocka_unit_test(forms_match_through_what_a_rule_makes_of_a_constant),
         cmocka_unit_test(outputs_are_joined_where_they_bind_other_leaves),
+        cmocka_unit_test(conditions_on_types_hold_alike_for_common_and_rare_ones),
         cmocka_unit_test(lowering_runs_down_a_long_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
