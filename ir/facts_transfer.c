@@ -216,7 +216,6 @@ static ir_facts transfer(ir_op op, ir_type type, const ir_operand_facts *operand
     case IR_REDUCE_ADD: return of_lane_sum(type, operands);
     case IR_INSERT:
     case IR_EITHER: return either(operands[0].facts, operands[1].facts, type);
-    case IR_PIN:
     case IR_SPLAT:
     case IR_REDUCE_UMIN:
     case IR_REDUCE_UMAX:

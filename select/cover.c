@@ -2,6 +2,8 @@
  * that something needs it in. */
 #include "select/block.h"
 
+static const double JOINT_SURCHARGE = 0.05;
+
 /* Instructions with several results that are already candidates, by form and inputs: an open-addressed set of nodes. */
 typedef struct {
     uint32_t *nodes;
@@ -126,6 +128,8 @@ static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env
         *slot = block->candidates.count;
         cover->joint.count++;
         add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env);
+        /* So that it is not chosen for one result where a simpler instruction costs the same. */
+        vec_last(&block->costed.nodes).cost += JOINT_SURCHARGE * block->function->unit_price;
     }
     return block->costed.nodes.items[*slot].eclass;
 }

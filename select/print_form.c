@@ -44,19 +44,6 @@ static void print_memory(printer *out, const rule *form, ir_access access, ir_ty
     print(out, access.space ? ", addrspace {d})" : ")", (int)access.space);
 }
 
-static void print_pooled(printer *out, uint128 bits, ir_type type) {
-    pool_entry wanted = {bits & ir_low_bits(ir_size(type)), ir_size(type)};
-    /* Only recent entries are searched, to stay linear; llc merges the duplicates that are left. */
-    enum { SEARCHED = 32 };
-    uint32_t index = out->pool.count > SEARCHED ? out->pool.count - SEARCHED : 0;
-    while (index < out->pool.count &&
-           (out->pool.items[index].bits != wanted.bits || out->pool.items[index].size != wanted.size))
-        index++;
-    if (index == out->pool.count)
-        vec_push(out->mem, &out->pool, wanted);
-    print(out, "%const.{d}", index);
-}
-
 static void print_table(printer *out) {
     if (!out->tables.count || vec_last(&out->tables) != out->block)
         vec_push(out->mem, &out->tables, out->block);

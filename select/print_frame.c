@@ -3,6 +3,10 @@
 
 #include <inttypes.h>
 
+#define uthash_malloc(size) arena_alloc_raw(out->mem, size)
+#define uthash_free(pointer, size) ((void)0)
+#include <uthash.h>
+
 uint32_t guard_slot(const ir_function *function) {
     for (uint32_t index = 0; index < function->slots.count; index++)
         if (function->slots.items[index].is_guard)
@@ -68,13 +72,36 @@ static void print_slots(const printer *out) {
     }
 }
 
-static void print_pool(const printer *out) {
-    text_puts(out->out, out->pool.count ? "constants:\n" : "");
-    for (uint32_t index = 0; index < out->pool.count; index++) {
-        const pool_entry *entry = &out->pool.items[index];
-        text_printf(out->out, "  - { id: %u, alignment: %u, value: 'i%u u0x%" PRIx64 "%016" PRIx64 "' }\n", index,
-                    entry->size / 8, entry->size, (uint64_t)(entry->bits >> 64), (uint64_t)entry->bits);
+typedef struct {
+    uint64_t low, high, size;
+} pool_key;
+
+struct pool_entry {
+    pool_key key;
+    uint32_t index;
+    UT_hash_handle hh;
+};
+
+/* llc loses track of an entry that is listed twice. */
+void print_pooled(printer *out, uint128 bits, ir_type type) {
+    bits &= ir_low_bits(ir_size(type));
+    pool_key key = {(uint64_t)bits, (uint64_t)(bits >> 64), ir_size(type)};
+    pool_entry *entry = NULL;
+    HASH_FIND(hh, out->pool, &key, sizeof key, entry);
+    if (!entry) {
+        entry = ARENA_NEW(out->mem, pool_entry);
+        *entry = (pool_entry){.key = key, .index = HASH_COUNT(out->pool)};
+        HASH_ADD(hh, out->pool, key, sizeof key, entry);
     }
+    print(out, "%const.{d}", entry->index);
+}
+
+static void print_pool(const printer *out) {
+    text_puts(out->out, out->pool ? "constants:\n" : "");
+    for (const pool_entry *entry = out->pool; entry; entry = entry->hh.next)
+        text_printf(out->out,
+                    "  - { id: %u, alignment: %" PRIu64 ", value: 'i%" PRIu64 " u0x%" PRIx64 "%016" PRIx64 "' }\n",
+                    entry->index, entry->key.size / 8, entry->key.size, entry->key.high, entry->key.low);
 }
 
 static void print_tables(const printer *out) {

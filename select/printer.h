@@ -4,10 +4,7 @@
 
 typedef struct target_hooks target_hooks;
 
-typedef struct {
-    uint128 bits;
-    uint32_t size; /* in bits */
-} pool_entry;
+typedef struct pool_entry pool_entry;
 
 typedef struct {
     text *out;
@@ -19,7 +16,7 @@ typedef struct {
     uint32_t guard;    /* as guard_slot gives it */
     uint32_t location; /* of the lines being printed, or 0 */
     size_t line_start; /* 0 between lines */
-    VEC(pool_entry) pool;
+    pool_entry *pool;
     index_vec tables;    /* the blocks that have dispatched so far */
     uint32_t next_block; /* numbers for blocks and registers that only the printed form has */
     vreg next_register;
@@ -38,6 +35,8 @@ void print_register(printer *out, vreg name, const char *subregister);
 /* A new register, such as "%12:gpr64". */
 const char *print_scratch(printer *out, const char *register_class);
 void print_slot(printer *out, uint32_t slot);
+/* The entry of the constant pool that holds these bits. */
+void print_pooled(printer *out, uint128 bits, ir_type type);
 
 /* The lines of an instruction's template, after those of its operands. */
 void print_form(printer *out, const machine_form *use);
