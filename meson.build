@@ -19,7 +19,9 @@ foreach folder : ['support', 'egraph', 'extract', 'ir', 'rules', 'select', 'targ
   subdir(folder)
 endforeach
 
-core = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps)
+# The shared library is made of the same objects. Without the flag, that would stop the compiler from inlining.
+core = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
+  c_args: '-fno-semantic-interposition')
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: library_deps)
 
 # mimalloc replaces malloc, so only executables link it, and it would hide overflows from the sanitizers.
@@ -28,4 +30,19 @@ allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : d
 subdir('bench')
 subdir('cli')
 eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, install: true)
+
+libeqsel = shared_library('eqsel', link_whole: core, dependencies: library_deps, version: meson.project_version(),
+  link_args: '-Wl,--version-script=' + meson.project_source_root() / 'driver/exports.map',
+  link_depends: 'driver/exports.map', install: true)
+install_headers('driver/eqsel.h', subdir: 'eqsel')
+install_headers('egraph/egraph.h', 'egraph/pattern.h', 'egraph/saturate.h', 'extract/extract.h', 'support/arena.h',
+  'support/vec.h', subdir: 'eqsel', preserve_path: true)
+import('pkgconfig').generate(name: 'eqsel', description: 'Instruction selection by equality saturation',
+  libraries: ['-L${libdir}', '-leqsel'], subdirs: 'eqsel')
+
+custom_target(output: 'eqsel.1', command: [eqsel, 'manual'], capture: true,
+  install: true, install_dir: get_option('mandir') / 'man1')
+custom_target(output: 'eqsel.bash', command: [eqsel, 'manual', '--bash-completion'], capture: true,
+  install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
+
 subdir('tests')

@@ -1,6 +1,7 @@
 cli_deps = [bench_dep, allocator]
 cli_sources = files(
   'bench.c',
+  'cc.c',
   'command.c',
   'compile_options.c',
   'extract.c',

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 
 enum { INPUT_LIMIT = 1 << 30 };
+static const LLVMAttributeIndex whole_function = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
 
 static bool starts_with(const ir_input *input, const char *prefix) {
     return !strncmp(input->bytes, prefix, strlen(prefix));
@@ -71,19 +72,22 @@ static LLVMContextRef quiet_context(void) {
     return context;
 }
 
-/* Function bodies are not read. */
-static const char *bitcode_triple(arena *mem, const ir_input *input, diag *error) {
-    LLVMContextRef context = quiet_context();
+/* Function bodies are not read. The context owns the module. */
+static LLVMModuleRef open_bitcode(LLVMContextRef context, const ir_input *input, diag *error) {
     LLVMMemoryBufferRef buffer = buffer_of(input);
     LLVMModuleRef module = NULL;
     char *message = NULL;
-    const char *triple = NULL;
     if (LLVMGetBitcodeModuleInContext(context, buffer, &module, &message)) {
         unreadable(input, message, error);
         LLVMDisposeMemoryBuffer(buffer);
-    } else {
-        triple = arena_strdup(mem, LLVMGetTarget(module));
     }
+    return module;
+}
+
+static const char *bitcode_triple(arena *mem, const ir_input *input, diag *error) {
+    LLVMContextRef context = quiet_context();
+    LLVMModuleRef module = open_bitcode(context, input, error);
+    const char *triple = module ? arena_strdup(mem, LLVMGetTarget(module)) : NULL;
     LLVMContextDispose(context);
     return triple;
 }
@@ -117,17 +121,50 @@ const char *input_triple(arena *mem, const ir_input *input, bool *stated, diag *
     return triple;
 }
 
+static bool lists(const char *list, size_t list_length, const char *word) {
+    size_t length = strlen(word);
+    const char *end = list + list_length;
+    for (const char *found = list; (found = memmem(found, (size_t)(end - found), word, length)); found++)
+        if ((found == list || found[-1] == ',') && (found + length == end || found[length] == ','))
+            return true;
+    return false;
+}
+
+static bool all_functions_have(LLVMModuleRef module, const char *feature) {
+    static const char key[] = "target-features";
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, whole_function, key, sizeof key - 1);
+        unsigned length = 0;
+        const char *list = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+        if (list && !LLVMIsDeclaration(function) && !lists(list, length, feature))
+            return false;
+    }
+    return true;
+}
+
+const char *input_common_features(arena *mem, const ir_input *input, string_vec features) {
+    LLVMContextRef context = quiet_context();
+    diag ignored;
+    LLVMModuleRef module = open_bitcode(context, input, &ignored);
+    text common = {.mem = mem};
+    vec_each (feature, &features)
+        if (module && all_functions_have(module, *feature))
+            text_printf(&common, "%s%s", common.length ? "," : "", *feature);
+    LLVMContextDispose(context);
+    return common.chars;
+}
+
 static unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 static void add_optsize(LLVMContextRef context, LLVMModuleRef module) {
-    const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
     LLVMAttributeRef optsize = LLVMCreateEnumAttribute(context, attribute_kind("optsize"), 0);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function) && !LLVMGetEnumAttributeAtIndex(function, whole, attribute_kind("optnone")) &&
-            !LLVMGetEnumAttributeAtIndex(function, whole, attribute_kind("optdebug")))
-            LLVMAddAttributeAtIndex(function, whole, optsize);
+        if (!LLVMIsDeclaration(function) &&
+            !LLVMGetEnumAttributeAtIndex(function, whole_function, attribute_kind("optnone")) &&
+            !LLVMGetEnumAttributeAtIndex(function, whole_function, attribute_kind("optdebug")))
+            LLVMAddAttributeAtIndex(function, whole_function, optsize);
 }
 
 bool input_mark_for_size(arena *mem, ir_input *input, diag *error) {

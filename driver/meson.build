@@ -1,5 +1,7 @@
 library_sources += files(
+  'clang.c',
   'compile.c',
+  'eqsel.c',
   'features.c',
   'input.c',
   'llc.c',

@@ -32,7 +32,7 @@ struct target_hooks {
 
     const char *jump;            /* the opcode of an unconditional branch */
     const char *jump_table_kind; /* as Machine IR spells it */
-    /* The document's own fields, such as `alignment` and `machineFunctionInfo`. */
+    /* The document's own fields, such as `machineFunctionInfo`; may be NULL. The driver adds `alignment`. */
     void (*print_properties)(printer *out);
     void (*print_stack_parameter)(printer *out, vreg result, const argument_location *location);
     void (*print_call)(printer *out, const machine_call *call);

@@ -153,6 +153,7 @@ void machine_print_mir(const machine_function *function, const uint32_t *locatio
     if (mir.next_block > guard_failure_block(&mir) + 1)
         print_guard_failure(&mir);
     print_frame(&mir);
-    mir.hooks->print_properties(&mir);
+    if (mir.hooks->print_properties)
+        mir.hooks->print_properties(&mir);
     text_puts(out, "...\n");
 }

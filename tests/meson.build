@@ -22,14 +22,18 @@ endforeach
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
 
-# Each script tests the built eqsel as users run it. They use every core, so they run one at a time.
+# Each script tests the built eqsel as users run it. Those called run_… use every core.
 scripts = [
   'run_bench',
   'run_files',
+  'run_programs',
+  'test_cc',
+  'test_install',
+  'test_opt',
 ]
 foreach script : scripts
-  test(script.split('_')[1], find_program(script + '.py'), suite: 'command', depends: eqsel, is_parallel: false,
-    env: {'EQSEL': eqsel.full_path()}, timeout: 900)
+  test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',
+    depends: eqsel, is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
 endforeach
 
 # Each name is a libFuzzer target in fuzz/.

@@ -52,7 +52,6 @@ static const target_hooks hooks = {
     .lower_intrinsic = aarch64_lower_intrinsic,
     .jump = "B",
     .jump_table_kind = "label-difference32",
-    .print_properties = aarch64_print_properties,
     .print_stack_parameter = aarch64_print_stack_parameter,
     .print_call = aarch64_print_call,
     .print_return = aarch64_print_return,

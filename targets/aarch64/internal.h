@@ -13,7 +13,6 @@ bool aarch64_lay_out(const lowering *lower, const ir_signature *signature, call_
 ir_value aarch64_lower_entry(lowering *lower, ir_value state);
 intrinsic_outcome aarch64_lower_intrinsic(lowering *lower, const ir_call *call, ir_value *state, ir_value *results);
 
-void aarch64_print_properties(printer *out);
 void aarch64_print_stack_parameter(printer *out, vreg result, const argument_location *location);
 void aarch64_print_call(printer *out, const machine_call *call);
 void aarch64_print_return(printer *out);

@@ -1,10 +1,6 @@
 /* The Machine IR of calls, returns and frames. */
 #include "targets/aarch64/internal.h"
 
-void aarch64_print_properties(printer *out) {
-    text_printf(out->out, "alignment: %d\n", out->function->features & FEATURE_OPTSIZE ? 4 : 16);
-}
-
 typedef struct {
     const char *suffix; /* of the opcodes that move it, as in LDRWui */
     int bytes;

@@ -1,0 +1,35 @@
+"""What the tests of commands share."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from .tools import EQSEL
+
+
+class CommandTest(unittest.TestCase):
+    """Each test runs in an empty folder of its own."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.environment = dict(os.environ)
+
+    def write(self, name: str, contents: str | bytes) -> str:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return name
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text(errors="surrogateescape")
+
+    def run_command(self, *words: object, stdin: str = "", status: int = 0) -> "subprocess.CompletedProcess[str]":
+        done = subprocess.run(list(map(str, words)), input=stdin, capture_output=True, text=True, check=False,
+                              errors="surrogateescape", cwd=self.folder, env=self.environment, timeout=600)
+        self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-2000:])
+        return done
+
+    def eqsel(self, *words: object, stdin: str = "", status: int = 0) -> "subprocess.CompletedProcess[str]":
+        return self.run_command(EQSEL, *words, stdin=stdin, status=status)
