@@ -227,8 +227,9 @@ TEST(outputs_are_joined_where_they_bind_other_leaves) {
 }
 
 TEST(conditions_on_types_hold_alike_for_common_and_rare_ones) {
-    bench b = bench_with("feature extra\nrule screened\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
-                         "  when (<= W 40) (or (has? extra) (!= (bits T) 64)) (!= (bits T) W)\n  to (sext:T x)\n");
+    bench b =
+        bench_with("feature extra\nrule screened\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
+                   "  when (<= W 40) (or (has? extra) (!= (bits T) 64)) (!= (bits T) W)\n  to (abs (zext:T x))\n");
     static const uint32_t widths[] = {1, 8, 12, 16, 24, 32, 64, 65};
     for (feature_set extra = 0; extra < 2; extra++) {
         for (uint32_t narrow = 0; narrow < COUNT_OF(widths); narrow++) {
@@ -237,7 +238,7 @@ TEST(conditions_on_types_hold_alike_for_common_and_rare_ones) {
                 eclass value = NODE(&b, IR_ZEXT, ir_int(widths[wide]), input(&b, ir_int(widths[narrow]), 0));
                 saturate(&b, ample);
                 uint32_t twice = 2 * widths[narrow];
-                assert_int_equal(has(&b, value, IR_SEXT),
+                assert_int_equal(has(&b, value, IR_ABS),
                                  twice <= 40 && (extra || widths[wide] != 64) && widths[wide] != twice);
             }
         }
