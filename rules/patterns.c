@@ -98,7 +98,7 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     rule_query *owner = ARENA_NEW(mem, rule_query);
     *owner = (rule_query){.entry = entry, .needs = entry->needs, .forbids = entry->forbids, .output = output};
     owner->root = query->patterns[0]->variable;
-    owner->makes_classes = makes_classes(entry);
+    owner->ages = !entry->finite && makes_classes(entry);
     owner->steps = steps;
     owner->screen = screen_steps(mem, rule_patterns->scratch, steps);
     uint64_t bound = 0;

@@ -8,9 +8,9 @@
 typedef struct {
     const rule *entry;
     feature_set needs, forbids;
-    uint32_t output;    /* of a form */
-    uint16_t root;      /* the variable of the class that is rewritten or given */
-    bool makes_classes; /* a result has an operator below its root, and not one that folds */
+    uint32_t output; /* of a form */
+    uint16_t root;   /* the variable of the class that is rewritten or given */
+    bool ages;       /* it is not `finite`, and a result has an operator below its root that does not fold */
     const step_vec *steps;
     type_screen screen; /* its variables are replaced by the indices of their slots */
 } rule_query;

@@ -34,7 +34,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     if (!steps)
         return false;
     run->generation = latest_generation(infos, shape, registers);
-    if (!shape->required && query->makes_classes && run->generation++ >= LAST_GENERATION)
+    if (!shape->required && query->ages && run->generation++ >= LAST_GENERATION)
         return false;
     bind_match(infos, shape, registers, run->env.bindings);
     if (!shape->required) {

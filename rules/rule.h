@@ -147,6 +147,7 @@ typedef struct {
     const char *name;
     source_position where;
     feature_set needs, forbids;
+    bool finite; /* what it makes starts no new generation */
     VEC(rule_variable) variables;
     step_vec steps; /* for a match of every pattern and output */
     /* Of a form: the steps that read only leaves, which are the variables with a place and each `#c`. They bind every

@@ -67,13 +67,6 @@ static bool is_state(const expr *type) {
     return type && is_number(type) && type->number == IR_STATE;
 }
 
-static bool has_flag(reader *in, keyword key, const char *usage) {
-    const syntax *clause = only_clause(in, key);
-    if (clause)
-        expect_items(in, clause, 0, 0, usage);
-    return clause != NULL;
-}
-
 void declare_operator(reader *in) {
     const rule *entry = in->draft->entry;
     const syntax *head = define_head(in);

@@ -177,6 +177,8 @@ uint16_t add_given(reader *in, const syntax *item, const syntax *type);
 void read_withs(reader *in, variable_set earlier);
 /* NULL if there is none. Fails if there are two. */
 const syntax *only_clause(reader *in, keyword key);
+/* Whether the entry has this clause, which takes nothing. */
+bool has_flag(reader *in, keyword key, const char *usage);
 
 /* The next clause of that kind, from `*position` on; NULL after the last. */
 static inline const syntax *next_clause(const reader *in, keyword key, uint32_t *position) {

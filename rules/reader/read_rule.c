@@ -9,7 +9,7 @@
 _Static_assert(KEY_COUNT <= 64, "a set of keywords is one word");
 
 static const uint64_t allowed_clauses[] = {
-    [RULE_OPTIONAL] = REWRITE,
+    [RULE_OPTIONAL] = REWRITE | KEY(FINITE),
     [RULE_LOWER] = REWRITE,
     [RULE_EXPAND] = REWRITE,
     [RULE_REFINE] = REWRITE,
@@ -26,6 +26,13 @@ const syntax *only_clause(reader *in, keyword key) {
     if (second)
         fail(in, second, "this entry may have only one '%s'", second->first->word->chars);
     return first;
+}
+
+bool has_flag(reader *in, keyword key, const char *usage) {
+    const syntax *clause = only_clause(in, key);
+    if (clause)
+        expect_items(in, clause, 0, 0, usage);
+    return clause != NULL;
 }
 
 static uint16_t add_unmatched(reader *in, const syntax *item, word *name, variable_kind kind) {
@@ -92,6 +99,7 @@ static void read_rewrite_patterns(reader *in) {
     const syntax *from = only_clause(in, KEY_FROM);
     if (!from || !(in->draft->keywords & KEY(TO)))
         fail(in, in->header, "a '%s' is missing", from ? "to" : "from");
+    entry->finite = has_flag(in, KEY_FINITE, "finite");
     if (entry->kind == RULE_REFINE)
         only_clause(in, KEY_TO);
     const term *pattern = read_term(in, expect_items(in, from, 1, 1, "from TERM")).made;
