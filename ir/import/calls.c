@@ -177,9 +177,9 @@ void import_call(importer *im, LLVMValueRef instruction) {
 }
 
 static void pass_values(importer *im, ir_signature *signature, ir_type result, const ir_value *values, uint32_t count) {
-    for (uint16_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         vec_push(im->mem, &signature->arguments,
-                 (ir_argument){.value = values[i], .type = type_of(im, values[i]), .position = i});
+                 (ir_argument){.value = values[i], .type = type_of(im, values[i]), .position = (uint16_t)i});
     vec_push(im->mem, &signature->results, (ir_argument){.value = IR_NONE, .type = result});
 }
 

@@ -105,8 +105,16 @@ static void name_alloca(note_taker *taker, LLVMValueRef alloca) {
     LLVMSetValueName2(alloca, name, strlen(name));
 }
 
+/* A struct remembers whether it has a size, so the first time of asking writes to it. */
+static void settle_type(LLVMTypeRef type) {
+    LLVMTypeIsSized(type);
+}
+
 static instruction_notes note_instruction(note_taker *taker, LLVMValueRef instruction) {
     instruction_notes notes = {.ref = instruction};
+    settle_type(LLVMTypeOf(instruction));
+    for (unsigned i = 0, count = (unsigned)LLVMGetNumOperands(instruction); i < count; i++)
+        settle_type(LLVMTypeOf(LLVMGetOperand(instruction, i)));
     if (LLVMIsAAllocaInst(instruction))
         name_alloca(taker, instruction);
     if (!LLVMHasMetadata(instruction))
@@ -136,6 +144,9 @@ static void note_function(note_taker *taker, LLVMValueRef ref) {
     arena *mem = taker->module->mem;
     function_notes function = {.ref = ref};
     taker->renamed = 0;
+    settle_type(LLVMGetReturnType(LLVMGlobalGetValueType(ref)));
+    for (LLVMValueRef each = LLVMGetFirstParam(ref); each; each = LLVMGetNextParam(each))
+        settle_type(LLVMTypeOf(each));
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(ref); block; block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef each = LLVMGetFirstInstruction(block); each; each = LLVMGetNextInstruction(each))
             vec_push(mem, &function.instructions, note_instruction(taker, each));
@@ -172,6 +183,7 @@ static void note_global(note_taker *taker, LLVMValueRef global, uint32_t *unname
         LLVMSetValueName2(global, UNNAMED_FUNCTION, length);
     }
     notes->number = length ? IR_NONE : (*unnamed)++;
+    settle_type(LLVMGlobalGetValueType(global));
     notes->absolute = LLVMIsAGlobalVariable(global) ? absolute_address(taker, global) : -1;
     if (LLVMIsAFunction(global) && LLVMGetIntrinsicID(global))
         notes->translation = import_find_translation(LLVMGetIntrinsicID(global));

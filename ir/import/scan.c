@@ -48,6 +48,7 @@ static void mark_dso_local(ir_module *module, const text *name) {
 }
 
 static void scan_definition(ir_module *module, const char *line, text *name) {
+    line += *line == '\n';
     line += strspn(line, " \t");
     if (*line == '@' && !isdigit((unsigned char)line[1])) {
         if (says_dso_local(read_name(line + 1, name)))
@@ -97,7 +98,7 @@ static const char *after(const char *cursor, const char *word) {
 void import_scan_text(ir_module *module, const char *source) {
     text name = {.mem = module->mem};
     module->ranges = pointer_map_new(module->mem, 0);
-    for (const char *line = source; line; line = after(line, "\n"))
+    for (const char *line = source; line && *line; line = strchr(line + 1, '\n'))
         scan_definition(module, line, &name);
     for (const char *cursor = after(source, "range(i"); cursor; cursor = after(cursor, "range(i"))
         scan_range(module, cursor);

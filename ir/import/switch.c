@@ -182,10 +182,10 @@ static int by_weight(const void *left, const void *right) {
 static void order_leaf(const lowering *lower, const subtree *leaf) {
     qsort(leaf->clusters, leaf->count, sizeof *leaf->clusters, by_weight);
     cluster *last = &leaf->clusters[leaf->count - 1];
-    for (uint32_t i = leaf->count - 1; i-- > 0 && leaf->clusters[i].weight == last->weight;) {
-        cluster other = leaf->clusters[i];
+    for (uint32_t i = leaf->count - 1; i > 0 && leaf->clusters[i - 1].weight == last->weight; i--) {
+        cluster other = leaf->clusters[i - 1];
         if (other.kind == CLUSTER_RANGE && other.target == lower->flow->pieces.items[leaf->piece].next) {
-            leaf->clusters[i] = *last;
+            leaf->clusters[i - 1] = *last;
             *last = other;
             return;
         }
