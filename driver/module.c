@@ -127,9 +127,7 @@ void module_free(module *opened) {
 }
 
 static void print_document(const module_function *function, const char *document, text *out) {
-    text_puts(out, "---\n");
-    if (!document || !strstr(document, "\nalignment:"))
-        text_printf(out, "alignment: %u\n", function->alignment);
+    text_printf(out, "---\nalignment: %u\n", function->alignment);
     if (document) {
         text_puts(out, document + strlen("---\n"));
         return;

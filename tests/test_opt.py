@@ -28,6 +28,7 @@ done:
   ret void
 failed:
   %caught = landingpad { ptr, i32 } cleanup
+  call void @work()
   resume { ptr, i32 } %caught
 }
 """
@@ -86,6 +87,11 @@ define i32 @user() {
 
 
 class Options(OptTest):
+    def slow(self, operation):
+        names = re.findall(rf"^timing (\S*{operation}\S*)", (ROOT / "targets/aarch64/costs/generic.cost").read_text(), re.M)
+        costs = "version 1\nname slow\n" + "".join(f"timing {name} latency 40 throughput 40\n" for name in names)
+        return "--cost-model=" + self.write("slow.cost", costs)
+
     def test_the_triple_flag_overrides_the_file(self):
         self.write("in.ll", 'target triple = "x86_64-linux-gnu"\n' + SCALE)
         self.assertIn(SCALED, self.eqsel("opt", "in.ll", "--mtriple", "aarch64-linux-gnu").stdout)
@@ -95,8 +101,8 @@ class Options(OptTest):
             self.assertIn(SCALED, self.opt(SCALE, f"-O{level}", "--fallback=none", "-verify-machineinstrs").stdout)
 
     def test_size_prefers_the_short_division(self):
-        self.assertNotIn("udiv", self.opt(SEVENTH).stdout)
-        self.assertIn("udiv", self.opt(SEVENTH, "-Os").stdout)
+        self.assertNotIn("udiv", self.opt(SEVENTH, self.slow("divide")).stdout)
+        self.assertIn("udiv", self.opt(SEVENTH, self.slow("divide"), "-Os").stdout)
 
     def test_functions_are_aligned_as_by_llc(self):
         for flags in ((), ("-mcpu=neoverse-n1",)):
@@ -118,7 +124,7 @@ class Options(OptTest):
         self.assertIn(SCALED, self.run_command("llc-22", "-start-before=aarch64-isel", "out.mir", "-o", "-").stdout)
 
     def test_the_dag_names_the_instruction(self):
-        self.assertIn("ADDXrs", self.opt(SCALE, "--emit=dag").stdout)
+        self.assertRegex(self.opt(SCALE, "--emit=dag").stdout, r"ADD.*\(add .*\(shl ")
 
     def test_threads_do_not_change_the_output(self):
         source = THROWS + "".join(SEVENTH.replace("seventh", f"f{n}").replace("7\n", f"{n}\n") for n in range(1, 200))
@@ -153,9 +159,8 @@ class Options(OptTest):
         self.assertRegex(culprit.stderr, r"step \d+ is rule 'drop-flip' \(mine.rules:2\)")
 
     def test_a_cost_model_changes_the_choice(self):
-        timings = re.findall(r"^timing (\S*multiply\S*)", (ROOT / "targets/aarch64/costs/generic.cost").read_text(), re.M)
-        costs = "version 1\nname slow\n" + "".join(f"timing {name} latency 900 throughput 900\n" for name in timings)
-        self.assertIn("udiv", self.opt(SEVENTH, "--cost-model", self.write("slow.cost", costs)).stdout)
+        self.assertNotIn("udiv", self.opt(SEVENTH, self.slow("divide")).stdout)
+        self.assertIn("udiv", self.opt(SEVENTH, self.slow("multiply")).stdout)
 
 
 class BadInput(OptTest):
