@@ -54,11 +54,23 @@ static void find_followers(solution *self, uint32_t eclass, uint32_t leader, fol
         }
 }
 
+/* A class that the leader was made from may now be made from the leader instead. */
+static void find_reversals(solution *self, uint32_t leader, follower_list *found) {
+    each_child (child, self->index, self->replaced) {
+        if (!self->classes[*child].references)
+            continue;
+        each_option (each, self->index, *child)
+            if (found->count < MOST_FOLLOWERS && uses(self->index, each, leader))
+                found->options[found->count++] = each;
+    }
+}
+
 /* Lets other classes make use of what the switch to `id` brought in. */
 static bool gains_with_followers(solution *self, uint32_t id) {
     uint32_t leader = self->index->options[id].eclass;
     follower_list followers;
     followers.count = 0;
+    find_reversals(self, leader, &followers);
     vec_each (revived, &self->revived)
         find_followers(self, *revived, leader, &followers);
     if (!followers.count || solution_has_cycle(self, id))

@@ -7,10 +7,11 @@
 
 /* What selection keeps for each node of the prepared function. */
 typedef struct {
-    uint32_t uses;      /* by live nodes, phis and the ends of blocks */
-    uint32_t uses_left; /* those in blocks that are not yet selected */
-    vreg reg;           /* set once a selected block reads it from another */
-    uint32_t visit;     /* the block, plus 1, that the next three fields describe */
+    uint32_t uses;         /* by live nodes, phis and the ends of blocks */
+    uint32_t address_uses; /* those as the address of a load or a store */
+    uint32_t uses_left;    /* those in blocks that are not yet selected */
+    vreg reg;              /* set once a selected block reads it from another */
+    uint32_t visit;        /* the block, plus 1, that the next three fields describe */
     eclass in_graph;
     uint32_t uses_here;
     bool needed;
@@ -26,10 +27,11 @@ typedef struct {
     machine_function *machine;
     const ir_facts *facts;
     value_state *values;
-    const double *prices; /* for each timing class */
-    double unit_price;    /* of the first timing class, which is the simplest instruction */
-    index_vec same_as;    /* for each register, the one that turned out to hold its value, or VREG_NONE */
-    uint16_t physical;    /* the physical bank, or RULE_NONE */
+    const double *prices;       /* for each timing class */
+    const double *early_prices; /* likewise, without latency */
+    double unit_price;          /* of the first timing class, which is the simplest instruction */
+    index_vec same_as;          /* for each register, the one that turned out to hold its value, or VREG_NONE */
+    uint16_t physical;          /* the physical bank, or RULE_NONE */
     double phase_start;
 } function_selection;
 
@@ -81,6 +83,7 @@ typedef struct block_selection {
     uint32_t index;
     const ir_block *ir;
     VEC(block_root) roots;
+    index_vec imported; /* the values that the graph has classes for */
     value_graph *graph;
     double invariant_share; /* of its price that a loop-invariant instruction pays */
     uint32_t first_budget;  /* of nodes */
@@ -89,6 +92,7 @@ typedef struct block_selection {
     VEC(candidate) candidates; /* its nodes */
     extract_graph costed;
     uint32_t *first_goal; /* for each class of the graph */
+    bool *wanted;         /* for each class of the graph: the input uses it other than as an address */
     uint32_t state_goal;
     extraction chosen;
     VEC(scheduled) schedule; /* last to first */

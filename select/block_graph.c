@@ -145,6 +145,7 @@ static eclass import_value(block_selection *block, ir_value value, uint32_t dept
     else
         state->in_graph = add_operation(block, node, depth);
     describe(block, value, state->in_graph);
+    vec_push(block->mem, &block->imported, value);
     return state->in_graph;
 }
 

@@ -2,7 +2,9 @@
  * that something needs it in. */
 #include "select/block.h"
 
+/* Tie-breaks, in instructions. */
 static const double JOINT_SURCHARGE = 0.05;
+static const double REGISTER_SURCHARGE = 0.01;
 
 /* Instructions with several results that are already candidates, by form and inputs: an open-addressed set of nodes. */
 typedef struct {
@@ -47,10 +49,15 @@ static void add_value_child(block_selection *block, ir_value value, uint16_t pla
 }
 
 static double form_price(const block_selection *block, const rule *form, const rule_env *env) {
+    /* Nothing waits for an instruction that has no inputs. */
+    const double *prices = form->inputs.count ? block->function->prices : block->function->early_prices;
     double price = 0;
+    vec_each (input, &form->inputs)
+        if (form->same == RULE_NONE && kind_of_place(block, form->variables.items[*input].place) == PLACE_BANK)
+            price += REGISTER_SURCHARGE * block->function->unit_price;
     vec_each (cost, &form->costs) {
         int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
-        price += block->function->prices[cost->timing] * (double)(count > 0 ? count : 0);
+        price += prices[cost->timing] * (double)(count > 0 ? count : 0);
     }
     return price;
 }
@@ -134,6 +141,19 @@ static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env
     return block->costed.nodes.items[*slot].eclass;
 }
 
+/* Writing an address back pays only if it is wanted in a register. */
+static bool writes_back_in_vain(const block_selection *block, const rule *form, uint32_t matched, const rule_env *env) {
+    if (!form->destroys || form->variables.items[vec_last(&form->inputs)].place != STATE_PLACE)
+        return false;
+    for (uint32_t bound = 1U << matched | form->outputs.items[matched].joins; bound; bound &= bound - 1) {
+        const term *result = form->outputs.items[__builtin_ctz(bound)].meaning;
+        if (result->kind == TERM_OPERATOR && (result->op == IR_ADD || result->op == IR_SUB) &&
+            !block->wanted[env->bindings[result->variable].value])
+            return true;
+    }
+    return false;
+}
+
 static void visit_form(void *context, const rule *form, uint32_t output, const rule_env *env) {
     coverer *cover = context;
     block_selection *block = cover->block;
@@ -147,6 +167,8 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
         add_form(block, cover->goal, form, env);
         return;
     }
+    if (writes_back_in_vain(block, form, output, env))
+        return;
     uint32_t joint = joint_goal(cover, form, env);
     add_candidate(block, cover->goal, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
     add_child(block, joint);
@@ -234,7 +256,16 @@ static uint32_t add_root(block_selection *block, ir_value value, uint16_t place)
     return root;
 }
 
+static void find_wanted(block_selection *block) {
+    block->wanted = ARENA_ARRAY(block->mem, bool, egraph_id_limit(graph_egraph(block->graph)));
+    vec_each (value, &block->imported) {
+        const value_state *state = &block->function->values[*value];
+        block->wanted[block_class_of(block, *value)] |= state->uses > state->address_uses;
+    }
+}
+
 void block_cover(block_selection *block) {
+    find_wanted(block);
     size_t size = egraph_id_limit(graph_egraph(block->graph)) * sizeof(uint32_t);
     block->first_goal = memset(arena_alloc_raw(block->mem, size), 0xff, size);
     block->goals.count = block->candidates.count = block->costed.class_count = 0;

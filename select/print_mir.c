@@ -1,6 +1,8 @@
 /* A function's Machine IR document, block by block. */
 #include "select/hooks.h"
 
+#include <stdlib.h>
+
 enum { CERTAIN = 0x7fffffff, GUARD_FAILS = 0x800 }; /* probabilities, as Machine IR scales them */
 
 static void print_quoted(text *out, const char *string) {
@@ -135,6 +137,19 @@ static void print_block(printer *out) {
     print_ending(out, ir, block);
 }
 
+static int ascending(const void *left, const void *right) {
+    return (*(const uint64_t *)left > *(const uint64_t *)right) - (*(const uint64_t *)left < *(const uint64_t *)right);
+}
+
+/* Each block's index, below its place in the layout. */
+static const uint64_t *sorted_blocks(const ir_function *ir) {
+    uint64_t *keys = ARENA_ARRAY(ir->mem, uint64_t, ir->blocks.count);
+    for (uint32_t index = 0; index < ir->blocks.count; index++)
+        keys[index] = (uint64_t)ir->blocks.items[index].layout << 32 | index;
+    qsort(keys, ir->blocks.count, sizeof *keys, ascending);
+    return keys;
+}
+
 void machine_print_mir(const machine_function *function, const uint32_t *locations, text *out) {
     const ir_function *ir = function->ir;
     printer mir = {out,
@@ -148,8 +163,11 @@ void machine_print_mir(const machine_function *function, const uint32_t *locatio
     text_puts(out, "---\nname: ");
     print_quoted(out, ir->name);
     text_puts(out, "\nselected: true\ntracksRegLiveness: true\nisSSA: true\nnoPhis: false\nnoVRegs: false\nbody: |\n");
-    for (mir.block = 0; mir.block < ir->blocks.count; mir.block++)
+    const uint64_t *layout = sorted_blocks(ir);
+    for (uint32_t i = 0; i < ir->blocks.count; i++) {
+        mir.block = (uint32_t)layout[i];
         print_block(&mir);
+    }
     if (mir.next_block > guard_failure_block(&mir) + 1)
         print_guard_failure(&mir);
     print_frame(&mir);

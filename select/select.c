@@ -47,6 +47,8 @@ static void count_uses(function_selection *function) {
     while (counter.reached.count) {
         const ir_node *node = &ir->nodes.items[vec_pop(&counter.reached)];
         each_operand(ir, node, count_use, &counter);
+        if (node->op == IR_LOAD || node->op == IR_STORE)
+            function->values[node->args[1]].address_uses++;
         if (node->op == IR_PHI)
             vec_each (input, &ir->phis.items[node->entry].inputs)
                 count_use(&counter, input->value);
@@ -79,14 +81,20 @@ static void analyse(function_selection *function) {
     count_uses(function);
 }
 
-static void set_prices(function_selection *function) {
+static const double *price_list(const function_selection *function, const cost_model *costs) {
     const rule_set *rules = function->lower->rules;
     double *prices = ARENA_ARRAY(function->mem, double, rules->timings.count);
     for (uint32_t timing = 0; timing < rules->timings.count; timing++)
-        prices[timing] =
-            cost_model_price(function->job->costs, rules, (uint16_t)timing, function->job->features & FEATURE_OPTSIZE);
-    function->prices = prices;
-    function->unit_price = prices[0];
+        prices[timing] = cost_model_price(costs, rules, (uint16_t)timing, function->job->features & FEATURE_OPTSIZE);
+    return prices;
+}
+
+static void set_prices(function_selection *function) {
+    cost_model unhurried = *function->job->costs;
+    unhurried.weights[WEIGHT_LATENCY] = 0;
+    function->prices = price_list(function, function->job->costs);
+    function->early_prices = price_list(function, &unhurried);
+    function->unit_price = function->prices[0];
 }
 
 static uint16_t physical_bank(const rule_set *rules) {
