@@ -37,16 +37,11 @@ static bool accepts(const lowering *lower, diag *why_not) {
     return accepts_attributes(lower->in, why_not);
 }
 
-static uint16_t home(const rule_set *rules, ir_type type, bool divergent) {
-    (void)rules, (void)divergent;
-    return ir_is_vector(type) ? BANK_VEC : ir_is_float(type) ? BANK_FPR : BANK_GPR;
-}
-
 static const target_hooks hooks = {
     .accepts = accepts,
     .held_as = aarch64_held_as,
     .passed_as = aarch64_passed_as,
-    .home = home,
+    .home = home_bank,
     .lay_out = aarch64_lay_out,
     .lower_entry = aarch64_lower_entry,
     .lower_intrinsic = aarch64_lower_intrinsic,

@@ -3,34 +3,18 @@
 
 enum { ARGUMENT_REGISTERS = 8, INTEGER = 0, FLOATING = 1, WORD = 8, QUAD = 16, VA_LIST_SIZE = 32 };
 
-static bool is_power_of_two(uint32_t value) {
-    return (value & (value - 1)) == 0;
-}
-
 ir_type aarch64_held_as(const lowering *lower, ir_type type) {
     (void)lower;
-    if (!ir_is_vector(type))
-        return ir_is_float(type) || ir_bits(type) <= 64 ? type : IR_NO_TYPE;
-    if (ir_lanes(type) > 16 || ir_bits(type) > 64 || !is_power_of_two(ir_lanes(type)))
-        return IR_NO_TYPE;
-    /* Masks and odd lanes are widened until they fill a register. */
-    uint32_t bits = 8;
-    while (bits < ir_bits(type) || (ir_bits(type) == 1 && bits * ir_lanes(type) < 64))
-        bits *= 2;
-    if (bits * ir_lanes(type) > 128)
-        return IR_NO_TYPE;
-    return bits == ir_bits(type) ? type : ir_with_lane(type, ir_int(bits));
+    if (ir_is_vector(type))
+        return neon_held_as(type);
+    return ir_is_float(type) || ir_bits(type) <= 64 ? type : IR_NO_TYPE;
 }
 
 ir_type aarch64_passed_as(const lowering *lower, const ir_signature *signature, const ir_argument *argument) {
     (void)signature;
-    ir_type type = argument->type;
-    if (ir_is_int(type) && ir_size(type) < 32 && !ir_is_vector(type))
-        return type == IR_I1 || argument->attributes & (IR_SIGNEXT | IR_ZEROEXT) ? IR_I32 : type;
-    if (ir_is_int(type) && ir_is_vector(type) && ir_size(type) < 64 && is_power_of_two(ir_lanes(type)) &&
-        ir_lanes(type) <= 8)
-        return ir_with_lane(type, ir_int(64 / ir_lanes(type)));
-    return aarch64_held_as(lower, type);
+    if (ir_is_vector(argument->type))
+        return neon_passed_as(argument->type);
+    return is_extended_to_word(argument) ? IR_I32 : aarch64_held_as(lower, argument->type);
 }
 
 static const char *register_name(uint16_t bank, uint32_t size, uint32_t number) {

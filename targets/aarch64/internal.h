@@ -2,9 +2,6 @@
 #pragma once
 #include "targets/common/common.h"
 
-/* The banks, in the order in which aarch64.rules declares them. */
-enum { BANK_GPR = 1, BANK_FPR, BANK_VEC };
-
 extern const rule_native aarch64_natives[];
 
 ir_type aarch64_held_as(const lowering *lower, ir_type type);

@@ -42,6 +42,38 @@ bool accepts_attributes(const ir_function *function, diag *why_not) {
     return true;
 }
 
+uint16_t home_bank(const rule_set *rules, ir_type type, bool divergent) {
+    (void)rules, (void)divergent;
+    return ir_is_vector(type) ? BANK_VEC : ir_is_float(type) ? BANK_FPR : BANK_GPR;
+}
+
+static bool is_power_of_two(uint32_t value) {
+    return (value & (value - 1)) == 0;
+}
+
+ir_type neon_held_as(ir_type type) {
+    if (ir_lanes(type) > 16 || ir_bits(type) > 64 || !is_power_of_two(ir_lanes(type)))
+        return IR_NO_TYPE;
+    /* Masks and odd lanes are widened until they fill a register. */
+    uint32_t bits = 8;
+    while (bits < ir_bits(type) || (ir_bits(type) == 1 && bits * ir_lanes(type) < 64))
+        bits *= 2;
+    if (bits * ir_lanes(type) > 128)
+        return IR_NO_TYPE;
+    return bits == ir_bits(type) ? type : ir_with_lane(type, ir_int(bits));
+}
+
+ir_type neon_passed_as(ir_type type) {
+    if (ir_is_int(type) && ir_size(type) < 64 && is_power_of_two(ir_lanes(type)) && ir_lanes(type) <= 8)
+        return ir_with_lane(type, ir_int(64 / ir_lanes(type)));
+    return neon_held_as(type);
+}
+
+bool is_extended_to_word(const ir_argument *argument) {
+    return ir_is_int(argument->type) && ir_size(argument->type) < 32 &&
+           (argument->type == IR_I1 || argument->attributes & (IR_SIGNEXT | IR_ZEROEXT));
+}
+
 uint32_t end_of_argument(const ir_arguments *parts, uint32_t first) {
     uint32_t end = first + 1;
     while (end < parts->count && parts->items[end].position == parts->items[first].position)
