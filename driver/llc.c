@@ -158,7 +158,8 @@ static bool run(arena *mem, const llc_options *options, process child, string_ve
 
 bool llc_run_ir(arena *mem, const llc_options *options, string_vec flags, const ir_input *input, text *output,
                 string_vec *warnings, diag *error) {
-    process child = {llc_command_line(mem, options, flags), input->bytes, input->is_file ? 0 : input->size, output, NULL};
+    process child = {llc_command_line(mem, options, flags), input->bytes, input->is_file ? 0 : input->size, output,
+                     NULL};
     words_add(mem, &child.words, "-x=ir", input->is_file ? input->name : "-", NULL);
     const char *cause = NULL;
     return run(mem, options, child, warnings, &cause, error) || (cause && fail_on_ir(input, cause, error));

@@ -31,7 +31,7 @@ static void print_successors(printer *out, const ir_block *block) {
     const char *separator = " ";
     print(out, "successors:");
     vec_each (edge, &block->successors) {
-        print(out, "{s}%bb.{d}({d})", separator, edge->block, (int)(CERTAIN * (double)edge->probability) | 1);
+        print(out, "{s}%bb.{d}({d})", separator, edge->block, (int)((double)CERTAIN * edge->probability) | 1);
         separator = ", ";
     }
     print_end_line(out);

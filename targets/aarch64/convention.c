@@ -132,7 +132,7 @@ ir_value aarch64_lower_entry(lowering *lower, ir_value state) {
 /* A va_list is the next stack argument, the top of each save area, and the negative offset into each. */
 static ir_value start_list(lowering *lower, ir_value state, ir_value list) {
     const save_area *area = lower->target_data;
-    uint64_t offsets = (uint64_t)-area->sizes[FLOATING] << 32 | -area->sizes[INTEGER];
+    uint64_t offsets = (uint64_t)-area->sizes[FLOATING] << 32 | (uint32_t)-area->sizes[INTEGER];
     const ir_value fields[] = {
         lower_slot_address(lower, area->stack_slot),
         lower_offset(lower, lower_slot_address(lower, area->slots[INTEGER]), area->sizes[INTEGER]),

@@ -348,7 +348,7 @@ TEST(handles_a_deep_shared_chain) {
     LEAF(&f, DEPTH + 1, 0);
     extraction result;
     assert_true(extract_fast(f.mem, &f.graph, &result));
-    assert_true(result.cost == DEPTH);
+    assert_true(result.cost == (double)DEPTH);
     arena_free(f.mem);
 }
 
