@@ -5,6 +5,7 @@ suites = [
   'cost_model',
   'bench',
   'egraph',
+  'eval',
   'extract',
   'facts',
   'generic_rules',
