@@ -2,6 +2,7 @@ cli_deps = [bench_dep, allocator]
 cli_sources = files(
   'bench.c',
   'cc.c',
+  'check.c',
   'command.c',
   'compile_options.c',
   'extract.c',
@@ -11,4 +12,5 @@ cli_sources = files(
   'opt.c',
   'print.c',
   'prove.c',
+  'unfired.c',
 )

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/print.h"
-#include "driver/proofs.h"
+#include "cli/unfired.h"
+#include "driver/emulate/instructions.h"
 #include "driver/targets.h"
 #include "rules/prove/transfer.h"
 
@@ -10,7 +11,9 @@
 static const cli_option options[] = {
     {"--target", "NAME", "only this target's rules"},
     {"--only", "NAME", "only entries with this name, which may have * and ?; may be repeated"},
-    {"--effort", "N", "give the solver N times as many steps (default 1)"},
+    {"--instructions", NULL, "instead of proving rewrites, run each instruction under QEMU and compare its meaning"},
+    {"--unfired", "FOLDER", "instead of proving rewrites, list those that no .ll file in the folder fires"},
+    {"--effort", "N", "give the solver N times as many steps, or run N times as many tests (default 1)"},
     {"--no-cache", NULL, "neither read nor save verdicts"},
     {"--verbose", NULL, "list every entry, with its time"},
     {"-j", "N", "use N threads (default: one for each core)"},
@@ -66,6 +69,31 @@ static int prove_rewrites(const cli_arguments *arguments, const chosen_rule_sets
     return refuted ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static int compare_instructions(const cli_arguments *arguments, const chosen_rule_sets *sets,
+                                const proof_options *how) {
+    instruction_tests tests = {0};
+    diag error;
+    vec_each (set, sets)
+        if (!test_instructions(arguments->mem, set, how, &tests, &error))
+            return cli_fail(&error);
+    if (!tests.count && how->only.count)
+        cli_usage_error(arguments->command, "no instruction that QEMU can run is named '%s'", how->only.items[0]);
+    static const char *const verdicts[] = {"agrees", "not run", "wrong"};
+    uint32_t counts[MEANING_VERDICTS] = {0};
+    for (meaning_verdict verdict = MEANING_AGREES; verdict < MEANING_VERDICTS; verdict++)
+        vec_each (test, &tests) {
+            counts[verdict] += test->verdict == verdict;
+            if (test->verdict != verdict || (verdict == MEANING_AGREES && !cli_has(arguments, "--verbose")))
+                continue;
+            printf("%s:%u: %s: %s", test->form->where.file, test->form->where.line, verdicts[verdict],
+                   test->form->name);
+            printf(verdict == MEANING_WRONG ? "\n%s" : verdict == MEANING_NOT_RUN ? ": %s\n" : "%s\n", test->detail);
+        }
+    printf("%u agree with QEMU, %u not run, %u wrong\n", counts[MEANING_AGREES], counts[MEANING_NOT_RUN],
+           counts[MEANING_WRONG]);
+    return counts[MEANING_WRONG] ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
 static int run(const cli_arguments *arguments) {
     diag error;
     proof_options how = {
@@ -81,7 +109,9 @@ static int run(const cli_arguments *arguments) {
     chosen_rule_sets sets = {0};
     if (!choose_rules(arguments->mem, &how, &sets, &error))
         return cli_fail(&error);
-    return prove_rewrites(arguments, &sets, &how);
+    if (cli_has(arguments, "--unfired"))
+        return report_unfired(arguments, &sets, cli_value(arguments, "--unfired", NULL));
+    return (cli_has(arguments, "--instructions") ? compare_instructions : prove_rewrites)(arguments, &sets, &how);
 }
 
 const cli_command prove_command = {

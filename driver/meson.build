@@ -1,5 +1,6 @@
 library_sources += files(
   'clang.c',
+  'check.c',
   'compile.c',
   'eqsel.c',
   'features.c',
@@ -17,3 +18,5 @@ library_sources += files(
 embed = find_program('embed.py')
 library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
+subdir('run')
+subdir('emulate')

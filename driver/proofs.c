@@ -27,6 +27,13 @@ static bool ends_in_path(const char *path, const char *tail) {
     return strlen(path) >= strlen(tail) && !strcmp(path + extra, tail) && (!extra || path[extra - 1] == '/');
 }
 
+bool is_built_in_file(const char *path) {
+    for (const embedded_file *file = embedded_files; file->path; file++)
+        if (ends_in_path(path, file->path))
+            return true;
+    return false;
+}
+
 static const embedded_file *read_files(arena *mem, string_vec paths, given_files *files, diag *error) {
     size_t count = 0;
     while (embedded_files[count].path)
@@ -202,11 +209,15 @@ static void prove_one(void *context, uint32_t index) {
     arena_free(mem);
 }
 
+bool is_entry_of(const rule_proof *item, const rule *entry) {
+    return item->where.line == entry->where.line && !strcmp(item->name, entry->name) &&
+           !strcmp(item->where.file, entry->where.file);
+}
+
 static void add_reading(arena *mem, rule_proofs *proofs, rule_reading reading) {
     const rule *entry = reading.entry;
     vec_each (item, proofs) {
-        if (item->where.line != entry->where.line || strcmp(item->name, entry->name) != 0 ||
-            strcmp(item->where.file, entry->where.file) != 0)
+        if (!is_entry_of(item, entry))
             continue;
         uint128 digest = rule_digest(&reading);
         vec_each (other, &item->readings)
@@ -219,12 +230,17 @@ static void add_reading(arena *mem, rule_proofs *proofs, rule_reading reading) {
     vec_push(mem, &vec_last(proofs).readings, reading);
 }
 
-rule_proofs prove_rules(arena *mem, const chosen_rule_sets *sets, const proof_options *options) {
-    proof_run run = {.options = options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER};
+rule_proofs list_rewrites(arena *mem, const chosen_rule_sets *sets) {
+    rule_proofs proofs = {0};
     vec_each (set, sets)
         vec_each (entry, &set->chosen)
             if (rule_is_rewrite(*entry))
-                add_reading(mem, &run.proofs, (rule_reading){set->rules, *entry});
+                add_reading(mem, &proofs, (rule_reading){set->rules, *entry});
+    return proofs;
+}
+
+rule_proofs prove_rules(arena *mem, const chosen_rule_sets *sets, const proof_options *options) {
+    proof_run run = {options, list_rewrites(mem, sets), mem, PTHREAD_MUTEX_INITIALIZER};
     parallel_run(&(parallel_job){run.proofs.count, options->threads, prove_one, options->progress, &run});
     return run.proofs;
 }

@@ -29,8 +29,10 @@ scripts = [
   'run_files',
   'run_programs',
   'test_cc',
+  'test_check',
   'test_install',
   'test_opt',
+  'test_prove',
 ]
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',

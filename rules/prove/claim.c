@@ -59,8 +59,8 @@ uint32_t claim_add(claim *subject, ir_op op, ir_type type, const uint32_t *args)
     ir_type types[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < known->info.arity; i++)
         types[i] = claim_type(subject, args[i]);
-    uint32_t expanded = 0;
-    if (operator_expand(subject->set, op, type, args, types, &builder, &expanded))
+    uint32_t expanded = op == IR_KEEP ? args[0] : 0; /* it only forces a value to be computed */
+    if (op == IR_KEEP || operator_expand(subject->set, op, type, args, types, &builder, &expanded))
         return expanded;
     if (op == IR_RMW || op == IR_CMPXCHG) {
         uint32_t old = claim_add(subject, IR_LOAD, atomic_value_type(op, types[2]), args);

@@ -117,7 +117,8 @@ static bool is_constant(const trial *run, uint32_t variable) {
 
 static void bind_variables(trial *run) {
     const claim *subject = run->subject;
-    run->features = (random_next(&run->random) | subject->env.entry->needs) & ~subject->env.entry->forbids;
+    if (!run->fixed_features)
+        run->features = (random_next(&run->random) | subject->env.entry->needs) & ~subject->env.entry->forbids;
     bool weaken = !random_below(&run->random, 4);
     for (uint32_t i = 0; i < subject->env.entry->variables.count; i++) {
         rule_binding *binding = &run->bindings[i];

@@ -15,7 +15,8 @@ typedef struct {
     ir_datum *values; /* of each node */
     rule_binding bindings[RULE_MAX_VARIABLES];
     feature_set features;
-    uint64_t pinned; /* a bit for each variable that trial_next must leave as it is in `kept` */
+    bool fixed_features; /* else each attempt has its own */
+    uint64_t pinned;     /* a bit for each variable that trial_next must leave as it is in `kept` */
 
     /* The search for inputs that pass the steps. */
     ir_datum *kept;    /* by node: the inputs that got furthest */

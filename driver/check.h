@@ -1,0 +1,14 @@
+/* Everything that `eqsel check` does but print. */
+#pragma once
+#include "driver/compile.h"
+#include "driver/run/compare.h"
+
+typedef struct {
+    const char *name;
+    comparison outcome; /* `why_not` also covers a function that is left to LLVM */
+} checked_function;
+typedef VEC(checked_function) checked_functions;
+
+/* Selects each function of the input, and compares it with its IR. The result lives in `mem`. */
+bool check_module(arena *mem, const ir_input *input, const compile_options *how, const comparison_options *options,
+                  checked_functions *result, diag *error);

@@ -1,0 +1,17 @@
+/* Comparing the meanings of instructions with what QEMU does. */
+#pragma once
+#include "driver/proofs.h"
+
+typedef enum { MEANING_AGREES, MEANING_NOT_RUN, MEANING_WRONG, MEANING_VERDICTS } meaning_verdict;
+
+typedef struct {
+    const rule *form;
+    meaning_verdict verdict;
+    const char *detail; /* why it was not run; or the code and the inputs on which it differs, a line each */
+} instruction_test;
+typedef VEC(instruction_test) instruction_tests;
+
+/* Appends a test for each chosen `inst`, and one for each chosen `operand` that cannot be run. A target without an
+ * emulator has none. Fails if the tools cannot run at all. */
+bool test_instructions(arena *mem, const chosen_rules *set, const proof_options *options, instruction_tests *tests,
+                       diag *error);

@@ -1,0 +1,20 @@
+/* Running a function's IR and its selected instructions on the same inputs. */
+#pragma once
+#include "select/select.h"
+
+typedef struct {
+    uint32_t inputs;
+    uint64_t seed;
+    uint32_t steps; /* IR operations for one input; what it did until then is still compared */
+} comparison_options;
+
+typedef struct {
+    uint32_t complete;      /* inputs that ran to the end */
+    uint32_t partial;       /* those that were compared up to a call, then met the limit or undefined behaviour */
+    const char *difference; /* an input and how the two differ on it, a line each; or NULL */
+    const char *why_not;    /* why it cannot be run; or NULL */
+} comparison;
+
+/* Calls are not followed: each is an event, whose arguments and memory must agree, and which then changes memory. */
+comparison compare_function(arena *mem, const select_job *job, const machine_function *function,
+                            const comparison_options *options);

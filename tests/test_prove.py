@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""`eqsel prove`: rewrites, the cache, instructions under QEMU, and rules that no test fires."""
+
+import unittest
+
+from runner.command import CommandTest
+
+HALVE = "version 1\n\nrule my-halving\n  from (udiv x:i16 #c)\n{guard}  to (lshr x #(log2 c))\n"
+RIGHT = HALVE.format(guard="  when (pow2? c)\n")
+WRONG = HALVE.format(guard="")
+INSTRUCTION = """version 1
+inst my-instruction
+  in   n:gpr m:gpr
+  out  {output}
+  emit "{line}"
+  cost alu
+"""
+
+
+class ProveTest(CommandTest):
+    def prove(self, rules, *flags, status=0):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        return self.eqsel("prove", self.write("mine.rules", rules), *flags, status=status)
+
+
+class Rewrites(ProveTest):
+    def test_a_true_rule_is_proved_once_for_all_targets(self):
+        self.assertEqual(self.prove(RIGHT).stdout, "1 proved, 0 tested only, 0 refuted\n")
+
+    def test_a_false_rule_has_a_place_and_a_counterexample(self):
+        report = self.prove(WRONG, status=1).stdout
+        self.assertRegex(report, r"^mine.rules:3: refuted: my-halving\n  x: i16 = 0x\w+\n  c: i16 = 0x\w+\n")
+        self.assertTrue(report.endswith("0 proved, 0 tested only, 1 refuted\n"))
+
+    def test_the_cache_follows_content(self):
+        self.prove(RIGHT)
+        (saved,) = (self.folder / "cache/eqsel/proofs").iterdir()
+        saved.write_text("version 1\ntested\nfrom the cache")
+        self.assertIn("from the cache", self.prove(RIGHT.replace("\n\n", "\n; Moved.\n\n")).stdout)
+        self.assertNotIn("from the cache", self.prove(RIGHT, "--no-cache").stdout)
+        self.prove(WRONG, status=1)
+        saved.write_text("damaged")
+        self.assertIn("1 proved", self.prove(RIGHT).stdout)
+
+    def test_mistakes_are_named(self):
+        self.assertIn("mine.rules:4:", self.prove(RIGHT.replace("udiv", "divide"), status=1).stderr)
+        self.assertIn("no-such-rule", self.prove(RIGHT, "--only", "no-such-rule", status=2).stderr)
+
+    def test_rules_that_no_test_fires(self):
+        self.write("aarch64/a.ll", "define i32 @f(i32 %x) {\n  %y = xor i32 %x, 77\n  ret i32 %y\n}\n")
+        rule = "rule my-{0}\n  from ({0} x 77:i32)\n  to (not ({1} x -78))\n"
+        rules = "version 1\n" + rule.format("xor", "xor") + rule.format("and", "or")
+        report = self.prove(rules, "--target", "aarch64", "--unfired", ".").stdout
+        self.assertEqual(report, "mine.rules:5: not fired: my-and\n1 fired, 1 not fired\n")
+
+
+class Instructions(ProveTest):
+    def verdict(self, output, line, status):
+        rules = INSTRUCTION.format(output=output, line=line)
+        return self.prove(rules, "--instructions", "--target", "aarch64", status=status).stdout
+
+    def test_a_true_meaning_agrees(self):
+        report = self.verdict("d:gpr (and:i32 n (not m))", "{d} = BICWrr {n}, {m}", 0)
+        self.assertEqual(report, "1 agree with QEMU, 0 not run, 0 wrong\n")
+
+    def test_wrong_meanings_are_caught(self):
+        for output, line in [
+            ("d:gpr (and:i32 (not n) m)", "{d} = BICWrr {n}, {m}"),
+            ("d:gpr (udiv:i8 n m)", "{d} = UDIVWr {n}, {m}"),
+            ("f:flags (sub-flags n:i32 m)", "$wzr = ADDSWrr {n}, {m}, implicit-def {f}"),
+            ("after:state (store s n:i64 m:i16 #a)", "STRWui {m}, {n}, 0"),
+            ("after:state (branch s (eq (and n:i32 m) 0))", "CBZW {n}, {@taken}"),
+        ]:
+            with self.subTest(output=output):
+                self.assertRegex(self.verdict(output, line, 1), r"(?s)^mine.rules:2: wrong: my-instruction.*QEMU gives")
+
+    def test_an_instruction_that_llc_rejects_is_wrong(self):
+        self.assertIn("NOSUCH", self.verdict("d:gpr (add:i32 n m)", "{d} = NOSUCH {n}, {m}", 1))
+
+
+if __name__ == "__main__":
+    unittest.main()
