@@ -3,7 +3,10 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8 };
+enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 2 };
+
+/* A move that saves this share of what it adds is worth a second look. */
+static const double NEAR_MISS = 0.8;
 
 static const checkpoint committed = {0};
 
@@ -65,12 +68,23 @@ static void find_reversals(solution *self, uint32_t leader, follower_list *found
     }
 }
 
+/* The revived classes were chosen while what the leader has now let go of still looked free. */
+static void find_second_thoughts(solution *self, follower_list *found) {
+    if (self->removed < NEAR_MISS * self->added || self->revived.count > MOST_VIEWS)
+        return;
+    vec_each (revived, &self->revived)
+        each_option (each, self->index, *revived)
+            if (found->count < MOST_FOLLOWERS && is_alternative(self, each))
+                found->options[found->count++] = each;
+}
+
 /* Lets other classes make use of what the switch to `id` brought in. */
 static bool gains_with_followers(solution *self, uint32_t id) {
     uint32_t leader = self->index->options[id].eclass;
     follower_list followers;
     followers.count = 0;
     find_reversals(self, leader, &followers);
+    find_second_thoughts(self, &followers);
     vec_each (revived, &self->revived)
         find_followers(self, *revived, leader, &followers);
     if (!followers.count || solution_has_cycle(self, id))
@@ -100,14 +114,14 @@ static bool try_option(solution *self, uint32_t id) {
     return conclude(self, gains_with_followers(self, id));
 }
 
-/* Moves a live class to its best option that does without the banned class, even at a loss. */
-static bool switch_away(solution *self, uint32_t eclass) {
+/* Moves a live class to its best option that does without `avoided` and the banned class, even at a loss. */
+static bool switch_away(solution *self, uint32_t eclass, uint32_t avoided) {
     checkpoint before = solution_checkpoint(self);
     uint32_t best = EXTRACT_NONE;
     double most = -INFINITY;
     each_option (each, self->index, eclass) {
         self->work++;
-        if (uses(self->index, each, self->banned))
+        if (uses(self->index, each, self->banned) || uses(self->index, each, avoided))
             continue;
         if (solution_switch(self, each) && solution_gain(self, before) > most && !solution_has_cycle(self, each)) {
             if (each + 1 == each_end)
@@ -125,13 +139,21 @@ static bool is_chosen(const solution *self, uint32_t id) {
     return state->references && state->option == id;
 }
 
+/* A user that cannot do without the class must be given up in turn. */
+static bool move_users_away(solution *self, uint32_t eclass, uint32_t escapes) {
+    each_user (user, self->index, eclass) {
+        uint32_t parent = self->index->options[*user].eclass;
+        if (is_chosen(self, *user) && !switch_away(self, parent, eclass) &&
+            !(escapes && move_users_away(self, parent, escapes - 1) && !self->classes[parent].references))
+            return false;
+    }
+    return true;
+}
+
 /* Folds a shared class into all of its users: nothing is gained until the last one lets go. */
 static bool try_without(solution *self, uint32_t eclass) {
     self->banned = eclass;
-    bool possible = true;
-    each_user (user, self->index, eclass)
-        if (possible && is_chosen(self, *user))
-            possible = switch_away(self, self->index->options[*user].eclass);
+    bool possible = move_users_away(self, eclass, MOST_ESCAPES);
     self->banned = EXTRACT_NONE;
     return conclude(self, possible && solution_gain(self, committed) > 0);
 }

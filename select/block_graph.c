@@ -125,7 +125,8 @@ static void describe(block_selection *block, ir_value value, eclass made) {
     if (node->type != IR_STATE)
         graph_assume(block->graph, made, &function->facts[value]);
     value_info *info = graph_info(block->graph, made);
-    info->shared |= function->values[value].uses > 1;
+    /* Each use of a symbol has a node of its own. */
+    info->shared |= function->values[value].uses > 1 || (is_rematerialised(node) && info->origin != IR_NONE);
     if (!info->is_constant)
         info->facts.taints |= function->facts[value].taints;
     if (value < info->origin)

@@ -106,6 +106,12 @@ static uint16_t physical_bank(const rule_set *rules) {
 
 typedef VEC(block_root) root_vec;
 
+static uint16_t input_bank(const function_selection *function, ir_value input, uint16_t home) {
+    const ir_node *node = &function->ir->nodes.items[input];
+    const target_hooks *hooks = function->lower->hooks;
+    return node->op == IR_CONST && node->constant == 0 && hooks->zero_bank ? hooks->zero_bank(home) : home;
+}
+
 /* Makes the live phis, and gives for each block the inputs that it must provide. */
 static root_vec *make_phis(function_selection *function) {
     const ir_function *ir = function->ir;
@@ -119,7 +125,8 @@ static root_vec *make_phis(function_selection *function) {
             const ir_phi_input *input = &phi->inputs.items[i];
             if (!ir->nodes.items[input->value].undefined) {
                 vec_push(function->mem, &fed[input->block],
-                         (block_root){input->value, state->home, &made.inputs[i], .feeds = phi->node});
+                         (block_root){input->value, input_bank(function, input->value, state->home), &made.inputs[i],
+                                      .feeds = phi->node});
                 continue;
             }
             made.inputs[i] = new_register(function, ir->nodes.items[phi->node].type, state->home);

@@ -153,6 +153,46 @@ static void sink_updates(step_finder *finder) {
     }
 }
 
+/* Whether the step reads only what is there when the block starts, besides memory. */
+static bool reads_only_arrivals(const step_finder *finder, const step *item) {
+    const step_graph *graph = finder->graph;
+    for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
+        uint32_t input = graph->dependencies.items[i].step;
+        if (input != item->state_from &&
+            chosen_candidate(finder->block, graph->steps.items[input].goal)->kind != CANDIDATE_ARRIVES)
+            return false;
+    }
+    return true;
+}
+
+static void find_advancing_loads(const step_graph *graph, uint32_t *advancer) {
+    for (uint32_t index = 0; index < graph->steps.count; index++) {
+        const step *item = &graph->steps.items[index];
+        for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next)
+            if (graph->dependencies.items[i].is_destroyed && item->state_from != NO_STEP && !item->writes_memory)
+                advancer[graph->dependencies.items[i].step] = index + 1;
+    }
+}
+
+/* A load that advances its pointer comes after the other loads through that pointer, which then needs no copy. */
+static void advance_pointers_last(step_finder *finder) {
+    step_graph *graph = finder->graph;
+    uint32_t *advancer = ARENA_ARRAY(finder->block->mem, uint32_t, graph->steps.count); /* a step plus 1 */
+    find_advancing_loads(graph, advancer);
+    for (uint32_t index = 0; index < graph->steps.count; index++) {
+        const step *load = &graph->steps.items[index];
+        if (load->state_from == NO_STEP || load->writes_memory)
+            continue;
+        for (uint32_t i = load->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
+            dependency on = graph->dependencies.items[i];
+            uint32_t last = advancer[on.step] - 1;
+            if (advancer[on.step] && !on.is_destroyed && last != index &&
+                graph->steps.items[last].state_from == load->state_from && reads_only_arrivals(finder, load))
+                depend(finder, last, (dependency){.step = index});
+        }
+    }
+}
+
 bool find_steps(block_selection *block, step_graph *graph) {
     step_finder finder = {block, graph, ARENA_ARRAY(block->mem, uint32_t, block->goals.count)};
     graph->last = need(&finder, block->state_goal).step;
@@ -165,6 +205,7 @@ bool find_steps(block_selection *block, step_graph *graph) {
         describe_effects(block, &graph->steps.items[index]);
     }
     sink_updates(&finder);
+    advance_pointers_last(&finder);
     return order_memory(&finder);
 }
 

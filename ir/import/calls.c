@@ -168,8 +168,25 @@ void import_plain_call(importer *im, LLVMValueRef instruction) {
         bind_results(im, &call, &attributes);
 }
 
+/* llc's IR passes try the instruction first, and spell it as a call to the library that cannot set errno. */
+static bool is_bare_square_root(importer *im, LLVMValueRef instruction) {
+    LLVMValueRef callee = LLVMGetCalledValue(instruction);
+    if (LLVMGetNumArgOperands(instruction) != 1 || !LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if ((kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind) || LLVMTypeOf(LLVMGetOperand(instruction, 0)) != type)
+        return false;
+    size_t length = 0;
+    LLVMAttributeRef memory = import_call_attribute(im, instruction, ATTRIBUTE_memory);
+    return !strcmp(LLVMGetValueName2(callee, &length), kind == LLVMFloatTypeKind ? "sqrtf" : "sqrt") && memory &&
+           LLVMGetEnumAttributeValue(memory) == 0 && !import_call_attribute(im, instruction, ATTRIBUTE_nobuiltin);
+}
+
 void import_call(importer *im, LLVMValueRef instruction) {
     const intrinsic_translation *translation = translation_of(im, instruction);
+    if (!translation && is_bare_square_root(im, instruction))
+        translation = import_find_translation(LLVMLookupIntrinsicID("llvm.sqrt", strlen("llvm.sqrt")));
     if (translation)
         import_translate_intrinsic(im, instruction, translation);
     else

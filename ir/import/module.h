@@ -11,8 +11,9 @@
     X(alignstack)                                                                                                      \
     X(byref)                                                                                                           \
     X(byval)                                                                                                           \
-    X(cold) X(convergent) X(dereferenceable) X(hot) X(inalloca) X(inreg) X(memory) X(minsize) X(naked) X(nest)         \
-        X(noalias) X(nocf_check) X(noimplicitfloat) X(nonlazybind) X(norecurse) X(noredzone) X(noreturn) X(noundef)    \
+    X(cold)                                                                                                            \
+    X(convergent) X(dereferenceable) X(hot) X(inalloca) X(inreg) X(memory) X(minsize) X(naked) X(nest) X(noalias)      \
+        X(nobuiltin) X(nocf_check) X(noimplicitfloat) X(nonlazybind) X(norecurse) X(noredzone) X(noreturn) X(noundef)  \
             X(nounwind) X(null_pointer_is_valid) X(optnone) X(optsize) X(preallocated) X(range) X(returned)            \
                 X(returns_twice) X(safestack) X(sanitize_address) X(sanitize_hwaddress) X(sanitize_memtag)             \
                     X(shadowcallstack) X(signext) X(speculative_load_hardening) X(sret) X(ssp) X(sspreq) X(sspstrong)  \

@@ -37,11 +37,16 @@ static bool accepts(const lowering *lower, diag *why_not) {
     return accepts_attributes(lower->in, why_not);
 }
 
+static uint16_t zero_bank(uint16_t home) {
+    return home == BANK_GPR ? BANK_ZERO : home;
+}
+
 static const target_hooks hooks = {
     .accepts = accepts,
     .held_as = aarch64_held_as,
     .passed_as = aarch64_passed_as,
     .home = home_bank,
+    .zero_bank = zero_bank,
     .lay_out = aarch64_lay_out,
     .lower_entry = aarch64_lower_entry,
     .lower_intrinsic = aarch64_lower_intrinsic,

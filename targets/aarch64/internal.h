@@ -2,6 +2,8 @@
 #pragma once
 #include "targets/common/common.h"
 
+enum { BANK_ZERO = BANK_VEC + 1 };
+
 extern const rule_native aarch64_natives[];
 
 ir_type aarch64_held_as(const lowering *lower, ir_type type);
