@@ -28,7 +28,7 @@ typedef struct {
     const ir_facts *facts;
     value_state *values;
     const double *prices;       /* for each timing class */
-    const double *early_prices; /* likewise, without latency */
+    const double *early_prices; /* likewise, one cycle sooner */
     double unit_price;          /* of the first timing class, which is the simplest instruction */
     index_vec same_as;          /* for each register, the one that turned out to hold its value, or VREG_NONE */
     uint16_t physical;          /* the physical bank, or RULE_NONE */

@@ -49,7 +49,7 @@ static void add_value_child(block_selection *block, ir_value value, uint16_t pla
 }
 
 static double form_price(const block_selection *block, const rule *form, const rule_env *env) {
-    /* Nothing waits for an instruction that has no inputs. */
+    /* An instruction that has no inputs can start before it is needed. */
     const double *prices = form->inputs.count ? block->function->prices : block->function->early_prices;
     double price = 0;
     vec_each (input, &form->inputs)

@@ -90,8 +90,11 @@ static const double *price_list(const function_selection *function, const cost_m
 }
 
 static void set_prices(function_selection *function) {
+    uint32_t count = function->lower->rules->timings.count;
     cost_model unhurried = *function->job->costs;
-    unhurried.weights[WEIGHT_LATENCY] = 0;
+    unhurried.timings = arena_copy(function->mem, unhurried.timings, count * sizeof *unhurried.timings);
+    for (timing_figures *figures = unhurried.timings; count--; figures++)
+        figures->latency = figures->latency > 1 ? figures->latency - 1 : 0;
     function->prices = price_list(function, function->job->costs);
     function->early_prices = price_list(function, &unhurried);
     function->unit_price = function->prices[0];
