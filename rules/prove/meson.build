@@ -1,5 +1,7 @@
 library_sources += files(
+  'bdd.c',
   'claim.c',
+  'diagram.c',
   'digest.c',
   'freedom.c',
   'partial.c',

@@ -145,6 +145,15 @@ static void check_claim(prover *state, const claim *subject) {
         state->applied |= results;
 }
 
+/* Conversions between floats and integers are defined up to 128 bits. */
+static bool has_meaning(const claim *subject) {
+    vec_each (node, &subject->nodes)
+        if (node->op >= IR_UITOFP && node->op <= IR_FPTOSI &&
+            (ir_bits(node->type) > 128 || ir_bits(claim_type(subject, node->args[0])) > 128))
+            return false;
+    return true;
+}
+
 /* Takes the cases of each type that the patterns' types leave open. */
 static void check_cases(prover *state, partial_env env) {
     if (state->verdict == PROOF_REFUTED || !partial_take_steps(&env))
@@ -160,7 +169,7 @@ static void check_cases(prover *state, partial_env env) {
             env.pins[env.pin_count - 1] = (type_pin){wanted, *type};
             check_cases(state, env);
         }
-    } else if (subject.goals.count) {
+    } else if (subject.goals.count && has_meaning(&subject)) {
         claim_keep_one_lane(&subject);
         check_claim(state, &subject);
     }

@@ -22,6 +22,9 @@ typedef struct {
     VEC(Z3_ast) assumed; /* the steps, and what is true of facts */
 } smt;
 
+/* Starts the name of each variable that stands for a value, rather than a constant or a fact. */
+#define SMT_VALUE_PREFIX "value"
+
 Z3_ast smt_number(const smt *s, uint128 value, uint32_t bits);
 Z3_ast smt_variable(const smt *s, const char *prefix, uint32_t index, uint32_t bits);
 uint32_t smt_width(const smt *s, Z3_ast value);

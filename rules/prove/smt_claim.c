@@ -120,7 +120,7 @@ static Z3_ast input_lane(const encoder *e, const claim_node *node, uint32_t lane
         return smt_number(e->s, (uint128)env->numbers[node->variable], bits);
     if (env->entry->variables.items[node->variable].kind == VARIABLE_CONSTANT)
         return smt_resize(e->s, smt_constant_variable(e->s, node->variable, node->type), bits, false);
-    return smt_variable(e->s, "value", lane * RULE_MAX_VARIABLES + node->variable, bits);
+    return smt_variable(e->s, SMT_VALUE_PREFIX, lane * RULE_MAX_VARIABLES + node->variable, bits);
 }
 
 /* Any address, as an offset from that of the last store, so that the distances to other stores simplify. */

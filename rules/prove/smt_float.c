@@ -1,4 +1,4 @@
-/* One lane of a float operator. Signs, comparisons and choices work on the bits, which is far quicker to solve. */
+/* One lane of a float operator. All but arithmetic works on the bits, which is far quicker to solve. */
 #include "ir/bits.h"
 #include "rules/prove/smt.h"
 
@@ -87,40 +87,139 @@ static Z3_ast choose(const smt *s, ir_op op, Z3_ast a, Z3_ast b) {
     return unless_nan(s, smt_or(s, signals, smt_is_nan(s, chosen)), chosen);
 }
 
-/* Through an integer with room for every float in range, so that Z3's own gaps are never reached. */
+/* Wide enough for any exponent, and any sum of one with a count of bits. */
+enum { EXPONENT_BITS = 18 };
+
+static uint32_t fraction_bits(uint32_t bits) {
+    return payload_bits(bits) + 1;
+}
+
+static uint32_t bias(uint32_t bits) {
+    return (uint32_t)ir_low_bits(bits - fraction_bits(bits) - 2);
+}
+
+static Z3_ast small(const smt *s, int64_t value) {
+    return smt_number(s, (uint128)(int128)value, EXPONENT_BITS);
+}
+
+static Z3_ast is_zero(const smt *s, Z3_ast value) {
+    return Z3_mk_eq(s->z3, value, smt_number(s, 0, smt_width(s, value)));
+}
+
+/* Shifts by a small number, which is too far if it is negative. */
+static Z3_ast shifted(const smt *s, Z3_ast value, Z3_ast amount, bool left) {
+    uint32_t bits = smt_width(s, value);
+    Z3_ast moved = (left ? Z3_mk_bvshl : Z3_mk_bvlshr)(s->z3, value, smt_resize(s, amount, bits, false));
+    return Z3_mk_ite(s->z3, Z3_mk_bvult(s->z3, amount, small(s, bits)), moved, smt_number(s, 0, bits));
+}
+
+/* A finite magnitude is `digits` times 2 to the power `scale`. */
+typedef struct {
+    Z3_ast digits, scale;
+} unpacked;
+
+static unpacked unpack(const smt *s, Z3_ast value) {
+    uint32_t bits = smt_width(s, value);
+    uint32_t fraction = fraction_bits(bits);
+    Z3_ast field = smt_slice(s, value, fraction, bits - 1 - fraction);
+    Z3_ast exponent = Z3_mk_ite(s->z3, is_zero(s, field), small(s, 1), smt_resize(s, field, EXPONENT_BITS, false));
+    Z3_ast leading = smt_bit(s, Z3_mk_not(s->z3, is_zero(s, field)));
+    return (unpacked){Z3_mk_concat(s->z3, leading, smt_slice(s, value, 0, fraction)),
+                      Z3_mk_bvsub(s->z3, exponent, small(s, bias(bits) + fraction))};
+}
+
+/* The nearest float's magnitude, with ties to even. */
+static Z3_ast pack(smt *s, unpacked number, uint32_t bits) {
+    Z3_context z3 = s->z3;
+    uint32_t fraction = fraction_bits(bits);
+    uint32_t count = smt_width(s, number.digits);
+    Z3_ast zeros =
+        smt_resize(s, smt_lane(s, IR_CTLZ, ir_int(count), ir_int(count), &number.digits), EXPONENT_BITS, false);
+    /* The biased exponent, less the one that the leading digit adds to it. */
+    Z3_ast exponent = Z3_mk_bvsub(z3, Z3_mk_bvadd(z3, number.scale, small(s, count - 2 + bias(bits))), zeros);
+    Z3_ast is_tiny = Z3_mk_bvslt(z3, exponent, small(s, 0));
+    Z3_ast top = Z3_mk_concat(z3, shifted(s, number.digits, zeros, true), smt_number(s, 0, fraction + 3));
+    top = Z3_mk_ite(z3, is_tiny, shifted(s, top, Z3_mk_bvneg(z3, exponent), false), top);
+    /* Digits fall off the end only once the result is below half of the least float. */
+    uint32_t dropped = count + 2;
+    Z3_ast odd_or_more = smt_or(s, smt_is_set(s, smt_slice(s, top, dropped, 1)),
+                                Z3_mk_not(z3, is_zero(s, smt_slice(s, top, 0, dropped - 1))));
+    Z3_ast up = smt_bit(s, smt_and(s, smt_is_set(s, smt_slice(s, top, dropped - 1, 1)), odd_or_more));
+    Z3_ast field = smt_resize(s, Z3_mk_ite(z3, is_tiny, small(s, 0), exponent), bits - 1 - fraction, false);
+    Z3_ast rounded = Z3_mk_bvadd(z3, Z3_mk_concat(z3, field, smt_number(s, 0, fraction)),
+                                 smt_resize(s, smt_slice(s, top, dropped, fraction + 1), bits - 1, false));
+    rounded = Z3_mk_bvadd(z3, rounded, smt_resize(s, up, bits - 1, false));
+    rounded = Z3_mk_ite(z3, Z3_mk_bvslt(z3, exponent, small(s, 2 * bias(bits))), rounded,
+                        smt_number(s, ir_float_infinity(bits), bits - 1));
+    return Z3_mk_ite(z3, is_zero(s, number.digits), smt_number(s, 0, bits - 1), rounded);
+}
+
+static Z3_ast from_integer(smt *s, Z3_ast value, uint32_t bits, bool is_signed) {
+    Z3_ast sign = is_signed ? sign_of(s, value) : smt_number(s, 0, 1);
+    Z3_ast digits = Z3_mk_ite(s->z3, smt_is_set(s, sign), Z3_mk_bvneg(s->z3, value), value);
+    return Z3_mk_concat(s->z3, sign, pack(s, (unpacked){digits, small(s, 0)}, bits));
+}
+
+/* Whether a magnitude is below 2 to the power `exponent`, and finite. */
+static Z3_ast is_below_power(const smt *s, Z3_ast value, int64_t exponent) {
+    uint32_t bits = smt_width(s, value);
+    uint128 limit =
+        exponent > bias(bits) ? ir_float_infinity(bits) : (uint128)(bias(bits) + exponent) << fraction_bits(bits);
+    return Z3_mk_bvult(s->z3, magnitude(s, value), smt_number(s, limit, bits - 1));
+}
+
+static Z3_ast to_float(smt *s, Z3_ast value, uint32_t bits) {
+    Z3_ast infinity = smt_number(s, ir_float_infinity(bits), bits - 1);
+    Z3_ast converted = Z3_mk_ite(s->z3, is_below_power(s, value, INT32_MAX), pack(s, unpack(s, value), bits), infinity);
+    return unless_nan(s, smt_is_nan(s, value), Z3_mk_concat(s->z3, sign_of(s, value), converted));
+}
+
 static Z3_ast to_integer(const smt *s, Z3_ast value, uint32_t bits, bool is_signed) {
     Z3_context z3 = s->z3;
-    uint32_t width = smt_width(s, value);
-    uint128 infinity = ir_float_infinity(width);
-    uint128 unit = infinity & -infinity;
-    uint128 exponent = (infinity / unit >> 1) + bits - is_signed;
-    Z3_ast limit = smt_number(s, exponent < infinity / unit ? exponent * unit : infinity, width - 1);
-    Z3_ast whole = Z3_mk_fpa_to_ubv(z3, Z3_mk_fpa_rtz(z3), as_float(s, absolute(s, value)), bits);
+    unpacked number = unpack(s, value);
+    Z3_ast digits = smt_resize(s, number.digits, smt_width(s, number.digits) + bits, false);
+    Z3_ast whole = Z3_mk_bvor(z3, shifted(s, digits, number.scale, true),
+                              shifted(s, digits, Z3_mk_bvneg(z3, number.scale), false));
+    whole = smt_slice(s, whole, 0, bits);
     Z3_ast zero = smt_number(s, 0, bits);
     Z3_ast most = Z3_mk_bvlshr(z3, Z3_mk_bvnot(z3, zero), smt_number(s, is_signed, bits));
-    Z3_ast fits = Z3_mk_bvult(z3, magnitude(s, value), limit);
+    Z3_ast fits = is_below_power(s, value, bits - is_signed);
     Z3_ast below = is_signed ? Z3_mk_ite(z3, fits, Z3_mk_bvneg(z3, whole), Z3_mk_bvnot(z3, most)) : zero;
-    Z3_ast number = Z3_mk_ite(z3, smt_is_set(s, sign_of(s, value)), below, Z3_mk_ite(z3, fits, whole, most));
-    return Z3_mk_ite(z3, smt_is_nan(s, value), zero, number);
+    Z3_ast result = Z3_mk_ite(z3, smt_is_set(s, sign_of(s, value)), below, Z3_mk_ite(z3, fits, whole, most));
+    return Z3_mk_ite(z3, smt_is_nan(s, value), zero, result);
 }
 
-static Z3_ast rounding_of(Z3_context z3, ir_op op) {
-    switch (op) {
-    case IR_FLOOR: return Z3_mk_fpa_rtn(z3);
-    case IR_CEIL: return Z3_mk_fpa_rtp(z3);
-    case IR_FTRUNC: return Z3_mk_fpa_rtz(z3);
-    case IR_ROUND: return Z3_mk_fpa_rna(z3);
-    default: return Z3_mk_fpa_rne(z3);
-    }
-}
-
-static Z3_ast exactly(const smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
+/* Adds to the magnitude's bits what rounds it up, and clears those below the units. */
+static Z3_ast to_whole(const smt *s, ir_op op, Z3_ast value) {
     Z3_context z3 = s->z3;
-    Z3_ast mode = rounding_of(z3, op);
-    if (op == IR_UITOFP || op == IR_SITOFP) {
-        Z3_ast number = smt_resize(s, args[0], smt_width(s, args[0]) + 2, op == IR_SITOFP);
-        return Z3_mk_fpa_to_fp_signed(z3, mode, number, float_sort(s, bits));
+    uint32_t bits = smt_width(s, value);
+    Z3_ast size = magnitude(s, value);
+    Z3_ast zero = smt_number(s, 0, bits - 1);
+    Z3_ast least = smt_number(s, 1, bits - 1);
+    Z3_ast unit = shifted(s, least, Z3_mk_bvneg(z3, unpack(s, value).scale), true);
+    Z3_ast below = Z3_mk_bvsub(z3, unit, least);
+    Z3_ast half = smt_number(s, (uint128)(bias(bits) - 1) << fraction_bits(bits), bits - 1);
+    Z3_ast added = Z3_mk_bvlshr(z3, unit, least);
+    Z3_ast reaches_one = Z3_mk_bvule(z3, half, size);
+    if (op == IR_ROUNDEVEN || op == IR_RINT) {
+        added = Z3_mk_ite(z3, is_zero(s, Z3_mk_bvand(z3, size, unit)), Z3_mk_bvlshr(z3, below, least), added);
+        reaches_one = Z3_mk_bvult(z3, half, size);
+    } else if (op != IR_ROUND) {
+        Z3_ast away =
+            op == IR_FTRUNC ? Z3_mk_false(z3) : Z3_mk_eq(z3, sign_of(s, value), smt_number(s, op == IR_FLOOR, 1));
+        added = Z3_mk_ite(z3, away, below, zero);
+        reaches_one = smt_and(s, away, Z3_mk_not(z3, is_zero(s, size)));
     }
+    Z3_ast whole = Z3_mk_bvand(z3, Z3_mk_bvadd(z3, size, added), Z3_mk_bvnot(z3, below));
+    Z3_ast one = smt_number(s, (uint128)bias(bits) << fraction_bits(bits), bits - 1);
+    whole = Z3_mk_ite(z3, is_below_power(s, value, 0), Z3_mk_ite(z3, reaches_one, one, zero), whole);
+    whole = Z3_mk_ite(z3, is_below_power(s, value, fraction_bits(bits)), whole, size);
+    return unless_nan(s, smt_is_nan(s, value), Z3_mk_concat(z3, sign_of(s, value), whole));
+}
+
+static Z3_ast exactly(const smt *s, ir_op op, const Z3_ast *args) {
+    Z3_context z3 = s->z3;
+    Z3_ast mode = Z3_mk_fpa_rne(z3);
     Z3_ast x[3] = {0};
     for (uint32_t i = 0; i < ir_ops[op].arity; i++)
         x[i] = as_float(s, args[i]);
@@ -129,10 +228,7 @@ static Z3_ast exactly(const smt *s, ir_op op, uint32_t bits, const Z3_ast *args)
     case IR_FMUL: return Z3_mk_fpa_mul(z3, mode, x[0], x[1]);
     case IR_FDIV: return Z3_mk_fpa_div(z3, mode, x[0], x[1]);
     case IR_FMA: return Z3_mk_fpa_fma(z3, mode, x[0], x[1], x[2]);
-    case IR_FSQRT: return Z3_mk_fpa_sqrt(z3, mode, x[0]);
-    case IR_FPEXT:
-    case IR_FPTRUNC: return Z3_mk_fpa_to_fp_float(z3, mode, x[0], float_sort(s, bits));
-    default: return Z3_mk_fpa_round_to_integral(z3, mode, x[0]);
+    default: return Z3_mk_fpa_sqrt(z3, mode, x[0]);
     }
 }
 
@@ -141,7 +237,7 @@ static Z3_ast signed_arithmetic(smt *s, ir_op op, uint32_t bits, const Z3_ast *a
     Z3_ast value = NULL;
     Z3_ast is_nan = NULL;
     if (s->style != SMT_ABSTRACT && op != IR_FREM) {
-        Z3_ast number = exactly(s, op, bits, args);
+        Z3_ast number = exactly(s, op, args);
         value = Z3_mk_fpa_to_ieee_bv(s->z3, number);
         is_nan = Z3_mk_fpa_is_nan(s->z3, number);
     } else {
@@ -149,7 +245,7 @@ static Z3_ast signed_arithmetic(smt *s, ir_op op, uint32_t bits, const Z3_ast *a
         value = smt_unknown(s, ir_ops[op].name, Z3_mk_bv_sort(s->z3, bits), args, ir_ops[op].arity,
                             ir_ops[op].properties & OP_COMMUTES);
         is_nan = smt_is_nan(s, value);
-        for (uint32_t i = 0; op != IR_UITOFP && op != IR_SITOFP && i < ir_ops[op].arity; i++)
+        for (uint32_t i = 0; i < ir_ops[op].arity; i++)
             is_nan = smt_or(s, is_nan, smt_is_nan(s, smt_slice(s, args[i], 0, smt_width(s, args[0]))));
     }
     return unless_nan(s, is_nan, sign ? with_sign(s, value, sign) : value);
@@ -159,15 +255,17 @@ static Z3_ast arithmetic(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
     return signed_arithmetic(s, op, bits, args, NULL);
 }
 
-/* An operator that takes no notice of signs is applied to magnitudes, so that moving a sign leaves one term. */
+/* A product or a quotient is taken of magnitudes, so that moving a sign leaves the same term. */
 static Z3_ast on_magnitudes(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
-    Z3_ast magnitudes[2] = {absolute(s, args[0])};
-    Z3_ast sign = sign_of(s, args[0]);
-    if (ir_ops[op].arity == 2) {
-        magnitudes[1] = absolute(s, args[1]);
-        sign = Z3_mk_bvxor(s->z3, sign, sign_of(s, args[1]));
-    }
-    return signed_arithmetic(s, op, bits, magnitudes, sign);
+    Z3_ast first = absolute(s, args[0]);
+    Z3_ast second = absolute(s, args[1]);
+    Z3_ast sign = Z3_mk_bvxor(s->z3, sign_of(s, args[0]), sign_of(s, args[1]));
+    if (op != IR_FMA)
+        return signed_arithmetic(s, op, bits, (Z3_ast[]){first, second}, sign);
+    if (s->style != SMT_ABSTRACT)
+        return arithmetic(s, op, bits, (Z3_ast[]){with_sign(s, first, sign), second, args[2]});
+    /* The product's sign goes with the addend, so that the factors still commute. */
+    return arithmetic(s, op, bits, (Z3_ast[]){first, second, Z3_mk_concat(s->z3, sign, args[2])});
 }
 
 Z3_ast smt_float_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
@@ -186,23 +284,19 @@ Z3_ast smt_float_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
     case IR_FPTOUI:
     case IR_FPTOSI: return to_integer(s, a, bits, op == IR_FPTOSI);
     case IR_FSUB: return arithmetic(s, IR_FADD, bits, (Z3_ast[]){a, negated(s, args[1])});
-    case IR_RINT: return on_magnitudes(s, IR_ROUNDEVEN, bits, args);
-    case IR_FMUL:
-    case IR_FDIV:
+    case IR_UITOFP:
+    case IR_SITOFP: return from_integer(s, a, bits, op == IR_SITOFP);
     case IR_FPEXT:
-    case IR_FPTRUNC:
+    case IR_FPTRUNC: return to_float(s, a, bits);
+    case IR_FLOOR:
+    case IR_CEIL:
     case IR_FTRUNC:
     case IR_ROUND:
-    case IR_ROUNDEVEN: return on_magnitudes(s, op, bits, args);
-    case IR_FMA: {
-        Z3_ast sign = Z3_mk_bvxor(s->z3, sign_of(s, a), sign_of(s, args[1]));
-        Z3_ast first = absolute(s, a);
-        Z3_ast second = absolute(s, args[1]);
-        if (s->style != SMT_ABSTRACT)
-            return arithmetic(s, op, bits, (Z3_ast[]){with_sign(s, first, sign), second, args[2]});
-        /* The product's sign goes with the addend, so that the factors still commute. */
-        return arithmetic(s, op, bits, (Z3_ast[]){first, second, Z3_mk_concat(s->z3, sign, args[2])});
-    }
+    case IR_ROUNDEVEN:
+    case IR_RINT: return to_whole(s, op, a);
+    case IR_FMUL:
+    case IR_FDIV:
+    case IR_FMA: return on_magnitudes(s, op, bits, args);
     default: return arithmetic(s, op, bits, args);
     }
 }

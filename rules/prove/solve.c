@@ -1,9 +1,10 @@
 #include "rules/prove/solve.h"
 
-#include "rules/prove/smt.h"
+#include "rules/prove/diagram.h"
 
 /* Z3's steps. A million take about a quarter of a second. */
-enum { QUICK_STEPS = 200000, FULL_STEPS = 2500000 };
+enum { QUICK_STEPS = 200000, FULL_STEPS = 2000000 };
+enum { DIAGRAM_STEPS = 3000000 };
 
 typedef enum { BY_NOTHING, BY_ABSTRACTION, BY_CASES, BY_BITS } tactic_kind;
 
@@ -12,8 +13,9 @@ struct solver {
     Z3_context z3;
     Z3_solver checker;
     Z3_params polynomials;
-    index_vec seen;          /* the ids of formulas */
-    tactic_kind last_winner; /* is tried first, and for longer, on the next claim */
+    index_vec seen;                /* the ids of formulas */
+    tactic_kind last_winner;       /* is tried first, and for longer, on the next claim */
+    bool outgrown[2][ORDER_COUNT]; /* a diagram, exact or abstract, was too large; later claims are wider still */
 };
 
 /* Applies the tactics in turn. The list ends with NULL. */
@@ -270,6 +272,19 @@ static bool proves_abstractly(solver *z3, const question *asked, uint32_t effort
     return true;
 }
 
+static bool proves_by_diagram(solver *z3, const question *asked, uint32_t effort) {
+    bool *outgrown = z3->outgrown[asked->s.style == SMT_ABSTRACT];
+    for (diagram_order order = 0; order < ORDER_COUNT; order++) {
+        if (outgrown[order])
+            continue;
+        diagram_answer answer = diagram_decide(&asked->s, asked->steps, asked->fails, order, effort * DIAGRAM_STEPS);
+        if (answer != DIAGRAM_TOO_LARGE)
+            return answer == DIAGRAM_IMPOSSIBLE;
+        outgrown[order] = true;
+    }
+    return false;
+}
+
 solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample) {
     question exact = ask(z3, scratch, subject, SMT_EXACT);
     if (simplifies_to_false(z3, exact.fails))
@@ -278,7 +293,8 @@ solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint
     if (ring.s.abstracted && simplifies_to_false(z3, ring.fails))
         return SOLVE_PROVED;
     question abstract = ask(z3, scratch, subject, SMT_ABSTRACT);
-    if (proves_abstractly(z3, &abstract, effort))
+    if ((abstract.s.abstracted && proves_by_diagram(z3, &abstract, effort)) || proves_by_diagram(z3, &exact, effort) ||
+        proves_abstractly(z3, &abstract, effort))
         return SOLVE_PROVED;
     Z3_lbool answer = check_exactly(z3, &exact, subject, effort);
     if (answer == Z3_L_TRUE)

@@ -1,7 +1,7 @@
 #include "rules/prove/prove.h"
 #include "driver/embedded.h"
 #include "ir/bits.h"
-#include "rules/prove/smt.h"
+#include "rules/prove/diagram.h"
 #include "rules/prove/solve.h"
 #include "rules/prove/typings.h"
 #include "tests/unit/test.h"
@@ -66,7 +66,7 @@ TEST(facts_are_true_and_no_more) {
 
 TEST(a_type_may_depend_on_a_constant) {
     const char *rule_for =
-        "rule r\n from (and x:i32 #c)\n when (low-mask? c)\n let N (int (popcount c))\n to (%s (trunc:N x))";
+        "rule r\n from (and x:i64 #c)\n when (low-mask? c)\n let N (int (popcount c))\n to (%s (trunc:N x))";
     arena *mem = arena_new();
     expect(PROOF_PROVED, arena_printf(mem, rule_for, "zext"));
     expect(PROOF_REFUTED, arena_printf(mem, rule_for, "sext"));
@@ -119,7 +119,7 @@ TEST(a_rule_that_never_applies_is_no_proof) {
 typedef void operator_check(void *context, random_source *source, ir_op op, ir_type result, const ir_type *types);
 
 static void each_typed_operator(operator_check *check, void *context) {
-    const ir_type types[] = {IR_I1, ir_int(5), IR_I8, ir_int(24), IR_I64, IR_I128, IR_F16, IR_F32, IR_F64};
+    const ir_type types[] = {IR_I1, ir_int(5), IR_I8, ir_int(24), IR_I64, IR_I128, IR_F16, IR_F32, IR_F64, IR_F128};
     const uint32_t count = COUNT_OF(types);
     random_source source = {1};
     for (ir_op op = IR_ADD; op < IR_BITCAST; op++)
@@ -150,10 +150,85 @@ static void check_encoding(void *context, random_source *source, ir_op op, ir_ty
                  (uint64_t)values[2], (uint64_t)expected, Z3_ast_to_string(s->z3, encoded));
 }
 
-TEST(the_solver_and_the_evaluator_agree_on_operators) {
+static void with_solver(operator_check *check) {
     Z3_config config = Z3_mk_config();
     smt s = {.z3 = Z3_mk_context(config), .mem = arena_new()};
-    each_typed_operator(check_encoding, &s);
+    each_typed_operator(check, &s);
+    Z3_del_context(s.z3);
+    Z3_del_config(config);
+    arena_free(s.mem);
+}
+
+TEST(the_solver_and_the_evaluator_agree_on_operators) {
+    with_solver(check_encoding);
+}
+
+/* With variables that equal the operands, the operator must give its value, and must not be thought unable to. */
+static void check_diagram(void *context, random_source *source, ir_op op, ir_type result, const ir_type *types) {
+    smt *s = context;
+    if (ir_is_float(result) || ir_is_float(types[0]) || random_below(source, 4))
+        return;
+    uint128 values[3] = {0};
+    Z3_ast terms[3] = {0};
+    Z3_ast assumed = Z3_mk_true(s->z3);
+    for (uint32_t i = 0; i < ir_ops[op].arity; i++) {
+        values[i] = ir_sample_lane(source, types[i]);
+        terms[i] = smt_variable(s, i ? "constant" : SMT_VALUE_PREFIX, i, ir_bits(types[i]));
+        assumed = smt_and(s, assumed, Z3_mk_eq(s->z3, terms[i], smt_number(s, values[i], ir_bits(types[i]))));
+    }
+    uint128 expected = 0;
+    assert_true(ir_eval_lane(op, result, types[op == IR_SELECT], values, &expected));
+    Z3_ast right = Z3_mk_eq(s->z3, smt_lane(s, op, result, types[op == IR_SELECT], terms),
+                            smt_number(s, expected, ir_bits(result)));
+    diagram_order order = random_below(source, ORDER_COUNT);
+    assert_int_equal(diagram_decide(s, assumed, Z3_mk_not(s->z3, right), order, UINT32_MAX), DIAGRAM_IMPOSSIBLE);
+    assert_int_equal(diagram_decide(s, assumed, right, order, UINT32_MAX), DIAGRAM_MAY_HOLD);
+}
+
+TEST(diagrams_and_the_evaluator_agree_on_operators) {
+    with_solver(check_diagram);
+}
+
+static Z3_ast random_term(smt *s, random_source *source, uint32_t depth) {
+    const ir_type type = ir_int(3);
+    ir_op op = (ir_op)(IR_ADD + random_below(source, IR_EQ - IR_ADD));
+    if (!depth || op == IR_BSWAP)
+        return random_below(source, 4) ? smt_variable(s, random_below(source, 2) ? "constant" : SMT_VALUE_PREFIX,
+                                                      random_below(source, 2), 3)
+                                       : smt_number(s, random_next(source), 3);
+    Z3_ast args[3];
+    for (uint32_t i = 0; i < 3; i++)
+        args[i] = random_term(s, source, random_below(source, depth));
+    return smt_lane(s, op, type, type, args);
+}
+
+static Z3_ast random_equations(smt *s, random_source *source) {
+    Z3_ast terms[4];
+    for (uint32_t i = 0; i < 4; i++)
+        terms[i] = random_term(s, source, 2);
+    return smt_and(s, Z3_mk_eq(s->z3, terms[0], terms[1]), Z3_mk_eq(s->z3, terms[2], terms[3]));
+}
+
+TEST(diagrams_and_z3_agree_on_random_formulas) {
+    enum { FORMULAS = 300 };
+    Z3_config config = Z3_mk_config();
+    smt s = {.z3 = Z3_mk_context(config), .mem = arena_new()};
+    Z3_solver checker = Z3_mk_simple_solver(s.z3);
+    Z3_solver_inc_ref(s.z3, checker);
+    random_source source = {1};
+    uint32_t impossible = 0;
+    for (uint32_t round = 0; round < FORMULAS; round++) {
+        Z3_ast assumed = random_equations(&s, &source);
+        Z3_ast formula = random_equations(&s, &source);
+        Z3_solver_reset(s.z3, checker);
+        Z3_solver_assert(s.z3, checker, smt_and(&s, assumed, formula));
+        bool holds = Z3_solver_check(s.z3, checker) == Z3_L_TRUE;
+        impossible += !holds;
+        assert_int_equal(diagram_decide(&s, assumed, formula, round % ORDER_COUNT, UINT32_MAX),
+                         holds ? DIAGRAM_MAY_HOLD : DIAGRAM_IMPOSSIBLE);
+    }
+    assert_in_range(impossible, FORMULAS / 10, FORMULAS - FORMULAS / 10);
+    Z3_solver_dec_ref(s.z3, checker);
     Z3_del_context(s.z3);
     Z3_del_config(config);
     arena_free(s.mem);
@@ -260,6 +335,8 @@ int main(void) {
         cmocka_unit_test(a_native_function_is_only_tested),
         cmocka_unit_test(a_rule_that_never_applies_is_no_proof),
         cmocka_unit_test(the_solver_and_the_evaluator_agree_on_operators),
+        cmocka_unit_test(diagrams_and_the_evaluator_agree_on_operators),
+        cmocka_unit_test(diagrams_and_z3_agree_on_random_formulas),
         cmocka_unit_test(claims_and_the_evaluator_agree_on_poison),
         cmocka_unit_test(the_solver_and_the_evaluator_agree_on_expressions),
     };
