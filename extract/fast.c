@@ -2,40 +2,19 @@
 #include "extract/solution.h"
 
 #include <float.h>
+#include <math.h>
 
 /* The local search may take this many steps for each node and edge. */
 enum { WORK_PER_ITEM = 64, LEAST_WORK = 100000 };
-/* In a large graph, few of the possible users of a class are real, so tree costs are tried as a second start. */
+/* A graph of this many nodes gets a second start, in which every shared class is split among its users. */
 enum { LARGE_GRAPH = 1024 };
 
-/* A needed class is free; any other is split among the classes that could use it. */
-static float *shares_by_users(const graph_index *index, const bool *needed) {
-    float *shares = ARENA_ARRAY(index->mem, float, index->class_count);
-    for (uint32_t i = 0; i < index->reachable_count; i++) {
-        uint32_t eclass = index->reachable[i];
-        if (needed[eclass])
-            continue;
-        uint32_t parents = 0;
-        bool in_cycle = false;
-        uint32_t previous = EXTRACT_NONE;
-        each_user (user, index, eclass) {
-            uint32_t parent = index->options[*user].eclass;
-            uint32_t component = index->component[parent];
-            parents += parent != previous && component != EXTRACT_NONE;
-            in_cycle |= component == index->component[eclass];
-            previous = parent;
-        }
-        parents -= in_cycle; /* a copy of the value, most likely, and no use of it */
-        shares[eclass] = parents ? 1 / (float)parents : 1;
-    }
-    return shares;
-}
-
-static float *whole_shares(const graph_index *index) {
-    float *shares = SCRATCH_ARRAY(index->mem, float, index->class_count);
-    for (uint32_t i = 0; i < index->class_count; i++)
-        shares[i] = 1;
-    return shares;
+/* A term that costs more than the whole graph has surely paid many times for what it shares. */
+static double total_cost(const graph_index *index) {
+    double total = 0;
+    for (uint32_t i = 0; i < index->option_count; i++)
+        total += index->options[i].cost;
+    return total;
 }
 
 static extraction read_out(const solution *found, double bound) {
@@ -60,14 +39,14 @@ bool extract_fast(arena *mem, const extract_graph *graph, extraction *result) {
     index_components(&index);
     bool *needed = ARENA_ARRAY(mem, bool, graph->class_count);
     double bound = index_needed_classes(&index, needed);
-    first_choice start = choose_bottom_up(&index, shares_by_users(&index, needed));
+    first_choice start = choose_bottom_up(&index, needed, total_cost(&index));
     vec_each (root, &graph->roots)
         if (start.options[*root] == EXTRACT_NONE)
             return false;
     solution found = search_from(&index, start, needed);
     *result = read_out(&found, bound);
     if (!result->optimal && index.option_count >= LARGE_GRAPH) {
-        found = search_from(&index, choose_bottom_up(&index, whole_shares(&index)), needed);
+        found = search_from(&index, choose_bottom_up(&index, needed, 0), needed);
         if (solution_cost(&found) < result->cost)
             *result = read_out(&found, bound);
     }
@@ -81,6 +60,6 @@ extraction extract_near(const graph_index *index, const bool *favoured) {
         biased.options[i].cost = favoured[i] ? 0 : biased.options[i].cost + DBL_MIN;
     bool *needed = ARENA_ARRAY(index->mem, bool, index->class_count);
     double bound = index_needed_classes(index, needed);
-    solution found = search_from(index, choose_bottom_up(&biased, whole_shares(index)), needed);
+    solution found = search_from(index, choose_bottom_up(&biased, needed, INFINITY), needed);
     return read_out(&found, bound);
 }

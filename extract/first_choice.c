@@ -9,7 +9,8 @@ typedef struct {
 
 typedef struct {
     const graph_index *index;
-    const float *shares;
+    const bool *needed;
+    double split_above;
     first_choice chosen;
     double *price;     /* of a chosen class, to one user */
     uint32_t *waiting; /* for each option in a cycle, its children in that cycle that have no choice yet */
@@ -54,10 +55,27 @@ static inline candidate appraise(const chooser *self, uint32_t id) {
     return result;
 }
 
+static uint32_t count_parents(const graph_index *index, uint32_t eclass) {
+    uint32_t parents = 0;
+    bool in_cycle = false;
+    uint32_t previous = EXTRACT_NONE;
+    each_user (user, index, eclass) {
+        uint32_t parent = index->options[*user].eclass;
+        parents += parent != previous && index->component[parent] != EXTRACT_NONE;
+        in_cycle |= index->component[parent] == index->component[eclass];
+        previous = parent;
+    }
+    parents -= in_cycle; /* a copy of the value, most likely, and no use of it */
+    return parents ? parents : 1;
+}
+
 static void settle(chooser *self, uint32_t eclass, candidate best) {
     self->chosen.options[eclass] = best.option;
     self->chosen.order[self->chosen.count++] = eclass;
-    self->price[eclass] = (best.estimate < ESTIMATE_CEILING ? best.estimate : ESTIMATE_CEILING) * self->shares[eclass];
+    double price = best.estimate < ESTIMATE_CEILING ? best.estimate : ESTIMATE_CEILING;
+    if (self->needed[eclass])
+        price = 0;
+    self->price[eclass] = price > self->split_above ? price / count_parents(self->index, eclass) : price;
 }
 
 static void choose_alone(chooser *self, uint32_t eclass) {
@@ -111,10 +129,11 @@ static void choose_in_cycle(chooser *self, const uint32_t *members, uint32_t cou
     }
 }
 
-first_choice choose_bottom_up(const graph_index *index, const float *shares) {
+first_choice choose_bottom_up(const graph_index *index, const bool *needed, double split_above) {
     chooser self = {
         .index = index,
-        .shares = shares,
+        .needed = needed,
+        .split_above = split_above,
         .chosen.options = array_of_none(index->mem, index->class_count),
         .chosen.order = SCRATCH_ARRAY(index->mem, uint32_t, index->reachable_count),
         .price = SCRATCH_ARRAY(index->mem, double, index->class_count),

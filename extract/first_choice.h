@@ -11,5 +11,5 @@ typedef struct {
     uint32_t count;
 } first_choice;
 
-/* `shares` holds, for each class, the part of its cost that one user pays: from 0 to 1. */
-first_choice choose_bottom_up(const graph_index *index, const float *shares);
+/* A needed class is free. One that costs more than `split_above` is split among the classes that could use it. */
+first_choice choose_bottom_up(const graph_index *index, const bool *needed, double split_above);

@@ -8,8 +8,6 @@ enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 2 }
 /* A move that saves this share of what it adds is worth a second look. */
 static const double NEAR_MISS = 0.8;
 
-static const checkpoint committed = {0};
-
 static bool is_alternative(const solution *self, uint32_t id) {
     const class_state *state = &self->classes[self->index->options[id].eclass];
     return state->references && state->option != id;
@@ -92,15 +90,15 @@ static bool gains_with_followers(solution *self, uint32_t id) {
     for (uint32_t i = 0; i < followers.count; i++)
         if (is_alternative(self, followers.options[i]))
             switch_if_cheaper(self, followers.options[i]);
-    return solution_gain(self, committed) > 0;
+    return solution_gain(self, self->committed) > 0;
 }
 
 static bool conclude(solution *self, bool keep) {
-    bool gained = keep && solution_gain(self, committed) > 0;
+    bool gained = keep && solution_gain(self, self->committed) > 0;
     if (keep)
         solution_commit(self);
     else
-        solution_roll_back(self, committed);
+        solution_roll_back(self, self->committed);
     return gained;
 }
 
@@ -108,7 +106,7 @@ static bool try_option(solution *self, uint32_t id) {
     bool is_earlier = id < self->classes[self->index->options[id].eclass].option;
     if (!solution_switch(self, id))
         return conclude(self, false);
-    double gain = solution_gain(self, committed);
+    double gain = solution_gain(self, self->committed);
     if (gain > 0 || (gain == 0 && is_earlier))
         return conclude(self, !solution_has_cycle(self, id));
     return conclude(self, gains_with_followers(self, id));
@@ -155,7 +153,7 @@ static bool try_without(solution *self, uint32_t eclass) {
     self->banned = eclass;
     bool possible = move_users_away(self, eclass, MOST_ESCAPES);
     self->banned = EXTRACT_NONE;
-    return conclude(self, possible && solution_gain(self, committed) > 0);
+    return conclude(self, possible && solution_gain(self, self->committed) > 0);
 }
 
 static bool improve_class(solution *self, uint32_t eclass, bool is_needed, uint64_t limit) {

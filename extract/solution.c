@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* These keep a switch short, however large the graph. */
-enum { MOST_REVIVED = 128, MOST_RELEASED_WITHOUT_GAIN = 256, MOST_CYCLE_STEPS = 4096 };
+enum { MOST_REVIVED = 32, MOST_LEAVING = 8, MOST_RELEASED_WITHOUT_GAIN = 64, MOST_CYCLE_STEPS = 4096 };
 
 solution solution_new(const graph_index *index, first_choice start) {
     solution self = {
@@ -11,6 +11,7 @@ solution solution_new(const graph_index *index, first_choice start) {
         .start = start,
         .classes = SCRATCH_ARRAY(index->mem, class_state, index->class_count),
         .banned = EXTRACT_NONE,
+        .lowest_climber = EXTRACT_NONE,
         .pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count + 1),
     };
     for (uint32_t i = 0; i < index->class_count; i++)
@@ -24,6 +25,7 @@ solution solution_new(const graph_index *index, first_choice start) {
             each_child (child, index, state->option)
                 self.classes[*child].references++;
     }
+    solution_commit(&self);
     return self;
 }
 
@@ -71,6 +73,7 @@ void solution_roll_back(solution *self, checkpoint point) {
         self->classes[saved.eclass].references = saved.references;
     }
     self->revived.count = point.revived;
+    self->lowest_climber = point.lowest_climber;
     self->added = point.added;
     self->removed = point.removed;
 }
@@ -80,12 +83,33 @@ typedef struct {
     bool climbed;      /* whether a revived class has taken a revived child of higher rank in its component */
 } revival;
 
+/* What only the replaced option uses is still live, but not free: using it would keep it from being released. */
+static void price_leaving_classes(solution *self) {
+    const graph_index *index = self->index;
+    uint32_t leaving[MOST_LEAVING] = {self->replaced}; /* options */
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < count; i++)
+        each_child (child, index, leaving[i])
+            if (self->classes[*child].references == 1 && count < MOST_LEAVING)
+                leaving[count++] = self->classes[*child].option;
+    while (--count) {
+        class_state *state = &self->classes[index->options[leaving[count]].eclass];
+        state->leaving_in = self->switch_count;
+        state->marginal = index->options[leaving[count]].cost;
+        each_child (child, index, leaving[count])
+            if (self->classes[*child].leaving_in == self->switch_count)
+                state->marginal += self->classes[*child].marginal;
+    }
+}
+
 /* What `child` would add as a child of the revived class `parent`. Revived classes cannot form a cycle: within a
  * component they descend in rank, and once one has had to climb, they no longer use each other. */
 static inline double child_price(const solution *self, revival context, uint32_t parent, uint32_t child) {
     const class_state *state = &self->classes[child];
     if (child == context.switched || child == self->banned)
         return INFINITY;
+    if (state->leaving_in == self->switch_count && state->references == 1)
+        return state->marginal;
     if (self->index->component[child] != self->index->component[parent])
         return state->references ? 0 : state->marginal;
     bool climbs = state->rank >= self->classes[parent].rank; /* equal if neither has a term */
@@ -114,10 +138,13 @@ static uint32_t cheapest_option(solution *self, revival *context, uint32_t eclas
 static inline void acquire(solution *self, uint32_t id) {
     const option *chosen = &self->index->options[id];
     self->classes[chosen->eclass].option = id;
+    uint32_t rank = self->classes[chosen->eclass].rank;
     self->added += chosen->cost;
     self->work += 1 + chosen->end_child - chosen->first_child;
     each_child (child, self->index, id) {
         class_state *state = save(self, *child);
+        if (state->rank > rank && rank < self->lowest_climber)
+            self->lowest_climber = rank;
         if (state->references++)
             continue;
         state->revived_in = self->switch_count;
@@ -151,6 +178,8 @@ bool solution_switch(solution *self, uint32_t id) {
     self->replaced = old;
     /* Acquiring comes first, so that what both options use is never walked. */
     acquire(self, id);
+    if (first < self->revived.count)
+        price_leaving_classes(self);
     for (uint32_t next = first; next < self->revived.count; next++) {
         if (next - first == MOST_REVIVED)
             return false;
@@ -176,6 +205,8 @@ bool solution_has_cycle(solution *self, uint32_t id) {
             self->work++;
             if (index->component[*child] != index->component[switched] || state->seen_in == self->switch_count)
                 continue;
+            if (state->rank < self->lowest_climber && state->rank < self->classes[switched].rank)
+                continue; /* all that it leads to is lower still */
             if (*child == switched || steps > MOST_CYCLE_STEPS)
                 return true;
             state->seen_in = self->switch_count;

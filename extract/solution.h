@@ -8,6 +8,7 @@ typedef struct {
     uint32_t references; /* from roots and live classes; the class is live if it has any */
     uint32_t rank;       /* its place in the first choice's order */
     uint32_t revived_in; /* the switch that last brought it in */
+    uint32_t leaving_in; /* the switch that last expected to release it */
     uint32_t seen_in;    /* the switch whose test for cycles last met it */
 } class_state;
 
@@ -17,7 +18,7 @@ typedef struct {
 
 /* A point to roll back to. Costs are summed apart, so that rounding cannot pass for a gain. */
 typedef struct {
-    uint32_t saved, revived;
+    uint32_t saved, revived, lowest_climber;
     double added, removed;
 } checkpoint;
 
@@ -27,12 +28,14 @@ typedef struct {
     class_state *classes;
     uint64_t work; /* steps taken */
 
-    /* Since the last commit. */
+    checkpoint committed;
+    /* Since then. */
     VEC(saved_state) journal;
     index_vec revived;
     double added, removed;
 
-    uint32_t banned; /* a class that switches must not bring into use, or EXTRACT_NONE */
+    uint32_t banned;         /* a class that switches must not bring into use, or EXTRACT_NONE */
+    uint32_t lowest_climber; /* no live class of lower rank has a child that outranks it */
     uint32_t switch_count;
     uint32_t replaced; /* the option that the last switch gave up */
     uint32_t *pending;
@@ -51,12 +54,13 @@ bool solution_has_cycle(solution *self, uint32_t id);
 void solution_roll_back(solution *self, checkpoint point);
 
 static inline checkpoint solution_checkpoint(const solution *self) {
-    return (checkpoint){self->journal.count, self->revived.count, self->added, self->removed};
+    return (checkpoint){self->journal.count, self->revived.count, self->lowest_climber, self->added, self->removed};
 }
 
 static inline void solution_commit(solution *self) {
     self->journal.count = self->revived.count = 0;
     self->added = self->removed = 0;
+    self->committed = solution_checkpoint(self);
 }
 
 /* What the changes since `point` have saved. */
@@ -65,5 +69,5 @@ static inline double solution_gain(const solution *self, checkpoint point) {
     return __builtin_fabs(gain) > 1e-12 * self->removed ? gain : 0;
 }
 
-/* Local search. It leaves alone the classes in `needed`, and stops after `work` steps. */
+/* Local search. It does not try to do without the classes in `needed`, and stops after `work` steps. */
 void solution_improve(solution *self, const bool *needed, uint64_t work);

@@ -312,6 +312,25 @@ TEST(takes_both_results_of_one_instruction) {
     }
 }
 
+/* A post-indexed store yields the address too, which must not keep it alive in place of a plain store. */
+TEST(lets_go_of_an_instruction_whose_other_result_the_replacement_could_use) {
+    enum { MEMORY, ADDRESS, INDEXED, BASE, CLASSES };
+    fixture f = new_graph(CLASSES, 1);
+    NODE(&f, MEMORY, 0, INDEXED);
+    NODE(&f, MEMORY, 1, ADDRESS);
+    NODE(&f, INDEXED, 3, BASE);
+    NODE(&f, ADDRESS, 0, INDEXED);
+    NODE(&f, ADDRESS, 0, BASE);
+    LEAF(&f, BASE, 1);
+    graph_index index = index_graph(f.mem, &f.graph);
+    index_components(&index);
+    bool *favoured = ARENA_ARRAY(f.mem, bool, index.option_count);
+    for (uint32_t i = 0; i < index.option_count; i++)
+        favoured[i] = index.options[i].node != 1;
+    assert_true(extract_near(&index, favoured).cost == 2);
+    expect_cost(&f, 2);
+}
+
 TEST(ties_go_to_the_earlier_node) {
     fixture f = new_graph(3, 1);
     uint32_t earlier = NODE(&f, 0, 1, 1);
@@ -364,6 +383,7 @@ int main(void) {
         cmocka_unit_test(written_graphs_read_back_with_the_same_optimum),
         cmocka_unit_test(folds_a_shared_class_into_all_users_or_none),
         cmocka_unit_test(takes_both_results_of_one_instruction),
+        cmocka_unit_test(lets_go_of_an_instruction_whose_other_result_the_replacement_could_use),
         cmocka_unit_test(ties_go_to_the_earlier_node),
         cmocka_unit_test(a_free_cycle_is_no_term),
         cmocka_unit_test(handles_a_deep_shared_chain),
