@@ -47,7 +47,7 @@ bool file_write(const char *path, const char *bytes, size_t size, diag *error) {
     if (!strcmp(path, "-"))
         return (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0) || failed("<stdout>", "write", error);
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return write_and_close(fopen(path, "wbe"), bytes, size) || failed(path, "write", error);
 
     char temporary[PATH_MAX + 32];

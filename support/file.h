@@ -5,5 +5,5 @@
 
 /* Appends the file to `out`. Refuses one that is longer than `limit` bytes. */
 bool file_read(const char *path, size_t limit, text *out, diag *error);
-/* Replaces the file all at once, or leaves it as it was. Devices and pipes are written directly. */
+/* Replaces the file all at once, or leaves it as it was. Devices, pipes and links are written directly. */
 bool file_write(const char *path, const char *bytes, size_t size, diag *error);

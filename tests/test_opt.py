@@ -60,6 +60,11 @@ class Inputs(OptTest):
                 self.eqsel("opt", f"-o={name}.s", "--", self.write(name, TRIPLE + SCALE))
                 self.assertIn(SCALED, self.read(f"{name}.s"))
 
+    def test_output_goes_through_a_link(self):
+        (self.folder / "link.s").symlink_to(self.write("real.s", ""))
+        self.opt(SCALE, "-o", "link.s")
+        self.assertIn(SCALED, self.read("real.s"))
+
     def test_odd_symbol_names(self):
         names = [b'<script>"=1+1', b"it's: #{a} \\", b"line\nbreak", "π".encode(), b"\xff", b"true", b"0"]
         spellings = ['@"' + "".join(f"\\{byte:02X}" for byte in name) + '"' for name in names]

@@ -161,7 +161,9 @@ typedef struct {
 
 static bool takes_liberty(reading *way) {
     enum { MOST_LIBERTIES = 6 };
-    return way->count < MOST_LIBERTIES && (way->taken >> way->count++ & 1);
+    if (way->count >= MOST_LIBERTIES)
+        return false;
+    return way->taken >> way->count++ & 1;
 }
 
 /* The product that an operand of a sum is, or is the negation of, if it may fuse. */
