@@ -94,6 +94,8 @@ bool selection_job(arena *mem, const selection_plan *plan, uint32_t index, selec
         return false;
     if (ir_function_attribute(function, "optsize") || ir_function_attribute(function, "minsize"))
         features |= FEATURE_OPTSIZE;
+    if (opened->target->function_features)
+        features |= opened->target->function_features(plan->session->rules, opened->triple, function);
     const char *cpu = opened->functions.items[index].summary.cpu;
     *job = (select_job){.selector = &plan->selector,
                         .function = function,

@@ -14,8 +14,9 @@ typedef struct {
 
 enum { NEVER_NAN = 1, NEVER_SIGNALLING = 2 };
 enum {
-    TAINT_DIVERGENT = 1, /* may differ between the threads of a wave */
-    TAINT_VARYING = 2,   /* may differ between iterations of the innermost loop */
+    TAINT_DIVERGENT = 1,  /* may differ between the threads of a wave */
+    TAINT_VARYING = 2,    /* may differ between iterations of the innermost loop */
+    TAINT_PER_THREAD = 4, /* though it does not differ, it is kept as a divergent value would be */
 };
 
 /* Nothing is known, and there is no taint. */

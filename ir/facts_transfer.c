@@ -236,6 +236,7 @@ ir_facts ir_facts_of(ir_op op, ir_type type, const ir_operand_facts *operands, u
     ir_facts_tighten(&facts, type);
     facts.taints = 0;
     for (uint32_t i = 0; i < arity; i++)
-        facts.taints |= operands[i].facts->taints;
+        facts.taints |=
+            operands[i].type == IR_STATE ? operands[i].facts->taints & TAINT_VARYING : operands[i].facts->taints;
     return facts;
 }

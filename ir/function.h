@@ -53,6 +53,7 @@ typedef struct {
     uint32_t offset;    /* in bytes, within that argument */
     uint32_t size;      /* of the object behind a byval or byref pointer */
     uint32_t alignment; /* of that object; otherwise the alignstack attribute, or 0 */
+    uint32_t start;     /* of a parameter's LLVM argument, were all of them the fields of a structure */
 } ir_argument;
 typedef VEC(ir_argument) ir_arguments;
 
@@ -60,6 +61,7 @@ typedef struct {
     uint32_t convention; /* LLVM's number for it */
     bool variadic;
     ir_arguments arguments, results;
+    uint32_t size, alignment; /* of a function's parameters as a structure, without padding at its end */
 } ir_signature;
 
 typedef struct {
@@ -68,7 +70,8 @@ typedef struct {
     const char *intrinsic; /* its full name, if the importer has no operators for it */
     /* An intrinsic that neither touches memory nor is convergent. It is not part of the chain of states. */
     bool pure;
-    bool tail; /* may become a jump: it is its block's last effect, and the block returns just what it gives */
+    ir_flags flags; /* an intrinsic's fast-math flags */
+    bool tail;      /* may become a jump: it is its block's last effect, and the block returns just what it gives */
     bool must_tail;
     bool returns_twice;
 } ir_call;
@@ -120,9 +123,10 @@ typedef struct {
 
 /* What Machine IR's memory operands say of an access. Strings are in its syntax. */
 typedef struct {
-    const char *pointer;  /* "%ir.p" or "@g"; NULL if it has no name */
-    const char *scope;    /* the sync scope's name; NULL for the default */
-    const char *metadata; /* such as ", !tbaa !5"; NULL for none */
+    const char *pointer;   /* "%ir.p" or "@g"; NULL if it has no name */
+    const char *scope;     /* the sync scope's name; NULL for the default */
+    const char *metadata;  /* such as ", !tbaa !5"; NULL for none */
+    uint32_t scope_number; /* as LLVM numbers an atomic access's scope when it reads the module's text */
     ir_ordering failure_ordering;
     bool dereferenceable, nontemporal;
 } ir_access_entry;

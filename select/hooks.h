@@ -12,6 +12,8 @@ typedef enum { INTRINSIC_UNKNOWN, INTRINSIC_LOWERED, INTRINSIC_REFUSED } intrins
 struct target_hooks {
     /* False, with the reason, for a function that asks for something that the target does not implement. */
     bool (*accepts)(const lowering *lower, diag *why_not);
+    /* Optional: the function to select in place of `lower->in`. It may refuse. */
+    const ir_function *(*reshape)(lowering *lower);
 
     /* The type in which a value stays in one register between blocks: its own, another of the same size, or one with
      * wider lanes. IR_NO_TYPE splits it into `lo` and `hi`. */
@@ -22,8 +24,8 @@ struct target_hooks {
     uint16_t (*home)(const rule_set *rules, ir_type type, bool divergent);
     /* Optional: the bank in which a phi takes a constant 0, if the target has a register that always holds it. */
     uint16_t (*zero_bank)(uint16_t home);
-    /* Optional: sets TAINT_DIVERGENT in the facts of the prepared function's nodes. */
-    void (*mark_divergence)(const lowering *lower, ir_facts *facts);
+    /* Optional: sets TAINT_DIVERGENT and TAINT_PER_THREAD in the facts of the prepared function's nodes. */
+    void (*mark_divergence)(lowering *lower, ir_facts *facts);
 
     /* Places each part of a signature. `layout` comes with a location for each, in its home bank. */
     bool (*lay_out)(const lowering *lower, const ir_signature *signature, call_layout *layout, diag *why_not);
@@ -31,6 +33,8 @@ struct target_hooks {
     ir_value (*lower_entry)(lowering *lower, ir_value state);
     /* Optional: the first try at an intrinsic. It updates `state`, and fills in each of `results`. */
     intrinsic_outcome (*lower_intrinsic)(lowering *lower, const ir_call *call, ir_value *state, ir_value *results);
+    /* Optional: has the last word on a selected function. */
+    void (*finish)(machine_function *function);
 
     const char *jump;            /* the opcode of an unconditional branch */
     const char *jump_table_kind; /* as Machine IR spells it */

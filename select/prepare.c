@@ -244,9 +244,13 @@ static ir_function *empty_copy(arena *mem, const ir_function *in) {
 }
 
 bool lower_function(lowering *lower) {
-    const ir_function *in = lower->in;
     if (!lower->hooks->accepts(lower, lower->why_not))
         return false;
+    if (lower->hooks->reshape)
+        lower->in = lower->hooks->reshape(lower);
+    if (lower->failed)
+        return false;
+    const ir_function *in = lower->in;
     lower->out = empty_copy(lower->mem, in);
     lower->lowered = ARENA_ARRAY(lower->mem, ir_value, in->nodes.count);
     lower->parts = ARENA_ARRAY(lower->mem, index_vec, in->nodes.count);

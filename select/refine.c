@@ -122,17 +122,17 @@ static ir_value build(ir_match *match, const term *result) {
     return term_build(result, &env, &(term_builder){build_constant, build_node, match->lower});
 }
 
-static bool start_match(ir_match *match, lowering *lower, const rule *entry) {
+static bool start_match(ir_match *match, lowering *lower, const rule *entry, feature_set features) {
     match->lower = lower;
     match->entry = entry;
     match->bound = 0;
-    return rule_available(entry, lower->job->features);
+    return rule_available(entry, features);
 }
 
 ir_value lower_refined(lowering *lower, ir_value old) {
     ir_match match;
     vec_each (entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
-        if (!start_match(&match, lower, *entry) ||
+        if (!start_match(&match, lower, *entry, lower->job->features) ||
             !match_all(&match, &(pending){(*entry)->patterns.items[0], old, NULL}))
             continue;
         commit(&match, old);
@@ -171,9 +171,20 @@ static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state
     return match_all(match, next);
 }
 
+/* A feature that has the name of a fast-math flag is present for a call that has the flag. */
+static feature_set features_of_call(const lowering *lower, const ir_call *call) {
+    feature_set features = lower->job->features;
+    for (uint32_t rest = call->flags; rest; rest &= rest - 1) {
+        uint16_t feature = rule_set_feature(lower->rules, ir_flag_names[__builtin_ctz(rest)]);
+        features |= feature == RULE_NONE ? 0 : (feature_set)1 << feature;
+    }
+    return features;
+}
+
 static bool find_meaning(ir_match *match, lowering *lower, const ir_call *call, ir_value state) {
+    feature_set features = features_of_call(lower, call);
     vec_each (entry, &lower->job->selector->intrinsics) {
-        if (start_match(match, lower, *entry) && match_intrinsic(match, call, state))
+        if (start_match(match, lower, *entry, features) && match_intrinsic(match, call, state))
             return true;
     }
     return false;

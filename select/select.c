@@ -66,7 +66,8 @@ static uint16_t home_of(const function_selection *function, ir_value value) {
         return lower->call_layouts.items[function->ir->nodes.items[node->args[0]].entry]
             ->results.items[node->entry]
             .place;
-    return lower->hooks->home(lower->rules, node->type, function->facts[value].taints & TAINT_DIVERGENT);
+    return lower->hooks->home(lower->rules, node->type,
+                              function->facts[value].taints & (TAINT_DIVERGENT | TAINT_PER_THREAD));
 }
 
 static void analyse(function_selection *function) {
@@ -233,5 +234,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
         return NULL;
     name_arrivals(&function);
     resolve_registers(&function);
+    if (lower.hooks->finish)
+        lower.hooks->finish(function.machine);
     return lower.failed ? NULL : function.machine;
 }

@@ -25,16 +25,30 @@ static void add_arguments(importer *im, ir_arguments *list, LLVMTypeRef type, ui
     }
 }
 
+/* Gives the offset at which a GPU kernel finds the parameter in memory. */
+static uint32_t append_field(importer *im, LLVMTypeRef type, const value_attributes *attributes) {
+    ir_signature *signature = &im->function->signature;
+    LLVMTypeRef stored = attributes->pointee ? attributes->pointee : type;
+    uint32_t alignment = attributes->pointee && attributes->alignment ? (uint32_t)attributes->alignment
+                                                                      : LLVMABIAlignmentOfType(im->layout, stored);
+    uint32_t start = (signature->size + alignment - 1) & ~(alignment - 1);
+    signature->size = start + (uint32_t)LLVMABISizeOfType(im->layout, stored);
+    signature->alignment = alignment > signature->alignment ? alignment : signature->alignment;
+    return start;
+}
+
 static void import_parameter(importer *im, LLVMValueRef parameter, uint32_t position) {
     ir_arguments *list = &im->function->signature.arguments;
     value_attributes attributes = import_value_attributes(im, im->source->ref, position + 1);
     uint32_t first = list->count;
     add_arguments(im, list, LLVMTypeOf(parameter), position, &attributes);
+    uint32_t start = im->module->is_amdgpu ? append_field(im, LLVMTypeOf(parameter), &attributes) : 0;
     binding *bound = pointer_map_get(&im->known, parameter);
     bound->parts = ARENA_ARRAY(im->scratch, ir_value, list->count - first + 1);
     bound->readable = attributes.pointee ? list->items[first].size : attributes.dereferenceable;
     for (uint32_t entry = first; entry < list->count; entry++) {
         ir_argument *argument = &list->items[entry];
+        argument->start = start;
         argument->value = emit(im, (ir_node){.op = IR_PARAMETER, .type = argument->type, .entry = entry});
         bound->parts[entry - first] = argument->value;
         if (attributes.noundef && !attributes.pointee)
@@ -153,6 +167,7 @@ void import_plain_call(importer *im, LLVMValueRef instruction) {
     ir_call call = {.callee = IR_NONE};
     if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee)) {
         describe_intrinsic(im, instruction, &call);
+        call.flags = import_fast_math(instruction);
     } else {
         call.callee = value_of(im, callee);
         call.must_tail = LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;

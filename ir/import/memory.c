@@ -141,6 +141,7 @@ static void qualify(importer *im, LLVMValueRef instruction, ir_access *access) {
         entry.failure_ordering = orderings[LLVMGetCmpXchgFailureOrdering(instruction)];
     if (scope < im->module->scopes.count && im->module->scopes.items[scope])
         entry.scope = arena_strdup(im->mem, im->module->scopes.items[scope]);
+    entry.scope_number = scope;
     access->single_thread = scope == SINGLE_THREAD_SCOPE;
     add_entry(im, access, entry);
 }
