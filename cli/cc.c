@@ -4,10 +4,9 @@
 #include "driver/clang.h"
 #include "driver/process.h"
 #include "support/file.h"
+#include "support/folder.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -110,17 +109,10 @@ static int run_job(const build *asked, const clang_job *job) {
     return status;
 }
 
-static bool any_pending(const sigset_t *signals) {
-    sigset_t pending;
-    sigpending(&pending);
-    sigandset(&pending, &pending, signals);
-    return !sigisemptyset(&pending);
-}
-
-static int run_jobs(const build *asked, const char *folder, const sigset_t *deferred) {
+static int run_jobs(const build *asked, const temporary_folder *folder) {
     diag error;
     clang_plan plan;
-    if (!clang_plan_jobs(asked->mem, asked->clang_arguments, folder, &plan, &error))
+    if (!clang_plan_jobs(asked->mem, asked->clang_arguments, folder->path, &plan, &error))
         return cli_fail(&error);
     bool concerns_us = false;
     vec_each (job, &plan.jobs)
@@ -131,40 +123,17 @@ static int run_jobs(const build *asked, const char *folder, const sigset_t *defe
     fprintf(stderr, "%s%s", asked->verbose ? text_string(&plan.banner) : "", text_string(&plan.warnings));
     int status = EXIT_SUCCESS;
     for (uint32_t index = 0; index < plan.jobs.count && status == EXIT_SUCCESS; index++)
-        status = any_pending(deferred) ? EXIT_FAILURE : run_job(asked, &plan.jobs.items[index]);
+        status = folder_is_interrupted(folder) ? EXIT_FAILURE : run_job(asked, &plan.jobs.items[index]);
     return status;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-/* Signals that would end us wait until the folder is gone. They still stop the running job, when sent to its group. */
 static int run_jobs_in_temporary_folder(const build *asked) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
-    sigset_t deferred;
-    sigset_t before;
-    sigemptyset(&deferred);
-    for (size_t index = 0; index < COUNT_OF(endings); index++) {
-        struct sigaction action;
-        if (sigaction(endings[index], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&deferred, endings[index]);
-    }
-    sigprocmask(SIG_BLOCK, &deferred, &before);
-
-    const char *parent = getenv("TMPDIR");
-    char *folder = arena_printf(asked->mem, "%s/eqsel-XXXXXX", parent && *parent ? parent : P_tmpdir);
-    int status = 0;
-    if (mkdtemp(folder)) {
-        status = run_jobs(asked, folder, &deferred);
-        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
-    } else {
-        diag error;
-        diag_fail(&error, "cannot make the temporary folder %s: %s", folder, strerror(errno));
-        status = cli_fail(&error);
-    }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    diag error;
+    temporary_folder folder;
+    if (!folder_open(asked->mem, &folder, &error))
+        return cli_fail(&error);
+    int status = run_jobs(asked, &folder);
+    folder_close(&folder);
     return status;
 }
 
