@@ -1,6 +1,10 @@
 /* Walking the trie over a graph. The recursion is as deep as a pattern is large. */
 #include "egraph/trie.h"
 
+/* Nested passes multiply, so a root gets the effort of a few full ones. After that its search does not climb, and tries
+ * only the first nodes of each operator. */
+enum { FULL_PASSES = 4, NARROW_BREADTH = 2 };
+
 /* `fresh` says that the match so far has a node that changed after search->since. */
 static void walk(trie_search *search, const trie_state *state, bool fresh);
 
@@ -47,7 +51,10 @@ static void scan_class(trie_search *search, const trie_scan *scan, uint32_t firs
     while (id != ENODE_NONE) {
         enode_id following = next_run(graph, id);
         const trie_state *state = edge_for(scan, &graph->nodes[id].key);
-        for (uint32_t left = state ? search->set->breadth : 0; left && id != following; left--) {
+        for (uint32_t tried = 0; state && id != following; tried++) {
+            if (tried >= (search->effort_left ? search->set->breadth : NARROW_BREADTH))
+                break;
+            search->effort_left -= search->effort_left > 0;
             if (!is_skipped(search, &graph->nodes[id].key, search->registers[scan->reg]))
                 enter(search, &graph->nodes[id], first, state, fresh);
             id = graph->nodes[id].next;
@@ -61,7 +68,9 @@ static void climb(trie_search *search, const trie_step *step, uint32_t first, bo
     eclass operand = search->registers[step->reg];
     eclass *operands = &search->registers[first + 1];
     use_id use = graph->classes[operand].first_use;
-    for (uint32_t left = search->set->breadth; use != USE_NONE && left; left--, use = *use_link(graph, use)) {
+    for (uint32_t left = search->set->breadth; use != USE_NONE && left && search->effort_left;
+         left--, use = *use_link(graph, use)) {
+        search->effort_left--;
         const node_record *user = &graph->nodes[use_node(use)];
         bool seen = use % ENODE_MAX_ARITY == 1 && user->key.args[0] == user->key.args[1];
         if (user->key.op != step->value || (user->flags & NODE_ABSENT) || seen)
@@ -130,6 +139,7 @@ void search_from_node(trie_search *search, enode_id root, uint32_t since) {
     if (!entry->start || entry->arity != node->key.arity)
         return;
     search->since = since;
+    search->effort_left = (uint64_t)FULL_PASSES * search->set->breadth;
     search->registers[0] = find_leader(search->graph, root);
     if (!is_skipped(search, &node->key, search->registers[0]))
         enter(search, node, 1, entry->start, false);
@@ -137,6 +147,7 @@ void search_from_node(trie_search *search, enode_id root, uint32_t since) {
 
 void search_from_class(trie_search *search, eclass root) {
     search->registers[0] = root;
+    search->effort_left = (uint64_t)FULL_PASSES * search->set->breadth;
     walk(search, &search->set->bare, true);
 }
 

@@ -71,7 +71,8 @@ typedef struct {
     ematch_visitor *visit;
     void *context;
     bool required_only;
-    uint32_t since; /* a match is visited only if one of its nodes changed after this time */
+    uint64_t effort_left; /* nodes that the search from this root may look at before it narrows */
+    uint32_t since;       /* a match is visited only if one of its nodes changed after this time */
     eclass registers[TRIE_REGISTERS + ENODE_MAX_ARITY];
 } trie_search;
 
