@@ -30,6 +30,7 @@ OPAQUE int64_t touch(int index) {
 }
 
 OPAQUE void *count(void *steps) {
+#pragma clang loop vectorize(disable)
     for (intptr_t step = 0; step < (intptr_t)steps; step++)
         history[step + 30] = counter++;
     return (void *)(intptr_t)(counter + history[32]);
