@@ -1,12 +1,14 @@
 #include "driver/targets.h"
 
 #include "targets/aarch64/aarch64.h"
+#include "targets/arm/arm.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
 const target *const all_targets[] = {
     &aarch64_target,
+    &arm_target,
     NULL,
 };
 

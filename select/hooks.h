@@ -18,7 +18,7 @@ struct target_hooks {
     /* The type in which a value stays in one register between blocks: its own, another of the same size, or one with
      * wider lanes. IR_NO_TYPE splits it into `lo` and `hi`. */
     ir_type (*held_as)(const lowering *lower, ir_type type);
-    /* Likewise across a call. */
+    /* Likewise across a call. An integer of the same size may be split in its turn. */
     ir_type (*passed_as)(const lowering *lower, const ir_signature *signature, const ir_argument *argument);
     /* The bank that holds such a value. */
     uint16_t (*home)(const rule_set *rules, ir_type type, bool divergent);

@@ -41,9 +41,17 @@ static ir_value resize(lowering *lower, ir_op op, ir_value value, ir_type to) {
     return reinterpret(lower, LOWER(lower, op, ir_int(ir_size(to)), bits), to);
 }
 
+/* A float or a vector may travel as its bits, which may then take several registers. */
+static bool splits_as_bits(lowering *lower, crossing how, ir_type type, ir_type travelling) {
+    return travelling != type && travelling == ir_int(ir_size(type)) &&
+           travelling_type(lower, how, travelling) == IR_NO_TYPE;
+}
+
 void part_types(lowering *lower, crossing how, ir_type type, type_vec *types) {
     ir_type travelling = travelling_type(lower, how, type);
-    if (travelling != IR_NO_TYPE) {
+    if (splits_as_bits(lower, how, type, travelling)) {
+        type = travelling;
+    } else if (travelling != IR_NO_TYPE) {
         vec_push(lower->mem, types, travelling);
         return;
     }
@@ -54,7 +62,10 @@ void part_types(lowering *lower, crossing how, ir_type type, type_vec *types) {
 void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *parts) {
     ir_type type = lowered_type(lower, value);
     ir_type travelling = travelling_type(lower, how, type);
-    if (travelling != IR_NO_TYPE) {
+    if (splits_as_bits(lower, how, type, travelling)) {
+        type = travelling;
+        value = reinterpret(lower, value, type);
+    } else if (travelling != IR_NO_TYPE) {
         vec_push(lower->mem, parts, resize(lower, extension(how, type), value, travelling));
         return;
     }
@@ -76,7 +87,10 @@ static void promise_extension(lowering *lower, crossing how, ir_value part, ir_t
 }
 
 ir_value join_parts(lowering *lower, crossing how, ir_type type, const ir_value **parts) {
-    if (travelling_type(lower, how, type) != IR_NO_TYPE) {
+    ir_type travelling = travelling_type(lower, how, type);
+    if (splits_as_bits(lower, how, type, travelling))
+        return reinterpret(lower, join_parts(lower, how, travelling, parts), type);
+    if (travelling != IR_NO_TYPE) {
         ir_value part = *(*parts)++;
         promise_extension(lower, how, part, type);
         return resize(lower, IR_TRUNC, part, type);

@@ -3,5 +3,8 @@ library_sources += files(
   'aarch64/convention.c',
   'aarch64/immediates.c',
   'aarch64/print.c',
+  'arm/arm.c',
+  'arm/convention.c',
+  'arm/print.c',
   'common/common.c',
 )

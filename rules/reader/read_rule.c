@@ -76,6 +76,8 @@ static void read_needs(reader *in, const syntax *clause) {
 
 static void read_example(reader *in, const syntax *clause) {
     const syntax *name = expect_items(in, clause, 2, UINT32_MAX, "example NAME NUMBER ...");
+    if (in->family && name->word && name->word->variable == RULE_NONE)
+        return;
     rule_variable *variable = variable_at(in, expect_variable(in, name));
     if (variable->kind == VARIABLE_REGISTER)
         fail(in, name, "'%s' is a register, so it has no examples", variable->name);
