@@ -195,7 +195,11 @@ static word unknown_word(translator *t, unsigned function, word operands, bool i
     }
     word result = new_word(t, width);
     for (uint32_t i = 0; i < width; i++)
-        result.bits[i] = bdd_constrain(t->store, bdd_variable(t->store, found->level + i * MOST_UNKNOWNS), t->care);
+        result.bits[i] = bdd_constrain(
+            t->store,
+            bdd_variable(t->store,
+                         found->level + (t->order == ORDER_HIGH_FIRST ? IR_MAX_TYPE_BITS - i : i) * MOST_UNKNOWNS),
+            t->care);
     return result;
 }
 

@@ -6,6 +6,7 @@
 typedef enum {
     ORDER_BY_BIT,          /* bit 0 of every variable, then bit 1, and so on */
     ORDER_CONSTANTS_FIRST, /* likewise, but all constants and facts before any value */
+    ORDER_HIGH_FIRST,      /* from the top bit down, so that an exponent precedes its fraction */
     ORDER_COUNT,
 } diagram_order;
 

@@ -112,11 +112,21 @@ static Z3_ast saturating(const smt *s, ir_op op, Z3_ast a, Z3_ast b) {
     return Z3_mk_ite(s->z3, smt_is_set(s, overflows(s, args, subtracts)), limit, plain);
 }
 
-static Z3_ast funnel(const smt *s, Z3_ast high, Z3_ast low, Z3_ast amount, bool left) {
+/* Abstractly, it is just some number below the divisor. */
+static Z3_ast remainder_by_number(smt *s, Z3_ast a, Z3_ast divisor) {
+    if (s->style != SMT_ABSTRACT)
+        return Z3_mk_bvurem(s->z3, a, divisor);
+    s->abstracted = true;
+    Z3_ast rest = smt_unknown(s, "urem", Z3_get_sort(s->z3, a), (Z3_ast[]){a, divisor}, 2, false);
+    return Z3_mk_ite(s->z3, is_zero(s, divisor), a,
+                     Z3_mk_ite(s->z3, Z3_mk_bvult(s->z3, rest, divisor), rest, like(s, a, 0)));
+}
+
+static Z3_ast funnel(smt *s, Z3_ast high, Z3_ast low, Z3_ast amount, bool left) {
     uint32_t bits = smt_width(s, high);
     if (bits == 1)
         return left ? high : low;
-    Z3_ast reduced = bits & (bits - 1) ? Z3_mk_bvurem(s->z3, amount, like(s, amount, bits)) : amount;
+    Z3_ast reduced = bits & (bits - 1) ? remainder_by_number(s, amount, like(s, amount, bits)) : amount;
     reduced = smt_resize(s, smt_slice(s, reduced, 0, ir_bit_length(bits - 1)), 2 * bits, false);
     Z3_ast both = Z3_mk_concat(s->z3, high, low);
     return smt_slice(s, (left ? Z3_mk_bvshl : Z3_mk_bvlshr)(s->z3, both, reduced), left ? bits : 0, bits);
@@ -175,6 +185,8 @@ static Z3_ast quotient(smt *s, Z3_ast a, Z3_ast b, bool is_signed) {
 }
 
 static Z3_ast remainder_of(smt *s, Z3_ast a, Z3_ast b, bool is_signed) {
+    if (!is_signed && is_numeral(s, b))
+        return remainder_by_number(s, a, b);
     if (s->style != SMT_EXACT) {
         s->abstracted = true;
         return Z3_mk_bvsub(s->z3, a, product(s, quotient(s, a, b, is_signed), b));

@@ -3,8 +3,8 @@
 #include "rules/prove/diagram.h"
 
 /* Z3's steps. A million take about a quarter of a second. */
-enum { QUICK_STEPS = 200000, FULL_STEPS = 2000000 };
-enum { DIAGRAM_STEPS = 3000000 };
+enum { QUICK_STEPS = 200000, FULL_STEPS = 1200000 };
+enum { DIAGRAM_STEPS = 700000, PLANS = 2 * ORDER_COUNT };
 
 typedef enum { BY_NOTHING, BY_ABSTRACTION, BY_CASES, BY_BITS } tactic_kind;
 
@@ -13,9 +13,10 @@ struct solver {
     Z3_context z3;
     Z3_solver checker;
     Z3_params polynomials;
-    index_vec seen;                /* the ids of formulas */
-    tactic_kind last_winner;       /* is tried first, and for longer, on the next claim */
-    bool outgrown[2][ORDER_COUNT]; /* a diagram, exact or abstract, was too large; later claims are wider still */
+    index_vec seen;          /* the ids of formulas */
+    tactic_kind last_winner; /* is tried first, and for longer, on the next claim */
+    uint32_t last_plan;
+    uint32_t failures[PLANS]; /* how many claims in a row had too large a diagram; later ones are wider still */
 };
 
 /* Applies the tactics in turn. The list ends with NULL. */
@@ -272,15 +273,30 @@ static bool proves_abstractly(solver *z3, const question *asked, uint32_t effort
     return true;
 }
 
-static bool proves_by_diagram(solver *z3, const question *asked, uint32_t effort) {
-    bool *outgrown = z3->outgrown[asked->s.style == SMT_ABSTRACT];
-    for (diagram_order order = 0; order < ORDER_COUNT; order++) {
-        if (outgrown[order])
+static bool has_floats(const claim *subject) {
+    vec_each (node, &subject->nodes)
+        if (ir_is_float(node->type))
+            return true;
+    return false;
+}
+
+/* A plan is an order, for the abstract question if it is even and the exact one if odd. The last that worked goes
+ * first. */
+static bool proves_by_diagram(solver *z3, const question *const *questions, const claim *subject, uint32_t effort) {
+    enum { MOST_FAILURES = 2 };
+    for (uint32_t turn = 0; turn < PLANS; turn++) {
+        uint32_t plan = (z3->last_plan + turn) % PLANS;
+        const question *asked = questions[plan % 2];
+        diagram_order order = plan / 2;
+        bool suits = order == ORDER_HIGH_FIRST ? has_floats(subject) : order == ORDER_BY_BIT || open_constants(subject);
+        if (!suits || z3->failures[plan] >= MOST_FAILURES || (asked->s.style == SMT_ABSTRACT && !asked->s.abstracted))
             continue;
         diagram_answer answer = diagram_decide(&asked->s, asked->steps, asked->fails, order, effort * DIAGRAM_STEPS);
-        if (answer != DIAGRAM_TOO_LARGE)
-            return answer == DIAGRAM_IMPOSSIBLE;
-        outgrown[order] = true;
+        z3->failures[plan] = answer == DIAGRAM_TOO_LARGE ? z3->failures[plan] + 1 : 0;
+        if (answer == DIAGRAM_IMPOSSIBLE) {
+            z3->last_plan = plan;
+            return true;
+        }
     }
     return false;
 }
@@ -293,7 +309,7 @@ solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint
     if (ring.s.abstracted && simplifies_to_false(z3, ring.fails))
         return SOLVE_PROVED;
     question abstract = ask(z3, scratch, subject, SMT_ABSTRACT);
-    if ((abstract.s.abstracted && proves_by_diagram(z3, &abstract, effort)) || proves_by_diagram(z3, &exact, effort) ||
+    if (proves_by_diagram(z3, (const question *[]){&abstract, &exact}, subject, effort) ||
         proves_abstractly(z3, &abstract, effort))
         return SOLVE_PROVED;
     Z3_lbool answer = check_exactly(z3, &exact, subject, effort);
