@@ -3,6 +3,7 @@
 #include "bench/assembly.h"
 #include "bench/object.h"
 #include "driver/process.h"
+#include "support/clock.h"
 #include "support/file.h"
 #include "support/json.h"
 
@@ -138,8 +139,9 @@ static bool is_selecting_pass(const char *name) {
     return false;
 }
 
-/* An event is written when it ends, so a function follows its passes. */
-static bool read_time_trace(compile_job *job, diag *error) {
+/* An event is written when it ends, so a function follows its passes. The trace has elapsed times, but eqsel
+ * reports processor time, so they are scaled by the share of its life for which llc had a processor. */
+static bool read_time_trace(compile_job *job, double busy_share, diag *error) {
     json_t *trace = read_report(job, error);
     if (!trace)
         return false;
@@ -155,7 +157,7 @@ static bool read_time_trace(compile_job *job, diag *error) {
         } else if (!strcmp(string_at(event, "name"), "OptFunction")) {
             measured_function *function = function_named(job, detail);
             if (function)
-                function->figures[METRIC_SECONDS] += seconds;
+                function->figures[METRIC_SECONDS] += seconds * busy_share;
             seconds = 0;
         }
     }
@@ -182,9 +184,12 @@ static bool compile_with_llc(compile_job *job, const contender *subject, diag *e
         words_add(mem, &flags, "-global-isel", "-global-isel-abort=2", NULL);
     text errors = {.mem = mem};
     int status;
-    if (!process_run(&(process){llc_command_line(mem, &job->input->llc, flags), "", 0, &job->assembly, &errors},
-                     &status, error))
+    double cpu_seconds;
+    double start = clock_seconds();
+    process child = {llc_command_line(mem, &job->input->llc, flags), "", 0, &job->assembly, &errors};
+    if (!process_run_timed(&child, &status, &cpu_seconds, error))
         return false;
+    double busy_share = fmin(1, cpu_seconds / (clock_seconds() - start));
     if (status) {
         const char *cause = strcasestr(text_string(&errors), "error: ");
         cause = cause ? cause + strlen("error: ") : "it crashed";
@@ -192,7 +197,7 @@ static bool compile_with_llc(compile_job *job, const contender *subject, diag *e
     }
     assembly_read(job->mem, job->input->machine, text_string(&job->assembly), job->result);
     read_fallbacks(job, errors.chars);
-    return read_time_trace(job, error);
+    return read_time_trace(job, busy_share, error);
 }
 
 /* ARM's directives for the whole module would take away features that its functions have, such as NEON. */

@@ -5,6 +5,8 @@
 #include <spawn.h>
 #include <stdarg.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,18 +76,26 @@ static bool start(const process *child, const int *streams, pid_t *id) {
     return !failure;
 }
 
-static bool await(pid_t id, int *status) {
+static bool await(pid_t id, int *status, double *cpu_seconds) {
     int ending = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(id, &ending, 0)) < 0)
+    struct rusage usage;
+    if (TEMP_FAILURE_RETRY(wait4(id, &ending, 0, &usage)) < 0)
         return false;
+    struct timeval used;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &used);
+    *cpu_seconds = (double)used.tv_sec + 1e-6 * (double)used.tv_usec;
     *status = WIFSIGNALED(ending) ? PROCESS_SIGNALLED + WTERMSIG(ending) : WEXITSTATUS(ending);
     return true;
 }
 
 bool process_run(const process *child, int *status, diag *error) {
+    return process_run_timed(child, status, &(double){0}, error);
+}
+
+bool process_run_timed(const process *child, int *status, double *cpu_seconds, diag *error) {
     int streams[STREAM_COUNT] = {SHARED, SHARED, SHARED};
     pid_t id = 0;
-    bool ran = open_streams(child, streams) && start(child, streams, &id) && await(id, status) &&
+    bool ran = open_streams(child, streams) && start(child, streams, &id) && await(id, status, cpu_seconds) &&
                (!child->output || drain(streams[STDOUT_FILENO], child->output)) &&
                (!child->errors || drain(streams[STDERR_FILENO], child->errors));
     if (!ran)
