@@ -1,6 +1,8 @@
 /* The meaning of integers over 128 bits. Operands are extended to a width at which nothing overflows. */
 #include "ir/bits.h"
+
 #include "ir/eval_parts.h"
+#include "support/arena.h"
 
 #include <string.h>
 
@@ -222,7 +224,7 @@ bool ir_eval_wide(ir_op op, const ir_datum *operands, ir_datum *result) {
         return false;
     uint32_t bits = ir_bits(operands[0].type);
     big values[3] = {0};
-    for (uint32_t i = 0; i < ir_ops[op].arity; i++) {
+    for (uint32_t i = 0; i < ir_ops[op].arity && i < COUNT_OF(values); i++) {
         memcpy(values[i].words, operands[i].words, sizeof operands[i].words);
         if (i < 2 && reads_signed(op))
             values[i] = wrap(values[i], bits, true);
