@@ -51,7 +51,7 @@ typedef struct {
     uint16_t attributes;
     uint16_t position;  /* which LLVM argument it is part of */
     uint32_t offset;    /* in bytes, within that argument */
-    uint32_t size;      /* of the object behind a byval or byref pointer */
+    uint32_t size;      /* of the object behind a byval, byref or elementtype pointer */
     uint32_t alignment; /* of that object; otherwise the alignstack attribute, or 0 */
     uint32_t start;     /* of a parameter's LLVM argument, were all of them the fields of a structure */
 } ir_argument;

@@ -141,14 +141,17 @@ ir_value lower_refined(lowering *lower, ir_value old) {
     return IR_NONE;
 }
 
-/* The access of an intrinsic promises no alignment beyond its argument's attribute, and names no IR pointer. */
-static void bind_memory(ir_match *match, ir_value state) {
+/* The access of an intrinsic names no IR pointer. Only an exclusive one is aligned: to its element type's size. */
+static void bind_memory(ir_match *match, const ir_call *call, ir_value state) {
     const rule *entry = match->entry;
     if (entry->memory != RULE_NONE)
         match->bindings[entry->memory] = (rule_binding){.value = state, .type = IR_STATE};
     if (entry->access == RULE_NONE)
         return;
     ir_access access = {.index = IR_UNNAMED_ACCESS};
+    vec_each (argument, &call->signature.arguments)
+        if (argument->size)
+            access.log_alignment = (unsigned)__builtin_ctz(argument->size) & 15;
     match->bindings[entry->access] = (rule_binding){.number = access.bits,
                                                     .value = lower_constant(match->lower, IR_I64, access.bits),
                                                     .type = IR_I64,
@@ -163,7 +166,7 @@ static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state
         return false;
     for (uint32_t i = 0; i < entry->gives.count; i++)
         match->bindings[entry->gives.items[i]] = (rule_binding){.type = signature->results.items[i].type};
-    bind_memory(match, state);
+    bind_memory(match, call, state);
     pending *arguments = ARENA_ARRAY(match->lower->mem, pending, entry->patterns.count);
     const pending *next = NULL;
     for (uint32_t i = entry->patterns.count; i-- > 0; next = &arguments[i])

@@ -25,7 +25,7 @@ def check(job: tuple[Path, Target]) -> None:
     expected = output_of(["clang-22", "-O0"], source, target)
     if not expected:
         raise Failure("it prints nothing")
-    for flags in re.findall(r"^// flags: (.*)", text, re.M) or ["-O2"]:
+    for flags in re.findall(rf"^// flags(?:\({target.name}\))?: (.*)", text, re.M) or ["-O2"]:
         compiler = [EQSEL, "cc", f"--eqsel-fallback={fallback}", "--eqsel-verify-machineinstrs", *flags.split()]
         for ours, theirs in zip([*output_of(compiler, source, target), "nothing more"], [*expected, "nothing more"]):
             if ours != theirs:

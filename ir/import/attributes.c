@@ -24,6 +24,7 @@ static void add_attribute(importer *im, LLVMAttributeRef attribute, value_attrib
         found->passing |= kind == ATTRIBUTE_byval ? IR_BYVAL : IR_BYREF;
         found->pointee = LLVMGetTypeAttributeValue(attribute);
         break;
+    case ATTRIBUTE_elementtype: found->pointee = LLVMGetTypeAttributeValue(attribute); break;
     case ATTRIBUTE_noundef: found->noundef = true; break;
     case ATTRIBUTE_align: found->alignment = (uint32_t)LLVMGetEnumAttributeValue(attribute); break;
     case ATTRIBUTE_alignstack: found->stack_alignment = (uint32_t)LLVMGetEnumAttributeValue(attribute); break;

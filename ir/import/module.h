@@ -8,7 +8,8 @@
 /* LLVM's attributes that have no string for a key, and that we or the targets look at, in alphabetical order. */
 /* clang-format off */
 #define KNOWN_ATTRIBUTES(X) \
-    X(align) X(alignstack) X(byref) X(byval) X(cold) X(convergent) X(dereferenceable) X(hot) X(inalloca) X(inreg) \
+    X(align) X(alignstack) X(byref) X(byval) X(cold) X(convergent) X(dereferenceable) X(elementtype) \
+    X(hot) X(inalloca) X(inreg) \
     X(memory) X(minsize) X(naked) X(nest) X(noalias) X(nobuiltin) X(nocf_check) X(noimplicitfloat) X(nonlazybind) \
     X(norecurse) X(noredzone) X(noreturn) X(noundef) X(nounwind) X(null_pointer_is_valid) X(optnone) X(optsize) \
     X(preallocated) X(range) X(returned) X(returns_twice) X(safestack) X(sanitize_address) X(sanitize_hwaddress) \
