@@ -38,7 +38,7 @@ static bool accepts(const lowering *lower, diag *why_not) {
     } checks[] = {
         {"thumb-mode", false, "Thumb code"},
         {"soft-float", false, "software floating point"},
-        {"armv7", true, "an architecture before ARMv7-A"},
+        {"v7", true, "an architecture before ARMv7-A"},
         {"vfp3", true, "a processor without double-precision VFPv3"},
         {"strict-align", false, "strict alignment"},
         {"long-calls", false, "long calls"},
