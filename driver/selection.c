@@ -1,12 +1,12 @@
 #include "driver/selection.h"
 
 #include "driver/features.h"
+#include "support/hash.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
-#include <uthash.h>
 
 typedef struct {
     const char *key;

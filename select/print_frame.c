@@ -5,7 +5,7 @@
 
 #define uthash_malloc(size) arena_alloc_raw(out->mem, size)
 #define uthash_free(pointer, size) ((void)0)
-#include <uthash.h>
+#include "support/hash.h"
 
 uint32_t guard_slot(const ir_function *function) {
     for (uint32_t index = 0; index < function->slots.count; index++)

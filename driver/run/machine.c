@@ -7,7 +7,11 @@ machine_thread *machine_thread_new(arena *mem, const machine_function *function,
     machine_thread *thread = ARENA_NEW(mem, machine_thread);
     *thread = (machine_thread){
         .function = function,
-        .run = {mem, function->rules, function->ir, address_map_new(mem, function->ir), memory},
+        .run = {.mem = mem,
+                .rules = function->rules,
+                .function = function->ir,
+                .addresses = address_map_new(mem, function->ir),
+                .memory = memory},
         .registers = ARENA_ARRAY(mem, ir_datum, function->registers.count),
         .flags = VREG_NONE,
         .junk = {seed},

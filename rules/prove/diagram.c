@@ -1,8 +1,7 @@
 #include "rules/prove/diagram.h"
 
 #include "rules/prove/bdd.h"
-
-#include <uthash.h>
+#include "support/hash.h"
 
 /* A condition is one bit. */
 typedef struct {

@@ -11,7 +11,7 @@
 #define uthash_malloc(size) arena_alloc_raw(names->mem, size)
 #define uthash_free(pointer, size) ((void)0)
 #define HASH_FUNCTION HASH_FNV
-#include <uthash.h>
+#include "support/hash.h"
 
 enum {
     LANGUAGE_VERSION = 1,
