@@ -47,7 +47,7 @@ static ir_arguments split_arguments(lowering *lower, const ir_signature *signatu
         if (argument->attributes & IR_BYVAL)
             word_types(lower, argument, &types);
         else
-            part_types(lower, (crossing){signature, argument}, argument->type, &types);
+            part_types(lower, (crossing){.signature = signature, .argument = argument}, argument->type, &types);
         for (uint32_t i = 0; i < types.count; i++) {
             ir_argument part = *argument;
             part.type = types.items[i];
@@ -92,23 +92,31 @@ static void receive(lowering *lower, const ir_signature *signature, const ir_arg
     }
     vec_each (argument, whole) {
         const ir_value **rest = (const ir_value **)&values;
-        ir_value joined = argument->attributes & IR_BYVAL
-                              ? store_words(lower, argument, state, rest)
-                              : join_parts(lower, (crossing){signature, argument}, argument->type, rest);
+        ir_value joined =
+            argument->attributes & IR_BYVAL
+                ? store_words(lower, argument, state, rest)
+                : join_parts(lower, (crossing){.signature = signature, .argument = argument}, argument->type, rest);
         if (argument->value != IR_NONE)
             lower->lowered[argument->value] = joined;
     }
 }
 
-static void add_incoming_slots(lowering *lower) {
-    for (uint32_t i = 0; i < lower->layout->arguments.count; i++) {
-        argument_location *location = &lower->layout->arguments.items[i];
+static void add_incoming_slots(lowering *lower, const ir_signature *signature, call_layout *layout) {
+    for (uint32_t i = 0; i < layout->arguments.count; i++) {
+        argument_location *location = &layout->arguments.items[i];
         if (location->reg)
             continue;
-        uint32_t size = (ir_size(lower->out->signature.arguments.items[i].type) + 7) / 8;
+        uint32_t size = (ir_size(signature->arguments.items[i].type) + 7) / 8;
         location->slot = lower_add_slot(
             lower, (ir_slot){.kind = IR_SLOT_INCOMING, .size = size, .alignment = 4, .offset = location->offset});
     }
+}
+
+/* A tail call's stack arguments take the place of our own, which llc must then not load again. */
+static void reuse_incoming_slots(lowering *lower, const ir_signature *signature, call_layout *layout) {
+    add_incoming_slots(lower, signature, layout);
+    vec_each (slot, &lower->out->slots)
+        slot->is_mutable = slot->kind == IR_SLOT_INCOMING;
 }
 
 ir_value lower_parameters(lowering *lower, ir_value state) {
@@ -118,7 +126,7 @@ ir_value lower_parameters(lowering *lower, ir_value state) {
     lower->layout = lay_out_signature(lower, parts, NULL);
     if (!lower->layout)
         return state;
-    add_incoming_slots(lower);
+    add_incoming_slots(lower, parts, lower->layout);
     receive(lower, whole, &whole->arguments, &parts->arguments, IR_NONE, &state);
     return lower->hooks->lower_entry ? lower->hooks->lower_entry(lower, state) : state;
 }
@@ -127,7 +135,7 @@ void lower_returned(lowering *lower, const ir_block *old, ir_block *block) {
     const ir_signature *signature = &lower->in->signature;
     block->returned = (index_vec){0};
     for (uint32_t i = 0; i < old->returned.count; i++)
-        split_into_parts(lower, (crossing){signature, &signature->results.items[i]},
+        split_into_parts(lower, (crossing){.signature = signature, .argument = &signature->results.items[i]},
                          lower_use(lower, old->returned.items[i]), &block->returned);
 }
 
@@ -144,9 +152,10 @@ static bool is_weak_symbol(const ir_function *function, ir_value callee) {
            ((ir_symbol_descriptor){.bits = (uint64_t)function->nodes.items[node->args[0]].constant}).weak;
 }
 
-/* A jump leaves our frame, so nothing may be passed in it, and the callee must return as we would. */
+/* A jump leaves our frame, so its stack arguments must fit where ours were, and the callee must return as we would. */
 static bool can_jump(const lowering *lower, const ir_call *call, const call_layout *layout) {
-    if (!call->tail || call->pure || layout->stack_size || is_weak_symbol(lower->out, call->callee))
+    uint32_t room = lower->hooks->jumps_with_stack && !lower->in->signature.variadic ? lower->layout->stack_size : 0;
+    if (!call->tail || call->pure || layout->stack_size > room || is_weak_symbol(lower->out, call->callee))
         return false;
     vec_each (parameter, &lower->in->signature.arguments)
         if (parameter->attributes & IR_BYVAL)
@@ -172,15 +181,18 @@ void lower_call(lowering *lower, ir_value old, const char *library_name) {
         if (argument->attributes & IR_BYVAL)
             load_words(lower, argument, state, &parts);
         else
-            split_into_parts(lower, (crossing){whole, argument}, lower_use(lower, argument->value), &parts);
+            split_into_parts(lower, (crossing){.signature = whole, .argument = argument},
+                             lower_use(lower, argument->value), &parts);
     }
     for (uint32_t i = 0; i < parts.count; i++)
         call.signature.arguments.items[i].value = parts.items[i];
     call.callee = library_name ? library_symbol(lower, library_name) : lower_use(lower, call.callee);
     call.intrinsic = NULL;
     call.tail = can_jump(lower, &call, layout);
+    if (call.tail && layout->stack_size)
+        reuse_incoming_slots(lower, &call.signature, layout);
     if (call.must_tail && (!call.tail || whole->variadic))
-        lower_refuse(lower, "a musttail call that passes arguments on the stack");
+        lower_refuse(lower, "a musttail call that cannot be a jump");
 
     ir_value made = lower_entry_node(lower, IR_CALL, IR_STATE, lower->out->calls.count, state);
     lower->lowered[old] = made;

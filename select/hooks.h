@@ -36,6 +36,7 @@ struct target_hooks {
     /* Optional: has the last word on a selected function. */
     void (*finish)(machine_function *function);
 
+    bool jumps_with_stack;       /* whether print_call can put a tail call's arguments in their incoming slots */
     const char *jump;            /* the opcode of an unconditional branch */
     const char *jump_table_kind; /* as Machine IR spells it */
     /* The document's own fields, such as `machineFunctionInfo`; may be NULL. The driver adds `alignment`. */

@@ -20,6 +20,7 @@ typedef struct {
     ir_value *lowered;     /* for each node of `in` */
     index_vec *parts;      /* for each node of `in` that other blocks read in parts */
     uint32_t *uses;        /* of each node of `in` */
+    const bool *widened;   /* see find_widened */
     const ir_facts *facts; /* of `in`; NULL until a guard needs them */
 } lowering;
 

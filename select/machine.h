@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const char *reg; /* such as "$x0"; NULL if it is on the stack */
     uint32_t offset; /* from the stack pointer at the call */
-    uint32_t slot;   /* of a parameter on the stack: its incoming slot */
+    uint32_t slot;   /* of a parameter, or a tail call's argument, on the stack: its incoming slot */
     uint16_t place;  /* the bank that holds it in the function */
 } argument_location;
 

@@ -18,4 +18,5 @@ library_sources += files(
   'registers.c',
   'select.c',
   'steps.c',
+  'widen.c',
 )

@@ -10,7 +10,7 @@ static ir_type travelling_type(lowering *lower, crossing how, ir_type type) {
         part.type = type;
         travelling = lower->hooks->passed_as(lower, how.signature, &part);
     } else {
-        travelling = lower->hooks->held_as(lower, type);
+        travelling = how.widened ? IR_I32 : lower->hooks->held_as(lower, type);
     }
     if (travelling == IR_NO_TYPE && ir_lo_type(type) == IR_NO_TYPE) {
         lower_refuse(lower, "a value of type %s", ir_type_name(how.argument ? how.argument->type : type).chars);
@@ -77,9 +77,12 @@ void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *
 static void promise_extension(lowering *lower, crossing how, ir_value part, ir_type narrow) {
     ir_type wide = lowered_type(lower, part);
     bool extended = !how.argument || how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT);
-    ir_op op = lower->out->nodes.items[part].op;
-    if (!extended || (op != IR_PARAMETER && op != IR_RESULT) || !ir_is_int(narrow) || !ir_is_int(wide) ||
-        ir_lanes(wide) != ir_lanes(narrow) || wide == narrow)
+    const ir_node *node = &lower->out->nodes.items[part];
+    /* On the stack, LLVM writes only the narrow value. */
+    bool in_register =
+        node->op == IR_RESULT || (node->op == IR_PARAMETER && lower->layout->arguments.items[node->entry].reg);
+    if (!extended || !in_register || !ir_is_int(narrow) || !ir_is_int(wide) || ir_lanes(wide) != ir_lanes(narrow) ||
+        wide == narrow)
         return;
     ir_facts any = ir_facts_unknown(narrow);
     ir_facts facts = ir_facts_of(extension(how, narrow), wide, &(ir_operand_facts){.type = narrow, .facts = &any}, 1);

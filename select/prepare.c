@@ -5,6 +5,10 @@
 
 static const crossing BETWEEN_BLOCKS = {0};
 
+static crossing crossing_of(const lowering *lower, ir_value old) {
+    return (crossing){.widened = lower->widened[old]};
+}
+
 static bool fits_register(const lowering *lower, ir_type type) {
     return type == IR_STATE || lower->hooks->held_as(lower, type) == type;
 }
@@ -16,7 +20,7 @@ ir_value lower_use(lowering *lower, ir_value old) {
     if (node->op == IR_CONST)
         return lower_constant(lower, node->type, node->constant);
     const ir_value *parts = lower->parts[old].items;
-    return parts ? join_parts(lower, BETWEEN_BLOCKS, node->type, &parts) : lower->lowered[old];
+    return parts ? join_parts(lower, crossing_of(lower, old), node->type, &parts) : lower->lowered[old];
 }
 
 static void note_use(lowering *lower, bool *escapes, ir_value value, uint32_t block) {
@@ -72,7 +76,7 @@ static phi_plan plan_phis(lowering *lower) {
     for (uint32_t index = 0; index < in->phis.count; index++) {
         const ir_phi *old = &in->phis.items[index];
         types.count = 0;
-        part_types(lower, BETWEEN_BLOCKS, in->nodes.items[old->node].type, &types);
+        part_types(lower, crossing_of(lower, old->node), in->nodes.items[old->node].type, &types);
         for (uint32_t part = 0; part < types.count; part++) {
             ir_phi phi = *old;
             phi.inputs.items = arena_copy(lower->mem, old->inputs.items, old->inputs.count * sizeof(ir_phi_input));
@@ -87,19 +91,20 @@ static phi_plan plan_phis(lowering *lower) {
 
 static ir_value lower_phi(lowering *lower, const phi_plan *plan, const ir_node *old) {
     type_vec types = {0};
-    part_types(lower, BETWEEN_BLOCKS, old->type, &types);
+    crossing how = crossing_of(lower, lower->in->phis.items[old->entry].node);
+    part_types(lower, how, old->type, &types);
     ir_value *parts = ARENA_ARRAY(lower->mem, ir_value, types.count);
     for (uint32_t part = 0; part < types.count; part++) {
         uint32_t entry = plan->first_part[old->entry] + part;
         parts[part] = lower_entry_node(lower, IR_PHI, types.items[part], entry, IR_NONE);
         lower->out->phis.items[entry].node = parts[part];
     }
-    return join_parts(lower, BETWEEN_BLOCKS, old->type, (const ir_value **)&parts);
+    return join_parts(lower, how, old->type, (const ir_value **)&parts);
 }
 
-static void undefined_parts(lowering *lower, ir_type type, index_vec *parts) {
+static void undefined_parts(lowering *lower, crossing how, ir_type type, index_vec *parts) {
     type_vec types = {0};
-    part_types(lower, BETWEEN_BLOCKS, type, &types);
+    part_types(lower, how, type, &types);
     vec_each (part_type, &types) {
         vec_push(lower->mem, parts, lower_constant(lower, *part_type, 0));
         vec_last(&lower->out->nodes).undefined = true;
@@ -111,12 +116,14 @@ static void feed_phis(lowering *lower, const phi_plan *plan) {
     vec_each (use, &plan->fed_by[lower->place.block]) {
         ir_value old = lower->in->phis.items[use->phi].inputs.items[use->input].value;
         const ir_node *node = &lower->in->nodes.items[old];
-        const index_vec *parts = lower->parts[old].count ? &lower->parts[old] : &made;
+        crossing how = crossing_of(lower, lower->in->phis.items[use->phi].node);
+        const index_vec *parts =
+            lower->parts[old].count && how.widened == lower->widened[old] ? &lower->parts[old] : &made;
         made.count = 0;
         if (node->undefined)
-            undefined_parts(lower, node->type, &made);
+            undefined_parts(lower, how, node->type, &made);
         else if (parts == &made)
-            split_into_parts(lower, BETWEEN_BLOCKS, lower_use(lower, old), &made);
+            split_into_parts(lower, how, lower_use(lower, old), &made);
         for (uint32_t part = 0; part < parts->count; part++)
             lower->out->phis.items[plan->first_part[use->phi] + part].inputs.items[use->input].value =
                 parts->items[part];
@@ -194,8 +201,9 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
         const ir_node *node = &lower->in->nodes.items[value];
         lower->place = (ir_node){.block = index, .location = node->location, .source = node->source};
         lower_one(lower, plan, value);
-        if (!lower->failed && escapes[value] && node->op != IR_CONST && !fits_register(lower, node->type))
-            split_into_parts(lower, BETWEEN_BLOCKS, lower->lowered[value], &lower->parts[value]);
+        if (!lower->failed && escapes[value] && node->op != IR_CONST &&
+            (lower->widened[value] || !fits_register(lower, node->type)))
+            split_into_parts(lower, crossing_of(lower, value), lower->lowered[value], &lower->parts[value]);
     }
     if (lower->failed)
         return;
@@ -256,6 +264,7 @@ bool lower_function(lowering *lower) {
     lower->parts = ARENA_ARRAY(lower->mem, index_vec, in->nodes.count);
     lower->uses = ARENA_ARRAY(lower->mem, uint32_t, in->nodes.count);
     const bool *escapes = find_escapes(lower);
+    lower->widened = find_widened(lower);
     phi_plan plan = plan_phis(lower);
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         lower_block(lower, &plan, escapes, index);

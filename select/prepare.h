@@ -6,9 +6,13 @@
 typedef struct {
     const ir_signature *signature;
     const ir_argument *argument;
+    bool widened; /* a narrow integer that travels zero-extended to 32 bits */
 } crossing;
 
 typedef VEC(ir_type) type_vec;
+
+/* For each node of the input, whether it crosses blocks widened. */
+bool *find_widened(const lowering *lower);
 
 void part_types(lowering *lower, crossing how, ir_type type, type_vec *types);
 void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *parts);

@@ -100,7 +100,7 @@ static value_vec receive(contest *c, reference_thread *thread, const ir_signatur
         open_value value = {sample_argument(c, &random, argument), {.type = argument->type}};
         if (argument->value != IR_NONE)
             reference_set(thread, argument->value, &value);
-        add_parts(c, (crossing){signature, argument}, &value, &parts);
+        add_parts(c, (crossing){.signature = signature, .argument = argument}, &value, &parts);
     }
     return parts;
 }
@@ -136,7 +136,8 @@ static void call_out(contest *c, reference_thread *thread, const ir_call *call) 
     if (thread->undefined)
         return;
     vec_each (argument, &call->signature.arguments)
-        add_parts(c, (crossing){&call->signature, argument}, &thread->values[argument->value], &made.passed);
+        add_parts(c, (crossing){.signature = &call->signature, .argument = argument}, &thread->values[argument->value],
+                  &made.passed);
     made.results =
         receive(c, thread, &call->signature, &call->signature.results, c->seed ^ (c->events.count + 1ULL) << 32);
     vec_push(c->mem, &c->events, made);
@@ -147,8 +148,8 @@ static void end_reference(contest *c, const reference_thread *thread, const ir_b
     const ir_signature *signature = &c->reference->signature;
     event made = {thread->run.trapped ? EVENT_TRAP : EVENT_RETURN, .memory = *thread->run.memory};
     for (uint32_t i = 0; !thread->run.trapped && i < block->returned.count; i++)
-        add_parts(c, (crossing){signature, &signature->results.items[i]}, &thread->values[block->returned.items[i]],
-                  &made.passed);
+        add_parts(c, (crossing){.signature = signature, .argument = &signature->results.items[i]},
+                  &thread->values[block->returned.items[i]], &made.passed);
     vec_push(c->mem, &c->events, made);
 }
 

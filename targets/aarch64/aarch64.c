@@ -23,7 +23,7 @@ static ir_import_options import_options(const rule_set *rules, feature_set featu
                                .split_conditions = true,
                                .move_bytes = 16,
                                .max_moves = 16,
-                               .max_moves_for_size = 4,
+                               .max_moves_for_size = 6,
                                .unaligned_moves = true};
 }
 
@@ -50,6 +50,7 @@ static const target_hooks hooks = {
     .lay_out = aarch64_lay_out,
     .lower_entry = aarch64_lower_entry,
     .lower_intrinsic = aarch64_lower_intrinsic,
+    .jumps_with_stack = true,
     .jump = "B",
     .jump_table_kind = "label-difference32",
     .print_stack_parameter = aarch64_print_stack_parameter,

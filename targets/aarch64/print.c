@@ -6,19 +6,19 @@ typedef struct {
     int bytes;
 } stack_access;
 
-static stack_access access_for(const machine_register *reg) {
-    uint32_t size = ir_size(reg->type);
-    if (reg->place == BANK_GPR && size <= 16)
+static stack_access access_for(ir_type type, uint16_t bank) {
+    uint32_t size = ir_size(type);
+    if (bank == BANK_GPR && size <= 16)
         return size <= 8 ? (stack_access){"BB", 1} : (stack_access){"HH", 2};
-    if (reg->place == BANK_GPR)
+    if (bank == BANK_GPR)
         return size <= 32 ? (stack_access){"W", 4} : (stack_access){"X", 8};
-    if (size > 32 || reg->place == BANK_VEC)
+    if (size > 32 || bank == BANK_VEC)
         return size <= 64 ? (stack_access){"D", 8} : (stack_access){"Q", 16};
     return size <= 16 ? (stack_access){"H", 2} : (stack_access){"S", 4};
 }
 
 void aarch64_print_stack_parameter(printer *out, vreg result, const argument_location *location) {
-    stack_access access = access_for(printed_register(out, result));
+    stack_access access = access_for(printed_register(out, result)->type, location->place);
     print_line(out, "{v} = LDR{s}ui %fixed-stack.{d}, 0 :: (load (s{d}) from %fixed-stack.{d})", result, access.suffix,
                location->slot, 8 * access.bytes, location->slot);
 }
@@ -30,13 +30,33 @@ static void print_stack_arguments(printer *out, const machine_call *call) {
         const argument_location *location = &call->layout->arguments.items[i];
         if (location->reg)
             continue;
-        stack_access access = access_for(printed_register(out, call->arguments[i]));
+        stack_access access = access_for(call->signature->arguments.items[i].type, location->place);
         print_line(out, "STR{s}ui {v}, {s}, {d} :: (store (s{d}) into stack + {d})", access.suffix, call->arguments[i],
                    base, (int)location->offset / access.bytes, 8 * access.bytes, location->offset);
     }
 }
 
+static bool is_already_there(const printer *out, vreg value, uint32_t offset) {
+    const machine_function *function = out->function;
+    for (uint32_t i = 0; i < function->layout->arguments.count; i++)
+        if (function->parameters[i] == value)
+            return !function->layout->arguments.items[i].reg && function->layout->arguments.items[i].offset == offset;
+    return false;
+}
+
+static void print_tail_arguments(printer *out, const machine_call *call) {
+    for (uint32_t i = 0; i < call->layout->arguments.count; i++) {
+        const argument_location *location = &call->layout->arguments.items[i];
+        if (location->reg || is_already_there(out, call->arguments[i], location->offset))
+            continue;
+        stack_access access = access_for(call->signature->arguments.items[i].type, location->place);
+        print_line(out, "STR{s}ui {v}, %fixed-stack.{d}, 0 :: (store (s{d}) into %fixed-stack.{d})", access.suffix,
+                   call->arguments[i], location->slot, 8 * access.bytes, location->slot);
+    }
+}
+
 static void print_tail_call(printer *out, const machine_call *call) {
+    print_tail_arguments(out, call);
     const char *callee = call->symbol;
     if (!callee) {
         /* The epilogue must not restore the register that holds the destination. */
