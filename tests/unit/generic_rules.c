@@ -194,21 +194,20 @@ static bool covers(const program *made, const enode *node, const bool *covered) 
     return has_instruction(made, node, covered);
 }
 
-/* Lists the classes that fit a register but that the least target cannot compute. */
+/* Lists the classes that the least target cannot compute. */
 static index_vec uncovered_classes(const program *made, bool *covered) {
     index_vec left = {0};
     for (bool changed = true; changed;) {
         changed = false;
         left.count = 0;
         for (eclass value = 0; value < egraph_id_limit(made->classes); value++) {
-            if (covered[value] || egraph_find(made->classes, value) != value ||
-                ir_bits(type_of(made, value)) > made->word)
+            if (covered[value] || egraph_find(made->classes, value) != value)
                 continue;
             for (enode_id id = egraph_first_node(made->classes, value); id != ENODE_NONE;
                  id = egraph_next_node(made->classes, id))
                 covered[value] = covered[value] || covers(made, egraph_node(made->classes, id), covered);
             changed = changed || covered[value];
-            if (!covered[value])
+            if (!covered[value] && (ir_bits(type_of(made, value)) <= made->word || is_constant(made, value)))
                 vec_push(made->mem, &left, value);
         }
     }
