@@ -164,7 +164,20 @@ static ir_facts of_scalar_pair(ir_type type, const ir_operand_facts *operands) {
     return facts;
 }
 
+/* What all the lanes of a constant have in common. */
+static ir_facts of_packed_lanes(ir_type type, uint128 lanes) {
+    uint128 ones = ir_low_bits(ir_bits(type));
+    ir_facts facts = ir_facts_constant(type, lanes & ones);
+    for (uint32_t lane = 1; lane < ir_lanes(type); lane++) {
+        ir_facts next = ir_facts_constant(type, lanes >> lane * ir_bits(type) & ones);
+        ir_facts_weaken(&facts, &next, type);
+    }
+    return facts;
+}
+
 static ir_facts of_bitcast(ir_type type, const ir_operand_facts *operand) {
+    if (operand->constant && ir_is_vector(type) && !ir_is_vector(operand->type) && ir_size(type) <= 128)
+        return of_packed_lanes(type, *operand->constant);
     if (ir_bits(type) != ir_bits(operand->type))
         return ir_facts_unknown(type);
     ir_facts facts = *operand->facts;

@@ -2,6 +2,7 @@
 
 #include "rules/fold.h"
 #include "rules/screen.h"
+#include "rules/vector_constants.h"
 
 /* A range can narrow by one at a time, around a cycle or down a long chain, so a class passes on only this many. */
 enum { MAX_IMPROVEMENTS = 12 };
@@ -223,6 +224,9 @@ eclass graph_add(value_graph *graph, ir_op op, ir_type type, const eclass *args)
     uint128 lane = 0;
     if (fold_node(graph, &node, &lane))
         return graph_constant(graph, type, lane);
+    eclass folded = 0;
+    if (fold_vector_constants(graph, op, type, node.args, &folded))
+        return folded;
     enode_id next = egraph_id_limit(graph->egraph);
     enode_id added = egraph_intern(graph->egraph, &node);
     return settled(graph, added, added == next);

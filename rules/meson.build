@@ -28,5 +28,6 @@ library_sources += files(
   'reader/word.c',
   'rewrite.c',
   'screen.c',
+  'vector_constants.c',
 )
 subdir('prove')

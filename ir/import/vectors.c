@@ -14,6 +14,9 @@ ir_value import_lane(importer *im, ir_value vector, uint32_t lane) {
     ir_type type = node->type;
     if (!ir_is_vector(type))
         return vector;
+    if (node->op == IR_SHUFFLE && node->args[0] == node->args[1] && node_of(im, node->args[0])->op == IR_SPLAT &&
+        (uint8_t)(node_of(im, node->args[2])->constant >> 8 * lane) != NO_LANE)
+        return node_of(im, node->args[0])->args[0];
     if (node->op == IR_INSERT) {
         const ir_node *index = node_of(im, node->args[2]);
         if (index->op == IR_CONST && index->constant == lane)
@@ -22,8 +25,17 @@ ir_value import_lane(importer *im, ir_value vector, uint32_t lane) {
     return emit2(im, IR_EXTRACT, ir_lane_type(type), vector, emit_constant(im, IR_I32, lane));
 }
 
+/* A shuffle says that the other lanes are undefined. */
+static ir_value lone_lane(importer *im, ir_type type, ir_value scalar, uint32_t lane) {
+    ir_value splat = emit1(im, IR_SPLAT, type, scalar);
+    uint128 indices = ir_low_bits(8 * ir_lanes(type)) & ~((uint128)NO_LANE << 8 * lane);
+    return with_flags(im, emit3(im, IR_SHUFFLE, type, splat, splat, emit_constant(im, IR_I128, indices)), IR_PARTIAL);
+}
+
 ir_value import_with_lane(importer *im, ir_value vector, ir_value scalar, uint32_t lane) {
     ir_type type = type_of(im, vector);
+    if (ir_is_vector(type) && ir_lanes(type) <= SHUFFLE_LANES && node_of(im, vector)->undefined)
+        return lone_lane(im, type, scalar, lane);
     return ir_is_vector(type) ? emit3(im, IR_INSERT, type, vector, scalar, emit_constant(im, IR_I32, lane)) : scalar;
 }
 
@@ -36,6 +48,8 @@ ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode)
         return scalar;
     ir_value lane = import_resize(im, operand_of(im, value, inserts ? 2 : 1), IR_I32, IR_ZEXT);
     bool in_range = node_of(im, lane)->op == IR_CONST && node_of(im, lane)->constant < ir_lanes(type);
+    if (inserts && in_range)
+        return import_with_lane(im, vector, scalar, (uint32_t)node_of(im, lane)->constant);
     ir_value result = inserts ? emit3(im, IR_INSERT, type, vector, scalar, lane)
                               : emit2(im, IR_EXTRACT, ir_lane_type(type), vector, lane);
     return with_flags(im, result, in_range ? 0 : IR_PARTIAL);
@@ -53,7 +67,56 @@ static ir_value lane_by_lane(importer *im, const shuffle *whole, const uint32_t 
     return result;
 }
 
-static ir_value one_shuffle(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
+/* Machines' permutations advance by one step from each pair of lanes to the next. This fills in the undefined lanes of
+ * a mask if it fits that step, and every index stays below `limit`. */
+static bool complete_by_step(uint32_t *mask, uint32_t count, int64_t step, int64_t limit) {
+    int64_t starts[2] = {0};
+    bool known[2] = {false};
+    for (uint32_t lane = 0; lane < count; lane++) {
+        if (mask[lane] == IR_NONE)
+            continue;
+        int64_t start = mask[lane] - step * (lane / 2);
+        if (known[lane % 2] && starts[lane % 2] != start)
+            return false;
+        starts[lane % 2] = start;
+        known[lane % 2] = true;
+    }
+    starts[0] = known[0] ? starts[0] : starts[1] - step / 2;
+    starts[1] = known[1] ? starts[1] : starts[0] + step / 2;
+    uint32_t completed[SHUFFLE_LANES];
+    for (uint32_t lane = 0; lane < count; lane++) {
+        int64_t index = starts[lane % 2] + step * (lane / 2);
+        if (index < 0 || index >= limit)
+            return false;
+        completed[lane] = (uint32_t)index;
+    }
+    memcpy(mask, completed, count * sizeof *mask);
+    return true;
+}
+
+/* Chooses the undefined lanes, but for an upper half or more, which a target can leave as it finds them. */
+static void complete(const shuffle *whole, uint32_t *mask, ir_type type) {
+    static const int64_t steps[] = {2, 4, 1, -2};
+    uint32_t count = 0;
+    uint32_t largest = 0;
+    for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
+        if (mask[lane] != IR_NONE) {
+            count = lane + 1;
+            largest = mask[lane] > largest ? mask[lane] : largest;
+        }
+    }
+    while (count & (count - 1) && count < ir_lanes(type))
+        count++;
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (complete_by_step(mask, count, steps[i], largest < whole->lanes ? whole->lanes : 2 * whole->lanes))
+            return;
+    for (uint32_t lane = 0; lane < count; lane++)
+        if (mask[lane] == IR_NONE)
+            mask[lane] = lane < whole->lanes ? lane : largest;
+}
+
+static ir_value one_shuffle(importer *im, const shuffle *whole, uint32_t *mask, ir_type type) {
+    complete(whole, mask, type);
     uint128 indices = 0;
     ir_flags flags = 0;
     for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
@@ -67,7 +130,7 @@ static ir_value one_shuffle(importer *im, const shuffle *whole, const uint32_t *
 }
 
 /* Each level of the recursion halves a type of bounded size. */
-static ir_value shuffled(importer *im, const shuffle *whole, const uint32_t *mask, ir_type type) {
+static ir_value shuffled(importer *im, const shuffle *whole, uint32_t *mask, ir_type type) {
     uint32_t used = IR_NONE;
     bool is_splat = true;
     for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {

@@ -55,6 +55,13 @@ static uint32_t past_last_lane(claim *subject, const claim_node *node) {
     return ir_is_vector(node->type) ? claim_add(subject, IR_SPLAT, ir_mask_type(node->type), &past) : past;
 }
 
+/* Shuffling ones leaves zeros there. */
+static uint32_t unnamed_lanes(claim *subject, const claim_node *node) {
+    uint32_t ones = claim_constant(subject, ir_mask_type(claim_type(subject, node->args[0])), 1);
+    return negation(subject,
+                    claim_add(subject, IR_SHUFFLE, ir_mask_type(node->type), (uint32_t[]){ones, ones, node->args[2]}));
+}
+
 static uint32_t in_gap(claim *subject, const claim_node *node) {
     uint32_t a = node->args[0];
     uint32_t b = node->args[1];
@@ -77,6 +84,7 @@ static uint32_t in_gap(claim *subject, const claim_node *node) {
     case IR_FPTOSI: return out_of_range(subject, node);
     case IR_EXTRACT:
     case IR_INSERT: return past_last_lane(subject, node);
+    case IR_SHUFFLE: return unnamed_lanes(subject, node);
     default: return CLAIM_NONE;
     }
 }

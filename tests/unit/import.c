@@ -124,7 +124,7 @@ IMPORT_TEST(long_shuffles_are_pairs) {
     ir_datum result = run(function, (uint128[]){7, 0}, NULL);
     for (uint32_t lane = 1; lane < 19; lane++)
         assert_int_equal((uint64_t)ir_datum_lane(&result, lane), 5 + lane % 3);
-    assert_int_equal(nth(function, IR_SHUFFLE, 0)->flags, IR_PARTIAL);
+    assert_int_equal(nth(function, IR_SHUFFLE, 0)->flags, 0);
     assert_int_equal(nth(function, IR_SHUFFLE, 1)->flags, 0);
 
     function = import(test, AARCH64 "define <4 x i8> @f(i8 %a) {\n%v = insertelement <4 x i8> poison, i8 %a, i64 0\n"
