@@ -1,5 +1,6 @@
 /* Encodings of immediates that are too irregular for the rule language. */
 #include "targets/aarch64/internal.h"
+#include "targets/common/neon.h"
 
 static uint64_t rotate_right(uint64_t value, uint32_t amount, uint32_t width) {
     return amount ? (value >> amount | value << (width - amount)) & (uint64_t)ir_low_bits(width) : value;
@@ -54,5 +55,6 @@ static int128 move_count(const int128 *arguments) {
 const rule_native aarch64_natives[] = {
     {"logical-immediate", 2, logical_immediate}, /* of a value and a width */
     {"move-count", 2, move_count},               /* likewise: the instructions that make it */
+    {"neon-immediate", 1, neon_immediate},
     {0},
 };

@@ -129,6 +129,6 @@ bool aarch64_print_special(printer *out, const char *name, const int128 *argumen
     else if (!strcmp(name, "ordered"))
         print_ordered(out, (ir_access){.bits = (uint64_t)arguments[0]}, (ir_type)arguments[1], arguments[2] != 0);
     else
-        return false;
+        return aarch64_print_neon(out, name, arguments);
     return true;
 }
