@@ -2,6 +2,7 @@
 
 #include "targets/aarch64/aarch64.h"
 #include "targets/arm/arm.h"
+#include "targets/amdgpu/amdgpu.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
@@ -9,6 +10,7 @@
 const target *const all_targets[] = {
     &aarch64_target,
     &arm_target,
+    &amdgpu_target,
     NULL,
 };
 

@@ -39,6 +39,8 @@ struct target_hooks {
     bool jumps_with_stack;       /* whether print_call can put a tail call's arguments in their incoming slots */
     const char *jump;            /* the opcode of an unconditional branch */
     const char *jump_table_kind; /* as Machine IR spells it */
+    /* Optional: whether the block's last instruction names its second successor, so that the jump goes to the first. */
+    bool (*branches_if_false)(const machine_function *function, uint32_t block);
     /* The document's own fields, such as `machineFunctionInfo`; may be NULL. The driver adds `alignment`. */
     void (*print_properties)(printer *out);
     void (*print_stack_parameter)(printer *out, vreg result, const argument_location *location);

@@ -106,6 +106,8 @@ void import_function_attributes(importer *im) {
             vec_push(im->mem, &function->attributes,
                      numeric_attribute(im, kind, LLVMGetEnumAttributeValue(attributes[i])));
     }
+    vec_each (list, &im->source->metadata)
+        vec_push(im->mem, &function->attributes, (ir_attribute){list->key, arena_strdup(im->mem, list->value)});
     uint32_t alignment = LLVMGetAlignment(im->source->ref);
     if (alignment)
         vec_push(im->mem, &function->attributes, numeric_attribute(im, ATTRIBUTE_align, alignment));

@@ -1,7 +1,7 @@
 /* Loads, stores and atomic operations, and the descriptors of their accesses. */
 #include "ir/import/importer.h"
 
-enum { AMDGPU_CONSTANT = 4, AMDGPU_CONSTANT_32 = 6, SINGLE_THREAD_SCOPE = 0, SYSTEM_SCOPE = 1 };
+enum { AMDGPU_LOCAL = 3, AMDGPU_CONSTANT = 4, AMDGPU_CONSTANT_32 = 6, SINGLE_THREAD_SCOPE = 0, SYSTEM_SCOPE = 1 };
 
 static const uint8_t orderings[] = {
     [LLVMAtomicOrderingNotAtomic] = IR_NOT_ATOMIC,
@@ -200,6 +200,7 @@ static void import_cmpxchg(importer *im, LLVMValueRef cmpxchg) {
 
 static void import_fence(importer *im, LLVMValueRef fence) {
     ir_access access = {.bits = IR_UNNAMED_ACCESS};
+    access.space = current_notes(im)->orders_local ? AMDGPU_LOCAL : 0;
     qualify(im, fence, &access);
     im->state = emit2(im, IR_FENCE, IR_STATE, im->state, emit_constant(im, IR_I64, access.bits));
 }

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t location;
     uint8_t log_alignment; /* of the pointer that it loads */
     bool invariant : 1, nontemporal : 1, noundef : 1, unclobbered : 1, uniform : 1, unpredictable : 1;
+    bool orders_local : 1; /* a fence that orders only a GPU's local memory */
 } instruction_notes;
 
 typedef struct intrinsic_translation intrinsic_translation;
@@ -55,6 +56,7 @@ typedef struct {
     LLVMValueRef ref;
     ir_function_summary summary;
     VEC(instruction_notes) instructions;
+    VEC(ir_attribute) metadata; /* the attachments that say how a GPU kernel starts, as lists of numbers */
 } function_notes;
 
 struct ir_module {

@@ -14,7 +14,7 @@ typedef struct {
     pointer_map locations; /* to their index */
     VEC(LLVMValueRef) operands;
     uint32_t renamed;
-    unsigned absolute, align, invariant, noclobber, nontemporal, noundef, profile, range, uniform, unpredictable;
+    unsigned absolute, align, invariant, mmra, noclobber, nontemporal, noundef, profile, range, uniform, unpredictable;
 } note_taker;
 
 static unsigned metadata_kind(const ir_module *module, const char *name) {
@@ -52,6 +52,12 @@ static const uint32_t *read_weights(note_taker *taker, LLVMMetadataRef node, uin
     return weights.count == successors ? weights.items : NULL;
 }
 
+static bool is_string(LLVMValueRef operand, const char *wanted) {
+    unsigned length = 0;
+    const char *chars = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return chars && length == strlen(wanted) && !memcmp(chars, wanted, length);
+}
+
 static void note_attachment(note_taker *taker, instruction_notes *notes, unsigned kind, LLVMMetadataRef node) {
     notes->invariant |= kind == taker->invariant;
     notes->nontemporal |= kind == taker->nontemporal;
@@ -63,6 +69,10 @@ static void note_attachment(note_taker *taker, instruction_notes *notes, unsigne
         notes->range = read_range(taker, node);
     } else if (kind == taker->profile && LLVMIsATerminatorInst(notes->ref)) {
         notes->weights = read_weights(taker, node, LLVMGetNumSuccessors(notes->ref));
+    } else if (kind == taker->mmra) {
+        read_operands(taker, node);
+        notes->orders_local = taker->operands.count == 2 && is_string(taker->operands.items[0], "amdgpu-synchronize-as") &&
+                              is_string(taker->operands.items[1], "local");
     } else if (kind == taker->align) {
         read_operands(taker, node);
         notes->log_alignment = (uint8_t)__builtin_ctzll(LLVMConstIntGetZExtValue(taker->operands.items[0]));
@@ -140,10 +150,30 @@ static const char *string_attribute(arena *mem, LLVMValueRef function, const cha
     return arena_strndup(mem, length ? value : "", length);
 }
 
+static void note_kernel_metadata(note_taker *taker, function_notes *function) {
+    static const char *const keys[] = {"reqd_work_group_size", "llvm.amdgcn.lds.kernel.id"};
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function->ref, &count);
+    for (unsigned i = 0; i < count * COUNT_OF(keys); i++) {
+        const char *key = keys[i / count];
+        if (LLVMValueMetadataEntriesGetKind(entries, i % (unsigned)count) != metadata_kind(taker->module, key))
+            continue;
+        text numbers = {.mem = taker->module->mem};
+        read_operands(taker, LLVMValueMetadataEntriesGetMetadata(entries, i % (unsigned)count));
+        vec_each (operand, &taker->operands)
+            if (is_word(*operand))
+                text_printf(&numbers, "%s%llu", numbers.length ? "," : "", LLVMConstIntGetZExtValue(*operand));
+        vec_push(taker->module->mem, &function->metadata, (ir_attribute){key, text_string(&numbers)});
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
 static void note_function(note_taker *taker, LLVMValueRef ref) {
     arena *mem = taker->module->mem;
     function_notes function = {.ref = ref};
     taker->renamed = 0;
+    if (taker->module->is_amdgpu)
+        note_kernel_metadata(taker, &function);
     settle_type(LLVMGetReturnType(LLVMGlobalGetValueType(ref)));
     for (LLVMValueRef each = LLVMGetFirstParam(ref); each; each = LLVMGetNextParam(each))
         settle_type(LLVMTypeOf(each));
@@ -219,6 +249,7 @@ void import_take_notes(ir_module *module) {
                         .absolute = metadata_kind(module, "absolute_symbol"),
                         .align = metadata_kind(module, "align"),
                         .invariant = metadata_kind(module, "invariant.load"),
+                        .mmra = metadata_kind(module, "mmra"),
                         .noclobber = metadata_kind(module, "amdgpu.noclobber"),
                         .nontemporal = metadata_kind(module, "nontemporal"),
                         .noundef = metadata_kind(module, "noundef"),

@@ -1,0 +1,117 @@
+#include "targets/amdgpu/amdgpu.h"
+
+#include "targets/amdgpu/internal.h"
+
+static bool has_triple(const char *triple) {
+    return !strncmp(triple, "amdgcn", strlen("amdgcn"));
+}
+
+static const char *refuse_triple(const char *triple) {
+    return strstr(triple, "-amdpal") || strstr(triple, "-mesa3d") ? "this system's calling convention" : NULL;
+}
+
+/* There is no library to call: llc has made loops of the long block moves. */
+static ir_import_options import_options(const rule_set *rules, feature_set features) {
+    (void)rules, (void)features;
+    return (ir_import_options){
+        .move_bytes = 16, .max_moves = UINT32_MAX, .max_moves_for_size = UINT32_MAX, .unaligned_moves = true};
+}
+
+static const char *denormal_mode(const ir_function *function, bool single) {
+    const char *mode = single ? ir_function_attribute(function, "denormal-fp-math-f32") : NULL;
+    mode = mode ? mode : ir_function_attribute(function, "denormal-fp-math");
+    return mode ? mode : "ieee";
+}
+
+static bool is_mode(const char *mode, const char *name) {
+    size_t length = strlen(name);
+    return !strncmp(mode, name, length) && (!mode[length] || (mode[length] == ',' && !strcmp(mode + length + 1, name)));
+}
+
+static feature_set function_features(const rule_set *rules, const char *triple, const ir_function *function) {
+    feature_set hsa = strstr(triple, "-amdhsa") != NULL;
+    feature_set flushes = is_mode(denormal_mode(function, true), "preserve-sign");
+    return hsa << rule_set_feature(rules, "hsa") | flushes << rule_set_feature(rules, "flush");
+}
+
+static bool accepts_float_mode(const lowering *lower, diag *why_not) {
+    if (!is_mode(denormal_mode(lower->in, false), "ieee") ||
+        !(lower_has_feature(lower, "flush") || is_mode(denormal_mode(lower->in, true), "ieee")))
+        return diag_fail(why_not, "this mode for denormal numbers");
+    static const char *const switches[] = {"amdgpu-ieee", "amdgpu-dx10-clamp"};
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        const char *value = ir_function_attribute(lower->in, switches[i]);
+        if (value && strcmp(value, "true") != 0)
+            return diag_fail(why_not, "the attribute %s", switches[i]);
+    }
+    return true;
+}
+
+/* These change the instructions or the registers that a generation has by default. */
+static const char *const unsupported_features[] = {
+    "+enable-flat-scratch", "-flat-for-global", "-unaligned-access-mode", "-real-true16", "+max-private-element-size",
+};
+
+static bool accepts_processor(const lowering *lower, diag *why_not) {
+    if (!lower_has_feature(lower, "known-processor"))
+        return diag_fail(why_not, "the processor %s", lower->job->cpu);
+    const char *features = ir_function_attribute(lower->in, "target-features");
+    for (size_t i = 0; features && i < COUNT_OF(unsupported_features); i++)
+        if (strstr(features, unsupported_features[i]))
+            return diag_fail(why_not, "the feature %s", unsupported_features[i]);
+    if (features && strstr(features, lower_has_feature(lower, "gfx11") ? "+wavefrontsize64" : "+wavefrontsize32"))
+        return diag_fail(why_not, "a wave of this size on %s", lower->job->cpu);
+    return true;
+}
+
+static bool accepts(const lowering *lower, diag *why_not) {
+    if (guard_slot(lower->in) != IR_NONE)
+        return diag_fail(why_not, "a stack protector");
+    if (ir_function_attribute(lower->in, "amdgpu-gds-size"))
+        return diag_fail(why_not, "the global data share");
+    return accepts_processor(lower, why_not) && accepts_float_mode(lower, why_not) &&
+           accepts_attributes(lower->in, why_not);
+}
+
+static uint16_t home(const rule_set *rules, ir_type type, bool divergent) {
+    (void)rules;
+    return type == IR_I1 ? BANK_MASK : divergent ? BANK_VECTOR : BANK_SCALAR;
+}
+
+static bool branches_if_false(const machine_function *function, uint32_t block) {
+    return ((const amdgpu_function *)function->target_data)->parks[block] != IR_NONE;
+}
+
+static const target_hooks hooks = {
+    .accepts = accepts,
+    .reshape = amdgpu_reshape,
+    .held_as = amdgpu_held_as,
+    .passed_as = amdgpu_passed_as,
+    .home = home,
+    .mark_divergence = amdgpu_mark_divergence,
+    .lay_out = amdgpu_lay_out,
+    .lower_entry = amdgpu_lower_entry,
+    .lower_intrinsic = amdgpu_lower_intrinsic,
+    .finish = amdgpu_finish,
+    .jump = "S_BRANCH",
+    .branches_if_false = branches_if_false,
+    .print_properties = amdgpu_print_properties,
+    .print_call = amdgpu_print_call,
+    .print_return = amdgpu_print_return,
+    .print_special = amdgpu_print_special,
+};
+
+static const rule_native natives[] = {{0}};
+
+const target amdgpu_target = {
+    .name = "amdgpu",
+    .has_triple = has_triple,
+    .refuse_triple = refuse_triple,
+    .stop_before = "amdgpu-isel",
+    .start_before = "amdgpu-perf-hint",
+    .default_cpu = "gfx900",
+    .natives = natives,
+    .import_options = import_options,
+    .hooks = &hooks,
+    .function_features = function_features,
+};

@@ -1,0 +1,4 @@
+#pragma once
+#include "select/target.h"
+
+extern const target amdgpu_target;

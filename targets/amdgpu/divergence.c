@@ -1,0 +1,272 @@
+/* Which values may differ between the lanes of a wave. llc has structured the control flow, so lanes part only at
+ * llvm.amdgcn.if, else and loop, and those that leave wait in a successor of that block until the others arrive. */
+#include "targets/amdgpu/internal.h"
+
+/* Besides the taints: the value is the set of lanes that a control-flow instruction has parked. */
+enum { HOLDS_LANES = 0x80 };
+
+typedef enum { FOLLOWS_OPERANDS, DIFFERS, SAME, PARKED_LANES } behaviour;
+
+/* An intrinsic of the imported function becomes an operator of the prepared one. */
+static const struct {
+    const char *intrinsic, *operator;
+    behaviour gives;
+} exceptions[] = {
+    {"llvm.amdgcn.workitem.id.x", NULL, DIFFERS},
+    {"llvm.amdgcn.workitem.id.y", NULL, DIFFERS},
+    {"llvm.amdgcn.workitem.id.z", NULL, DIFFERS},
+    {"llvm.amdgcn.mbcnt.lo", "count-low-lanes", DIFFERS},
+    {"llvm.amdgcn.mbcnt.hi", "count-high-lanes", DIFFERS},
+    {"llvm.amdgcn.writelane", "write-lane", DIFFERS},
+    {"llvm.amdgcn.ds.bpermute", "fetch-from-lane", DIFFERS},
+    {NULL, "merge-lanes", DIFFERS},
+    {"llvm.amdgcn.readfirstlane", "read-first-lane", SAME},
+    {"llvm.amdgcn.readlane", "read-lane", SAME},
+    {"llvm.amdgcn.ballot", "ballot", SAME},
+    {"llvm.amdgcn.if", "parked-by-if", PARKED_LANES},
+    {"llvm.amdgcn.else", "parked-by-else", PARKED_LANES},
+    {"llvm.amdgcn.if.break", "add-breaking", PARKED_LANES},
+    {"llvm.amdgcn.loop", NULL, DIFFERS},
+};
+
+typedef struct {
+    const ir_function *function;
+    const uint32_t *parks;
+    uint8_t *marks;
+    uint8_t *operators;  /* a behaviour for each */
+    uint8_t *calls;      /* and for each call */
+    bool *has_waiting;   /* for each block: lanes reach it at different times from a divergent `if` or `else` */
+    bool *leaves_singly; /* for each loop header */
+} analysis;
+
+bool amdgpu_dominates(const ir_function *function, uint32_t above, uint32_t block) {
+    while (block != IR_NONE && block > above)
+        block = function->blocks.items[block].dominator;
+    return block == above;
+}
+
+uint32_t *amdgpu_find_parking(arena *mem, const ir_function *function) {
+    uint32_t *parks = ARENA_ARRAY(mem, uint32_t, function->blocks.count);
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        const ir_block *block = &function->blocks.items[index];
+        parks[index] = IR_NONE;
+        if (block->ending != IR_END_BRANCH || function->nodes.items[block->condition].op != IR_RESULT)
+            continue;
+        const ir_node *call = &function->nodes.items[function->nodes.items[block->condition].args[0]];
+        const char *name = function->calls.items[call->entry].intrinsic;
+        if (name && (intrinsic_is(name, "llvm.amdgcn.if") || intrinsic_is(name, "llvm.amdgcn.else")))
+            parks[index] = block->successors.items[1].block;
+        if (name && intrinsic_is(name, "llvm.amdgcn.loop"))
+            parks[index] = block->successors.items[0].block;
+    }
+    return parks;
+}
+
+uint32_t amdgpu_divergent_loop(const ir_function *function, const uint32_t *parks, uint32_t latch) {
+    const ir_edge *edges = function->blocks.items[latch].successors.items;
+    return parks[latch] != IR_NONE && parks[latch] == edges[0].block ? edges[1].block : IR_NONE;
+}
+
+/* Whether lanes may each have seen the value in a different iteration of a loop. */
+static bool outlives_iteration(const analysis *run, ir_value value, uint32_t user) {
+    const ir_function *function = run->function;
+    const ir_node *node = &function->nodes.items[value];
+    if (node->block == user || node->op == IR_CONST || node->op == IR_SYMBOL || node->op == IR_SLOT)
+        return false;
+    for (uint32_t loop = function->blocks.items[node->block].loop;
+         loop != IR_NONE && !ir_loop_contains(function, loop, user); loop = function->blocks.items[loop].outer_loop)
+        if (run->leaves_singly[loop])
+            return true;
+    return false;
+}
+
+static uint8_t seen_from(const analysis *run, ir_value value, uint32_t user) {
+    if (run->function->nodes.items[value].type == IR_STATE)
+        return 0;
+    return run->marks[value] | (outlives_iteration(run, value, user) ? TAINT_DIVERGENT : 0);
+}
+
+static bool same_input(const ir_function *function, ir_value a, ir_value b) {
+    const ir_node *first = &function->nodes.items[a];
+    const ir_node *second = &function->nodes.items[b];
+    return a == b || (first->op == IR_CONST && second->op == IR_CONST && first->constant == second->constant);
+}
+
+/* Where lanes wait, a value that is undefined for some of them stays uniform only in a scalar register. */
+static uint8_t of_phi(const analysis *run, const ir_node *node) {
+    const ir_function *function = run->function;
+    uint8_t marks = 0;
+    ir_value only = IR_NONE;
+    bool several = false;
+    bool partial = false;
+    vec_each (input, &function->phis.items[node->entry].inputs) {
+        partial |= function->nodes.items[input->value].undefined;
+        if (function->nodes.items[input->value].undefined)
+            continue;
+        marks |= seen_from(run, input->value, node->block);
+        several |= only != IR_NONE && !same_input(function, only, input->value);
+        only = input->value;
+    }
+    if (marks & HOLDS_LANES)
+        return HOLDS_LANES;
+    bool per_lane = marks & TAINT_PER_THREAD || node->type == IR_I1;
+    return run->has_waiting[node->block] && (several || (partial && per_lane)) ? marks | TAINT_DIVERGENT : marks;
+}
+
+static uint8_t behaving(behaviour gives, const ir_node *node, uint8_t operands) {
+    switch (gives) {
+    case DIFFERS: return TAINT_DIVERGENT;
+    case SAME: return 0;
+    case PARKED_LANES: return node->type == IR_I1 ? TAINT_DIVERGENT : HOLDS_LANES;
+    default: return operands;
+    }
+}
+
+static uint8_t of_result(const analysis *run, const ir_node *node) {
+    uint32_t entry = run->function->nodes.items[node->args[0]].entry;
+    uint8_t marks = 0;
+    vec_each (argument, &run->function->calls.items[entry].signature.arguments)
+        marks |= seen_from(run, argument->value, node->block) & TAINT_DIVERGENT;
+    return behaving(run->calls[entry], node, marks);
+}
+
+/* Each lane has private memory of its own, which a flat address may reach. */
+static uint8_t of_load(const analysis *run, const ir_node *node) {
+    ir_access access = {.bits = (uint64_t)run->function->nodes.items[node->args[2]].constant};
+    if (access.space == SPACE_PRIVATE || access.space == SPACE_FLAT)
+        return TAINT_DIVERGENT;
+    bool scalar = (access.invariant || access.unclobbered) && access.space != SPACE_LOCAL &&
+                  ir_access_is_plain(access) && access.log_alignment >= 2;
+    return (seen_from(run, node->args[1], node->block) & TAINT_DIVERGENT) | (scalar ? 0 : TAINT_PER_THREAD);
+}
+
+/* Only the vector unit computes on floats. What merely moves its results stays with them. */
+static uint8_t unit_of(const ir_function *function, const ir_node *node, uint8_t operands) {
+    switch (node->op) {
+    case IR_BITCAST:
+    case IR_LO:
+    case IR_HI:
+    case IR_PAIR:
+    case IR_PIN:
+    case IR_TRUNC:
+    case IR_FNEG:
+    case IR_FABS:
+    case IR_SELECT: return operands & TAINT_PER_THREAD;
+    case IR_CONST: return 0;
+    default:
+        return ir_is_float(node->type) || (node->arity && ir_is_float(function->nodes.items[node->args[0]].type))
+                   ? TAINT_PER_THREAD
+                   : 0;
+    }
+}
+
+static uint8_t of_node(const analysis *run, const ir_node *node) {
+    const ir_signature *signature = &run->function->signature;
+    if (node->type == IR_STATE)
+        return 0;
+    switch (node->op) {
+    case IR_PARAMETER: {
+        const ir_argument *parameter = &signature->arguments.items[node->entry];
+        bool in_memory = signature->convention == CONVENTION_KERNEL && parameter->position != UINT16_MAX;
+        return in_memory || parameter->attributes & IR_INREG ? 0 : TAINT_DIVERGENT;
+    }
+    case IR_PHI: return of_phi(run, node);
+    case IR_RESULT: return of_result(run, node);
+    case IR_LOAD: return of_load(run, node);
+    case IR_RETURNED: return TAINT_DIVERGENT;
+    default: break;
+    }
+    uint8_t operands = 0;
+    for (uint32_t i = 0; i < node->arity; i++)
+        operands |= seen_from(run, node->args[i], node->block);
+    return behaving(run->operators[node->op], node,
+                    (operands & TAINT_DIVERGENT) | unit_of(run->function, node, operands));
+}
+
+static behaviour behaviour_of_call(const ir_call *call) {
+    for (size_t i = 0; call->intrinsic && i < COUNT_OF(exceptions); i++)
+        if (exceptions[i].intrinsic && intrinsic_is(call->intrinsic, exceptions[i].intrinsic))
+            return exceptions[i].gives;
+    return call->pure ? FOLLOWS_OPERANDS : DIFFERS;
+}
+
+static analysis new_analysis(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks) {
+    analysis run = {function,
+                    parks,
+                    ARENA_ARRAY(mem, uint8_t, function->nodes.count),
+                    ARENA_ARRAY(mem, uint8_t, rules->operators.count),
+                    ARENA_ARRAY(mem, uint8_t, function->calls.count),
+                    ARENA_ARRAY(mem, bool, function->blocks.count),
+                    ARENA_ARRAY(mem, bool, function->blocks.count)};
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
+        if (exceptions[i].operator)
+            run.operators[rule_set_operator(rules, exceptions[i].operator)] = (uint8_t)exceptions[i].gives;
+    for (uint32_t index = 0; index < function->calls.count; index++)
+        run.calls[index] = (uint8_t)behaviour_of_call(&function->calls.items[index]);
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        uint32_t loop = amdgpu_divergent_loop(function, parks, index);
+        if (loop != IR_NONE)
+            run.leaves_singly[loop] = true;
+        if (parks[index] != IR_NONE)
+            run.has_waiting[parks[index]] = true;
+    }
+    return run;
+}
+
+/* Marks only grow, except that a phi found to hold parked lanes loses its taints; nothing else has read those. */
+static void settle(const analysis *run) {
+    const ir_function *function = run->function;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (ir_value value = 0; value < function->nodes.count; value++) {
+            uint8_t marks = run->marks[value] | of_node(run, &function->nodes.items[value]);
+            marks = marks & HOLDS_LANES ? HOLDS_LANES : marks;
+            changed |= marks != run->marks[value] && function->phis.count;
+            run->marks[value] = marks;
+        }
+    }
+}
+
+uint8_t *amdgpu_divergence(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks) {
+    analysis run = new_analysis(mem, rules, function, parks);
+    settle(&run);
+    for (ir_value value = 0; value < function->nodes.count; value++)
+        run.marks[value] &= (uint8_t)~HOLDS_LANES;
+    return run.marks;
+}
+
+/* A scalar register or a mask has only the last iteration's value, so such a value must leave its loop by a phi. */
+static bool escapes_unsafely(const analysis *run, ir_value value, uint32_t user) {
+    ir_type type = run->function->nodes.items[value].type;
+    bool kept = run->marks[value] & HOLDS_LANES || (run->marks[value] & TAINT_DIVERGENT && type != IR_I1);
+    return type != IR_STATE && !kept && outlives_iteration(run, value, user);
+}
+
+static bool has_unsafe_escape(const analysis *run) {
+    const ir_function *function = run->function;
+    bool found = false;
+    vec_each (node, &function->nodes) {
+        for (uint32_t i = 0; i < node->arity; i++)
+            found |= escapes_unsafely(run, node->args[i], node->block);
+        if (node->op == IR_CALL)
+            vec_each (argument, &function->calls.items[node->entry].signature.arguments)
+                found |= escapes_unsafely(run, argument->value, node->block);
+    }
+    vec_each (phi, &function->phis)
+        vec_each (input, &phi->inputs)
+            found |= escapes_unsafely(run, input->value, input->block);
+    for (uint32_t index = 0; index < function->blocks.count; index++)
+        vec_each (value, &function->blocks.items[index].returned)
+            found |= escapes_unsafely(run, *value, index);
+    return found;
+}
+
+void amdgpu_mark_divergence(lowering *lower, ir_facts *facts) {
+    const amdgpu_function *plan = lower->target_data;
+    analysis run = new_analysis(lower->mem, lower->rules, lower->out, plan->parks);
+    settle(&run);
+    if (has_unsafe_escape(&run))
+        lower_refuse(lower, "a value that leaves a divergent loop without a phi");
+    for (ir_value value = 0; value < lower->out->nodes.count; value++)
+        facts[value].taints = run.marks[value] & (uint8_t)~HOLDS_LANES;
+}

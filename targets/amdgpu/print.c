@@ -1,0 +1,226 @@
+/* The Machine IR of calls, returns and a function's properties. */
+#include "targets/amdgpu/internal.h"
+
+#include <stdlib.h>
+
+enum { ITEM_BITS = 10, CALLEE_ITEMS = 31, FENCE_METADATA = 1 << 30 };
+static const char scratch_buffer[] = "$sgpr0_sgpr1_sgpr2_sgpr3";
+
+static bool has(const printer *out, const char *feature) {
+    return amdgpu_has(out->function->rules, out->function->features, feature);
+}
+
+static bool restores_lanes(const machine_instruction *instruction) {
+    return instruction->kind == MACHINE_FORM && !strcmp(instruction->use.form->name, "SI_END_CF");
+}
+
+/* Waiting lanes rejoin before anything else in their block runs. */
+static void rejoin_first(machine_block *block) {
+    machine_instruction *all = block->instructions.items;
+    for (uint32_t at = 0, front = 0; at < block->instructions.count; at++) {
+        if (!restores_lanes(&all[at]))
+            continue;
+        machine_instruction moved = all[at];
+        memmove(all + front + 1, all + front, (at - front) * sizeof moved);
+        all[front++] = moved;
+    }
+}
+
+void amdgpu_finish(machine_function *function) {
+    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
+        rejoin_first(&function->blocks[index]);
+    /* A `temp` of the class `mask` is as wide as the wave. */
+    bool narrow = amdgpu_has(function->rules, function->features, "gfx11");
+    vec_each (reg, &function->registers)
+        if (reg->type == IR_NO_TYPE && reg->register_class && !strcmp(reg->register_class, "mask"))
+            reg->register_class = narrow ? "sreg_32_xm0_xexec" : "sreg_64_xexec";
+}
+
+static void print_inputs(printer *out, const amdgpu_function *plan) {
+    text_puts(out->out, "  argumentInfo:\n");
+    if (plan->padding)
+        text_printf(out->out, "    firstKernArgPreloadReg: { reg: '$sgpr%u' }\n", plan->user_registers);
+    for (input_kind kind = 0; kind < INPUT_COUNT; kind++) {
+        if (!plan->inputs[kind].reg)
+            continue;
+        text_printf(out->out, "    %s: { reg: '%s'", amdgpu_input_field(kind), plan->inputs[kind].reg);
+        if (kind >= INPUT_ITEM_X && plan->packed_items)
+            text_printf(out->out, ", mask: %u", ((1U << ITEM_BITS) - 1) << ITEM_BITS * (kind - INPUT_ITEM_X));
+        text_puts(out->out, " }\n");
+    }
+    /* Machine IR has no field for padding, but counts preloaded arguments among the user registers. */
+    if (plan->padding)
+        text_printf(out->out, "  numKernargPreloadSGPRs: %u\n", plan->padding);
+}
+
+static bool has_local_fence(const ir_function *function) {
+    vec_each (node, &function->nodes)
+        if (node->op == IR_FENCE &&
+            ((ir_access){.bits = (uint64_t)function->nodes.items[node->args[1]].constant}).space == SPACE_LOCAL)
+            return true;
+    return false;
+}
+
+void amdgpu_print_properties(printer *out) {
+    const amdgpu_function *plan = out->function->target_data;
+    const ir_function *ir = out->function->ir;
+    const char *lds = ir_function_attribute(ir, "amdgpu-lds-size");
+    if (has_local_fence(ir))
+        text_printf(out->out, "machineMetadataNodes:\n  - '!%d = !{!\"amdgpu-synchronize-as\", !\"local\"}'\n",
+                    FENCE_METADATA);
+    text_printf(out->out, "machineFunctionInfo:\n  ldsSize: %lu\n", lds ? strtoul(lds, NULL, 10) : 0);
+    if (plan->is_kernel)
+        text_printf(out->out, "  isEntryFunction: true\n  explicitKernArgSize: %u\n  maxKernArgAlign: %u\n",
+                    ir->signature.size, ir->signature.alignment ? ir->signature.alignment : 1);
+    else
+        text_puts(out->out, "  frameOffsetReg: '$sgpr33'\n  stackPtrOffsetReg: '$sgpr32'\n");
+    if (!has(out, "gfx11"))
+        text_printf(out->out, "  scratchRSrcReg: '%s'\n", scratch_buffer);
+    if (has(out, "flush"))
+        text_puts(out->out, "  mode: { fp32-input-denormals: false, fp32-output-denormals: false }\n");
+    print_inputs(out, plan);
+}
+
+/* NULL if the function does not have the input. */
+static const char *input_register(printer *out, input_kind kind) {
+    const amdgpu_function *plan = out->function->target_data;
+    uint32_t parameter = plan->inputs[kind].parameter;
+    return parameter == IR_NONE ? NULL : arena_printf(out->mem, "%%%u", out->function->parameters[parameter]);
+}
+
+static const char *packed_items(printer *out) {
+    const amdgpu_function *plan = out->function->target_data;
+    const char *packed = NULL;
+    for (input_kind kind = INPUT_ITEM_X; kind <= INPUT_ITEM_Z; kind++) {
+        const char *item = input_register(out, kind);
+        if (!item || !packed || plan->packed_items) {
+            packed = item ? item : packed;
+            continue;
+        }
+        const char *shifted = print_scratch(out, "vgpr_32");
+        const char *merged = print_scratch(out, "vgpr_32");
+        print_line(out, "{s} = V_LSHLREV_B32_e64 {d}, {s}, implicit $exec", shifted, ITEM_BITS * (kind - INPUT_ITEM_X),
+                   item);
+        print_line(out, "{s} = V_OR_B32_e64 {s}, {s}, implicit $exec", merged, packed, shifted);
+        packed = merged;
+    }
+    return packed;
+}
+
+/* A kernel works out two inputs that a function just hands on. */
+static const char *input_for_callee(printer *out, input_kind kind) {
+    const amdgpu_function *plan = out->function->target_data;
+    const char *number = ir_function_attribute(out->function->ir, "llvm.amdgcn.lds.kernel.id");
+    const char *segment = input_register(out, INPUT_KERNARG);
+    if (plan->is_kernel && kind == INPUT_LDS_KERNEL && number) {
+        const char *made = print_scratch(out, "sgpr_32");
+        print_line(out, "{s} = S_MOV_B32 {s}", made, number);
+        return made;
+    }
+    if (plan->is_kernel && kind == INPUT_IMPLICIT_ARGUMENTS && segment &&
+        !ir_function_attribute(out->function->ir, "amdgpu-no-implicitarg-ptr")) {
+        const char *made = print_scratch(out, "sreg_64");
+        print_line(out, "{s} = S_ADD_U64_PSEUDO {s}, {d}, implicit-def dead $scc", made, segment, plan->implicit_offset);
+        return made;
+    }
+    return kind == INPUT_ITEM_X ? packed_items(out) : input_register(out, kind);
+}
+
+static const char *callee_address(printer *out, const machine_call *call) {
+    const ir_function *ir = out->function->ir;
+    const ir_node *callee = &ir->nodes.items[ir->calls.items[ir->nodes.items[call->node].entry].callee];
+    bool direct = ((ir_symbol_descriptor){.bits = (uint64_t)ir->nodes.items[callee->args[0]].constant}).local;
+    const char *relocation = direct ? "rel32" : "gotprel32";
+    const char *address = print_scratch(out, "sreg_64");
+    print_line(out,
+               "{s} = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-{s}-lo) {s}, target-flags(amdgpu-{s}-hi) {s}, "
+               "implicit-def dead $scc",
+               address, relocation, call->symbol, relocation, call->symbol);
+    if (direct)
+        return address;
+    const char *loaded = print_scratch(out, "sreg_64_xexec");
+    print_line(out, "{s} = S_LOAD_DWORDX2_IMM {s}, 0, 0 :: (dereferenceable invariant load (s64) from got, addrspace 4)",
+               loaded, address);
+    return loaded;
+}
+
+void amdgpu_print_call(printer *out, const machine_call *call) {
+    const char *values[INPUT_COUNT] = {0};
+    text uses = {.mem = out->mem};
+    print_line(out, "ADJCALLSTACKUP 0, 0, implicit-def dead $scc");
+    const char *address = callee_address(out, call);
+    for (input_kind kind = INPUT_DISPATCH; kind <= INPUT_ITEM_X; kind++)
+        if (kind == INPUT_ITEM_X || amdgpu_callee_register(kind) != IR_NONE)
+            values[kind] = input_for_callee(out, kind);
+    if (!has(out, "gfx11")) {
+        values[INPUT_SCRATCH_BUFFER] = print_scratch(out, "sgpr_128");
+        print_line(out, "{s} = COPY {s}", values[INPUT_SCRATCH_BUFFER], scratch_buffer);
+    }
+    for (input_kind kind = 0; kind <= INPUT_ITEM_X; kind++) {
+        if (!values[kind])
+            continue;
+        const char *reg = kind == INPUT_ITEM_X ? amdgpu_register_name(out->mem, 'v', CALLEE_ITEMS, 1)
+                                               : amdgpu_register_name(out->mem, 's', amdgpu_callee_register(kind),
+                                                                      amdgpu_input_registers(kind));
+        print_line(out, "{s} = COPY {s}", reg, values[kind]);
+        text_printf(&uses, ", implicit %s", reg);
+    }
+    print_argument_copies(out, call);
+    print(out, "SI_CALL_ISEL {s}, {s}, csr_amdgpu{s}", address, call->symbol, text_string(&uses));
+    print_argument_uses(out, call);
+    print_result_definitions(out, call);
+    print_end_line(out);
+    print_line(out, "ADJCALLSTACKDOWN 0, 0, implicit-def dead $scc");
+    print_result_copies(out, call);
+}
+
+void amdgpu_print_return(printer *out) {
+    const amdgpu_function *plan = out->function->target_data;
+    print(out, plan->is_kernel ? "S_ENDPGM 0" : "SI_RETURN");
+    print_returned_uses(out, " ");
+    print_end_line(out);
+}
+
+/* LLVM numbers the orderings with a gap. */
+static void print_fence(printer *out, ir_access access) {
+    const ir_access_entry *entry = &out->function->ir->accesses.items[access.index];
+    print(out, "{d}, {d}", access.ordering + 1, entry->scope_number);
+    if (access.space == SPACE_LOCAL)
+        print(out, ", mmra !{d}", FENCE_METADATA);
+}
+
+/* What differs between generations only in its spelling. */
+static const struct {
+    const char *name, *feature, *with, *without;
+} spellings[] = {
+    {"wave", "gfx11", "B32", "B64"},
+    {"exec", "gfx11", "$exec_lo", "$exec"},
+    {"vcc", "gfx11", "$vcc_lo", "$vcc"},
+    {"ds", "gfx9", "_gfx9", ""},
+    {"ds-uses", "gfx9", "implicit $exec", "implicit $m0, implicit $exec"},
+};
+
+/* Besides the spellings: @other is the second successor, @fence ACCESS gives the operands of a fence, and @early TYPE ACCESS and @ec TYPE ACCESS mark
+ * a scalar load that may be replayed after it has written part of its result. */
+bool amdgpu_print_special(printer *out, const char *name, const int128 *arguments) {
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (!strcmp(name, spellings[i].name)) {
+            text_puts(out->out, has(out, spellings[i].feature) ? spellings[i].with : spellings[i].without);
+            return true;
+        }
+    }
+    if (!strcmp(name, "other")) {
+        print(out, "%bb.{d}", out->function->ir->blocks.items[out->block].successors.items[1].block);
+        return true;
+    }
+    if (!strcmp(name, "fence")) {
+        print_fence(out, (ir_access){.bits = (uint64_t)arguments[0]});
+        return true;
+    }
+    if (strcmp(name, "early") != 0 && strcmp(name, "ec") != 0)
+        return false;
+    ir_access access = {.bits = (uint64_t)arguments[1]};
+    if (has(out, "xnack") && 8U << access.log_alignment < ir_size((ir_type)arguments[0]))
+        text_puts(out->out, name[1] == 'c' ? "_ec" : "early-clobber ");
+    return true;
+}

@@ -1,0 +1,171 @@
+/* Copies a function block by block; reshape.h says into what. */
+#include "targets/amdgpu/reshape.h"
+
+/* No lane has more private memory than this, so the address of a slot is far from negative. */
+enum { MAX_SCRATCH_ADDRESS = (1 << 24) - 1 };
+
+ir_value reshape_node(reshaper *copy, ir_op op, ir_type type, const ir_value *args) {
+    ir_node node = copy->place;
+    node.op = op;
+    node.type = type;
+    node.arity = copy->lower->rules->operators.items[op].info.arity;
+    memcpy(node.args, args, node.arity * sizeof *args);
+    vec_push(copy->mem, &copy->out->nodes, node);
+    return copy->out->nodes.count - 1;
+}
+
+ir_value reshape_constant(reshaper *copy, ir_type type, uint128 bits) {
+    ir_value value = RESHAPE(copy, IR_CONST, type, 0);
+    vec_last(&copy->out->nodes).constant = bits;
+    return value;
+}
+
+ir_value reshape_undefined(reshaper *copy, ir_type type) {
+    ir_value value = reshape_constant(copy, type, 0);
+    vec_last(&copy->out->nodes).undefined = true;
+    return value;
+}
+
+typedef struct {
+    uint32_t phi, input;
+} phi_use;
+typedef VEC(phi_use) phi_uses;
+
+/* Makes a phi for each lane, and gives for each block the old inputs that come from it. */
+static phi_uses *plan_phis(reshaper *copy) {
+    const ir_function *in = copy->in;
+    phi_uses *fed_by = ARENA_ARRAY(copy->mem, phi_uses, in->blocks.count);
+    index_vec blocks = {0};
+    for (uint32_t index = 0; index < in->phis.count; index++) {
+        const ir_phi *old = &in->phis.items[index];
+        const ir_node *node = &in->nodes.items[old->node];
+        copy->first_phi[index] = copy->out->phis.count;
+        for (uint32_t lane = 0; lane < ir_lanes(node->type); lane++) {
+            ir_phi phi = *old;
+            phi.inputs.items = arena_copy(copy->mem, old->inputs.items, old->inputs.count * sizeof(ir_phi_input));
+            vec_push(copy->mem, &copy->out->phis, phi);
+            vec_push(copy->mem, &blocks, node->block);
+        }
+        for (uint32_t input = 0; input < old->inputs.count; input++)
+            vec_push(copy->mem, &fed_by[old->inputs.items[input].block], (phi_use){index, input});
+    }
+    copy->phi_blocks = blocks.items;
+    return fed_by;
+}
+
+static lanes copy_phi(reshaper *copy, const ir_node *old) {
+    lanes made = new_lanes(copy, ir_lanes(old->type));
+    for (uint32_t lane = 0; lane < made.count; lane++) {
+        uint32_t entry = copy->first_phi[old->entry] + lane;
+        made.items[lane] = copy->out->phis.items[entry].node = RESHAPE(copy, IR_PHI, ir_lane_type(old->type), 0);
+        vec_last(&copy->out->nodes).entry = entry;
+    }
+    return made;
+}
+
+static void feed_phis(reshaper *copy, const phi_uses *uses) {
+    vec_each (use, uses) {
+        lanes given = copy->copies[copy->in->phis.items[use->phi].inputs.items[use->input].value];
+        for (uint32_t lane = 0; lane < given.count; lane++) {
+            uint32_t entry = copy->first_phi[use->phi] + lane;
+            ir_value value = given.items[lane];
+            copy->out->phis.items[entry].inputs.items[use->input].value =
+                reshaped(copy, value)->type == IR_I1 ? masks_phi_input(copy, entry, value) : value;
+        }
+    }
+}
+
+static void copy_node(reshaper *copy, ir_value value) {
+    const ir_node *node = &copy->in->nodes.items[value];
+    switch (node->op) {
+    case IR_PARAMETER:
+    case IR_RESULT: return; /* set with the start of the function, or with the call */
+    case IR_CALL: reshape_call(copy, value); return;
+    case IR_PHI: copy->copies[value] = copy_phi(copy, node); return;
+    default: copy->copies[value] = lanes_of_node(copy, node);
+    }
+    if (node->op == IR_START)
+        masks_start_block(copy);
+    if (value == 0)
+        reshape_parameters(copy, copy->copies[0].items[0]);
+}
+
+static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
+    const ir_block *old = &copy->in->blocks.items[index];
+    ir_block *block = &copy->out->blocks.items[index];
+    block->first = copy->out->nodes.count;
+    for (ir_value value = old->first; value < old->end && !copy->lower->failed; value++) {
+        const ir_node *node = &copy->in->nodes.items[value];
+        copy->place = (ir_node){.block = index, .location = node->location, .source = node->source};
+        copy_node(copy, value);
+    }
+    if (copy->lower->failed)
+        return;
+    feed_phis(copy, feeds);
+    block->state = copy->copies[old->state].items[0];
+    if (old->ending == IR_END_BRANCH || old->ending == IR_END_DISPATCH)
+        block->condition = copy->copies[old->condition].items[0];
+    reshape_returned(copy, old, block);
+    block->end = copy->out->nodes.count;
+}
+
+static void add_promise(reshaper *copy, ir_value value, ir_facts facts) {
+    ir_function *out = copy->out;
+    if (!out->promises.count || vec_last(&out->promises).value <= value)
+        vec_push(copy->mem, &out->promises, (ir_promise){.value = value, .facts = facts});
+}
+
+static void copy_promises(reshaper *copy) {
+    const ir_function *in = copy->in;
+    ir_facts slot = ir_facts_unknown(IR_I32);
+    slot.umax = MAX_SCRATCH_ADDRESS;
+    ir_facts_tighten(&slot, IR_I32);
+    uint32_t next = 0;
+    for (ir_value value = 0; value < in->nodes.count; value++) {
+        lanes made = copy->copies[value];
+        if (in->nodes.items[value].op == IR_SLOT)
+            add_promise(copy, made.items[0], slot);
+        for (; next < in->promises.count && in->promises.items[next].value == value; next++)
+            for (uint32_t lane = 0; lane < made.count; lane++)
+                if (reshaped(copy, made.items[lane])->source == in->nodes.items[value].source)
+                    add_promise(copy, made.items[lane], in->promises.items[next].facts);
+    }
+}
+
+static ir_function *without_code(arena *mem, const ir_function *in) {
+    ir_function *out = ARENA_NEW(mem, ir_function);
+    *out = (ir_function){.mem = mem,
+                         .name = in->name,
+                         .pointer_bits = in->pointer_bits,
+                         .attributes = in->attributes,
+                         .blocks = in->blocks,
+                         .accesses = in->accesses,
+                         .symbols = in->symbols,
+                         .slots = in->slots};
+    out->blocks.items = arena_copy(mem, in->blocks.items, in->blocks.count * sizeof(ir_block));
+    return out;
+}
+
+const ir_function *amdgpu_reshape(lowering *lower) {
+    const ir_function *in = lower->in;
+    amdgpu_function *plan = lower->target_data = ARENA_NEW(lower->mem, amdgpu_function);
+    plan->parks = amdgpu_find_parking(lower->mem, in);
+    amdgpu_plan_inputs(lower, plan);
+    reshaper copy = {lower->mem,
+                     lower,
+                     plan,
+                     in,
+                     without_code(lower->mem, in),
+                     .copies = ARENA_ARRAY(lower->mem, lanes, in->nodes.count),
+                     .first_phi = ARENA_ARRAY(lower->mem, uint32_t, in->phis.count),
+                     .carried = ARENA_ARRAY(lower->mem, carried_masks, in->blocks.count)};
+    const phi_uses *fed_by = plan_phis(&copy);
+    masks_plan(&copy);
+    for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
+        copy_block(&copy, index, &fed_by[index]);
+    if (!lower->failed) {
+        masks_finish(&copy);
+        copy_promises(&copy);
+    }
+    return copy.out;
+}
