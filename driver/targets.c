@@ -1,8 +1,8 @@
 #include "driver/targets.h"
 
 #include "targets/aarch64/aarch64.h"
-#include "targets/arm/arm.h"
 #include "targets/amdgpu/amdgpu.h"
+#include "targets/arm/arm.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>

@@ -110,7 +110,8 @@ static void print_ending(printer *out, const ir_block *ir, const machine_block *
     out->location = ir->location;
     bool inverted = out->hooks->branches_if_false && out->hooks->branches_if_false(out->function, out->block);
     if (ir->ending == IR_END_JUMP || ir->ending == IR_END_BRANCH)
-        print_line(out, "{s} %bb.{d}", out->hooks->jump, (inverted ? ir->successors.items[0] : vec_last(&ir->successors)).block);
+        print_line(out, "{s} %bb.{d}", out->hooks->jump,
+                   (inverted ? ir->successors.items[0] : vec_last(&ir->successors)).block);
     if (!block->returned)
         return;
     print_guard_check(out);

@@ -71,7 +71,8 @@ static void note_attachment(note_taker *taker, instruction_notes *notes, unsigne
         notes->weights = read_weights(taker, node, LLVMGetNumSuccessors(notes->ref));
     } else if (kind == taker->mmra) {
         read_operands(taker, node);
-        notes->orders_local = taker->operands.count == 2 && is_string(taker->operands.items[0], "amdgpu-synchronize-as") &&
+        notes->orders_local = taker->operands.count == 2 &&
+                              is_string(taker->operands.items[0], "amdgpu-synchronize-as") &&
                               is_string(taker->operands.items[1], "local");
     } else if (kind == taker->align) {
         read_operands(taker, node);

@@ -107,8 +107,8 @@ static void plan_kernel(const lowering *lower, amdgpu_function *plan) {
     plan->user_registers = place_kernel_inputs(lower, plan, INPUT_SCRATCH_BUFFER, INPUT_FLAT_SCRATCH, 0);
     /* Some processors start a wave wrongly unless sixteen registers are initialised. */
     if (lower_has_feature(lower, "user-sgpr-init16-bug"))
-        plan->padding = PADDED_REGISTERS - place_kernel_inputs(lower, plan, INPUT_GROUP_X, INPUT_GROUP_Z,
-                                                               plan->user_registers);
+        plan->padding =
+            PADDED_REGISTERS - place_kernel_inputs(lower, plan, INPUT_GROUP_X, INPUT_GROUP_Z, plan->user_registers);
     place_kernel_inputs(lower, plan, INPUT_GROUP_X, INPUT_WAVE_OFFSET, plan->user_registers + plan->padding);
     plan->packed_items = lower_has_feature(lower, "gfx11");
     for (input_kind kind = INPUT_ITEM_X; kind <= INPUT_ITEM_Z; kind++)
@@ -130,7 +130,8 @@ void amdgpu_plan_inputs(const lowering *lower, amdgpu_function *plan) {
         if (kind >= INPUT_ITEM_X && is_wanted(lower->in, kind))
             plan->inputs[kind].reg = amdgpu_register_name(lower->mem, 'v', CALLEE_ITEMS, 1);
         else if (kinds[kind].in_callee != IR_NONE && is_wanted(lower->in, kind))
-            plan->inputs[kind].reg = amdgpu_register_name(lower->mem, 's', kinds[kind].in_callee, kinds[kind].registers);
+            plan->inputs[kind].reg =
+                amdgpu_register_name(lower->mem, 's', kinds[kind].in_callee, kinds[kind].registers);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Phis of conditions. A mask is one register for the whole wave, and an instruction that writes it spoils the bits of
- * inactive lanes. So where some lanes already wait in a phi's block, a later predecessor merges its bits into theirs. */
+ * inactive lanes. So where some lanes already wait in a phi's block, a later predecessor merges its bits into theirs.
+ */
 #include "targets/amdgpu/reshape.h"
 
 static void carry_around(reshaper *copy, uint32_t exit_phi, uint32_t latch, uint32_t header) {
@@ -66,9 +67,8 @@ static ir_value waiting_bits(const reshaper *copy, uint32_t phi, uint32_t block,
         if (copy->plan->parks[input->block] != join)
             continue;
         uint32_t header = amdgpu_divergent_loop(in, copy->plan->parks, input->block);
-        bool waits = header != IR_NONE
-                         ? ir_loop_contains(in, header, block)
-                         : (after || input->block != block) && amdgpu_dominates(in, input->block, block);
+        bool waits = header != IR_NONE ? ir_loop_contains(in, header, block)
+                                       : (after || input->block != block) && amdgpu_dominates(in, input->block, block);
         uint32_t made = header != IR_NONE ? 2 * header : 2 * input->block + 1;
         if (waits && made >= latest) {
             latest = made;

@@ -96,9 +96,9 @@ static ir_value store(reshaper *copy, const ir_node *old, ir_value *args) {
 static bool is_packed(const reshaper *copy, const ir_node *old) {
     if (!ir_is_vector(old->type) || ir_bits(old->type) != 16 || !lower_has_feature(copy->lower, "gfx9"))
         return false;
-    static const ir_op packed[] = {IR_ADD,     IR_SUB,     IR_MUL,     IR_AND,     IR_OR,   IR_XOR,     IR_UMIN,
-                                   IR_UMAX,    IR_SMIN,    IR_SMAX,    IR_SHL,     IR_LSHR, IR_ASHR,    IR_UADDSAT,
-                                   IR_SADDSAT, IR_USUBSAT, IR_SSUBSAT, IR_FADD,    IR_FSUB, IR_FMUL,    IR_FMA,
+    static const ir_op packed[] = {IR_ADD,     IR_SUB,     IR_MUL,     IR_AND,     IR_OR,          IR_XOR,  IR_UMIN,
+                                   IR_UMAX,    IR_SMIN,    IR_SMAX,    IR_SHL,     IR_LSHR,        IR_ASHR, IR_UADDSAT,
+                                   IR_SADDSAT, IR_USUBSAT, IR_SSUBSAT, IR_FADD,    IR_FSUB,        IR_FMUL, IR_FMA,
                                    IR_FNEG,    IR_FABS,    IR_FMINNUM, IR_FMAXNUM, IR_CANONICALIZE};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(packed); i++)
@@ -265,7 +265,8 @@ static lanes of_vector_node(reshaper *copy, const ir_node *old, const ir_value *
 lanes lanes_of_node(reshaper *copy, const ir_node *old) {
     if (old->op == IR_CONST) {
         ir_type lane = ir_lane_type(old->type);
-        return repeated(copy, old->undefined ? reshape_undefined(copy, lane) : reshape_constant(copy, lane, old->constant),
+        return repeated(copy,
+                        old->undefined ? reshape_undefined(copy, lane) : reshape_constant(copy, lane, old->constant),
                         old->type);
     }
     ir_value args[IR_MAX_ARITY] = {0};

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { ITEM_BITS = 10, CALLEE_ITEMS = 31, FENCE_METADATA = 1 << 30 };
+enum { ITEM_BITS = 10, CALLEE_ITEMS = 31 };
 static const char scratch_buffer[] = "$sgpr0_sgpr1_sgpr2_sgpr3";
 
 static bool has(const printer *out, const char *feature) {
@@ -53,21 +53,10 @@ static void print_inputs(printer *out, const amdgpu_function *plan) {
         text_printf(out->out, "  numKernargPreloadSGPRs: %u\n", plan->padding);
 }
 
-static bool has_local_fence(const ir_function *function) {
-    vec_each (node, &function->nodes)
-        if (node->op == IR_FENCE &&
-            ((ir_access){.bits = (uint64_t)function->nodes.items[node->args[1]].constant}).space == SPACE_LOCAL)
-            return true;
-    return false;
-}
-
 void amdgpu_print_properties(printer *out) {
     const amdgpu_function *plan = out->function->target_data;
     const ir_function *ir = out->function->ir;
     const char *lds = ir_function_attribute(ir, "amdgpu-lds-size");
-    if (has_local_fence(ir))
-        text_printf(out->out, "machineMetadataNodes:\n  - '!%d = !{!\"amdgpu-synchronize-as\", !\"local\"}'\n",
-                    FENCE_METADATA);
     text_printf(out->out, "machineFunctionInfo:\n  ldsSize: %lu\n", lds ? strtoul(lds, NULL, 10) : 0);
     if (plan->is_kernel)
         text_printf(out->out, "  isEntryFunction: true\n  explicitKernArgSize: %u\n  maxKernArgAlign: %u\n",
@@ -120,7 +109,8 @@ static const char *input_for_callee(printer *out, input_kind kind) {
     if (plan->is_kernel && kind == INPUT_IMPLICIT_ARGUMENTS && segment &&
         !ir_function_attribute(out->function->ir, "amdgpu-no-implicitarg-ptr")) {
         const char *made = print_scratch(out, "sreg_64");
-        print_line(out, "{s} = S_ADD_U64_PSEUDO {s}, {d}, implicit-def dead $scc", made, segment, plan->implicit_offset);
+        print_line(out, "{s} = S_ADD_U64_PSEUDO {s}, {d}, implicit-def dead $scc", made, segment,
+                   plan->implicit_offset);
         return made;
     }
     return kind == INPUT_ITEM_X ? packed_items(out) : input_register(out, kind);
@@ -139,7 +129,8 @@ static const char *callee_address(printer *out, const machine_call *call) {
     if (direct)
         return address;
     const char *loaded = print_scratch(out, "sreg_64_xexec");
-    print_line(out, "{s} = S_LOAD_DWORDX2_IMM {s}, 0, 0 :: (dereferenceable invariant load (s64) from got, addrspace 4)",
+    print_line(out,
+               "{s} = S_LOAD_DWORDX2_IMM {s}, 0, 0 :: (dereferenceable invariant load (s64) from got, addrspace 4)",
                loaded, address);
     return loaded;
 }
@@ -185,8 +176,6 @@ void amdgpu_print_return(printer *out) {
 static void print_fence(printer *out, ir_access access) {
     const ir_access_entry *entry = &out->function->ir->accesses.items[access.index];
     print(out, "{d}, {d}", access.ordering + 1, entry->scope_number);
-    if (access.space == SPACE_LOCAL)
-        print(out, ", mmra !{d}", FENCE_METADATA);
 }
 
 /* What differs between generations only in its spelling. */
@@ -200,8 +189,8 @@ static const struct {
     {"ds-uses", "gfx9", "implicit $exec", "implicit $m0, implicit $exec"},
 };
 
-/* Besides the spellings: @other is the second successor, @fence ACCESS gives the operands of a fence, and @early TYPE ACCESS and @ec TYPE ACCESS mark
- * a scalar load that may be replayed after it has written part of its result. */
+/* Besides the spellings: @other is the second successor, @fence ACCESS gives the operands of a fence, and @early TYPE
+ * ACCESS and @ec TYPE ACCESS mark a scalar load that may be replayed after it has written part of its result. */
 bool amdgpu_print_special(printer *out, const char *name, const int128 *arguments) {
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         if (!strcmp(name, spellings[i].name)) {

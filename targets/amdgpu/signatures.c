@@ -175,5 +175,6 @@ void reshape_call(reshaper *copy, ir_value old) {
     const ir_call *call = &copy->in->calls.items[node->entry];
     ir_value state = copy->copies[node->args[0]].items[0];
     copy->copies[old] = new_lanes(copy, 1);
-    copy->copies[old].items[0] = call->intrinsic ? call_for_each_lane(copy, call, state) : call_function(copy, call, state);
+    copy->copies[old].items[0] =
+        call->intrinsic ? call_for_each_lane(copy, call, state) : call_function(copy, call, state);
 }
