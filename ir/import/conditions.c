@@ -115,7 +115,8 @@ void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_ed
     bool may_split = flow->im->options->split_conditions && !terminator_of(flow, block)->unpredictable &&
                      edges[0].block != edges[1].block;
     connective kind = may_split ? take_apart(whole.condition, parent, operands) : LEAF;
-    if (kind == LEAF || merge_well(operands[0], operands[1], kind))
+    float early_exit = edges[kind == CONJUNCTION].probability;
+    if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind))
         branch_on_leaf(flow, whole);
     else
         split(flow, whole, parent, kind);

@@ -20,7 +20,8 @@ static const char *refuse_triple(const char *triple) {
 static ir_import_options import_options(const rule_set *rules, feature_set features) {
     (void)rules;
     return (ir_import_options){.min_jump_table = features & FEATURE_OPTSIZE ? 4 : 10,
-                               .split_conditions = true,
+                               .split_conditions = !(features & FEATURE_OPTSIZE),
+                               .min_early_exit = 0.3F,
                                .move_bytes = 16,
                                .max_moves = 16,
                                .max_moves_for_size = 6,
