@@ -145,6 +145,29 @@ define i1 @carry_by_ties(i32 %a, i32 %b, i32 %u, i32 %v, ptr %p) nounwind {
   ret i1 %r
 }
 
+; count(aarch64): 2 adcs
+; count(aarch64): 5
+define i32 @carries_kept_in_words(i32 %a0, i32 %b0, i32 %a1, i32 %b1, i32 %a2, i32 %b2) nounwind {
+  %s0 = add i32 %a0, %b0
+  %some = icmp ne i32 %b0, 0
+  %below0 = icmp ult i32 %s0, %a0
+  %out0 = select i1 %some, i1 %below0, i1 false
+  %c0 = zext i1 %out0 to i32
+  %t1 = add i32 %c0, %b1
+  %s1 = add i32 %t1, %a1
+  %tie1 = icmp eq i32 %t1, 0
+  %below1 = icmp ult i32 %s1, %a1
+  %bit1 = zext i1 %below1 to i32
+  %c1 = select i1 %tie1, i32 %c0, i32 %bit1
+  %t2 = add i32 %c1, %a2
+  %s2 = add i32 %t2, %b2
+  %tie2 = icmp eq i32 %s2, %a2
+  %below2 = icmp ult i32 %s2, %a2
+  %bit2 = zext i1 %below2 to i32
+  %r = select i1 %tie2, i32 %c1, i32 %bit2
+  ret i32 %r
+}
+
 ; expect(aarch64): sbcs
 ; count(aarch64): 4
 define i1 @two_word_key(i32 %a0, i32 %a1, i32 %b0, i32 %b1) nounwind {
