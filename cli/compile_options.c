@@ -33,6 +33,7 @@ const cli_option cli_session_options[] = {
 
 const cli_option cli_selection_options[] = {
     {"--fallback", "llvm|none", "leave what eqsel cannot select to LLVM (the default), or fail"},
+    {"--greedy", NULL, "apply the same rules greedily, keeping no alternatives, as a baseline"},
     {"--bisect", "N", "stop optional rewriting after N steps, and name the last"},
     {"-j", "N", "select on N threads (default: one for each core)"},
     {0},
@@ -80,7 +81,8 @@ compile_options cli_compile_options(const cli_arguments *arguments) {
         .llc = read_llc_options(arguments),
         .session = {.rule_files = cli_values(arguments, "--rules"),
                     .disabled_rules = cli_values(arguments, "--disable-rule"),
-                    .cost_file = cli_value(arguments, "--cost-model", NULL)},
+                    .cost_file = cli_value(arguments, "--cost-model", NULL),
+                    .greedy = cli_has(arguments, "--greedy")},
         .selection = {.threads = (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0),
                       .bisect = cli_has(arguments, "--bisect"),
                       .bisect_steps = cli_integer(arguments, "--bisect", 0, INT64_MAX, 0)},

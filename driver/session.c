@@ -80,7 +80,7 @@ session *session_new(arena *mem, const target *chosen, const session_options *op
     loaded->selector = (selector){.target = chosen,
                                   .rules = loaded->rules,
                                   .matchers = rule_matchers_new(mem, loaded->rules, disabled),
-                                  .options = {.level = 2}};
+                                  .options = {.level = 2, .greedy = options->greedy}};
     selector_index_rules(mem, &loaded->selector, disabled);
     loaded->load_seconds = clock_seconds() - start;
     return loaded;

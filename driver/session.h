@@ -6,6 +6,7 @@ typedef struct {
     string_vec rule_files; /* read after the built-in rules */
     string_vec disabled_rules;
     const char *cost_file; /* serves every processor; or NULL */
+    bool greedy;           /* as in select_options */
 } session_options;
 
 typedef struct {

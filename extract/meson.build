@@ -5,6 +5,7 @@ library_sources += files(
   'fast.c',
   'first_choice.c',
   'index.c',
+  'munch.c',
   'program.c',
   'reduce.c',
   'search.c',

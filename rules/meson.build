@@ -5,6 +5,7 @@ library_sources += files(
   'fold.c',
   'forms.c',
   'graph.c',
+  'greedy.c',
   'meaning.c',
   'patterns.c',
   'reader/declare.c',

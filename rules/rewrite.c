@@ -1,20 +1,10 @@
 /* Applying rewrites to a graph of values. */
 #include "egraph/saturate.h"
-#include "rules/patterns.h"
+#include "rules/rewriting.h"
 
 /* An optional rule makes no new class from classes of this generation. So saturation ends whatever the rules are, and
  * rules that feed each other swell one place a little instead of spending the whole graph's budget there. */
 enum { LAST_GENERATION = 3 };
-
-typedef struct {
-    value_graph *graph;
-    egraph *classes;
-    rewrite_log *log;
-    rule_env env;
-    uint8_t generation; /* of what the match that was accepted last would make */
-    bool unfolded;      /* the rule gives a way to compute a constant, so its nodes must not fold */
-    enode last;         /* the node that was built last */
-} rewriting;
 
 static uint8_t latest_generation(const value_info *infos, const ematch_shape *shape, const eclass *registers) {
     uint8_t latest = 0;
@@ -72,12 +62,12 @@ static uint32_t build_node(void *context, ir_op op, ir_type type, const uint32_t
     return run->unfolded ? graph_add_unfolded(run->graph, op, type, args) : graph_add(run->graph, op, type, args);
 }
 
-static void build_results(rewriting *run, const rule *entry, const rule_binding *root) {
+uint32_t rewriting_build(rewriting *run, const rule *entry, const rule_binding *root,
+                         eclass values[RULE_MAX_VARIABLES]) {
     uint32_t count = 0;
-    eclass values[RULE_MAX_VARIABLES];
     run->unfolded = entry->patterns.items[0]->kind == TERM_CONSTANT;
     graph_attribute(run->graph, entry, root->value, run->generation);
-    for (; count < entry->results.count && count < COUNT_OF(values); count++) {
+    for (; count < entry->results.count && count < RULE_MAX_VARIABLES; count++) {
         const term *result = entry->results.items[count];
         values[count] = term_build(result, &run->env, &(term_builder){build_constant, build_node, run});
         /* A constant is lowered like any other value of its type, and keeps the outermost node of that. */
@@ -85,32 +75,48 @@ static void build_results(rewriting *run, const rule *entry, const rule_binding 
             values[count] = graph_add_unfolded(run->graph, run->last.op, run->last.sort, run->last.args);
     }
     graph_attribute(run->graph, NULL, 0, 0);
-    /* Merging improves facts, and every result must see those that the conditions saw. */
-    for (uint32_t index = 0; index < count; index++)
-        graph_merge(run->graph, root->value, values[index]);
+    return count;
 }
 
-static void record(rewrite_log *log, const rule *entry) {
+void rewriting_record(const rewriting *run, const rule *entry, enode_id first_new) {
+    rewrite_log *log = run->log;
+    if (!log)
+        return;
     if (entry->kind == RULE_OPTIONAL) {
         log->steps++;
         log->last = entry;
     }
     if (log->fired)
         log->fired[entry->index]++;
+    if (log->watch)
+        log->watch(log->context, run->graph, entry, run->env.bindings, first_new);
+}
+
+bool rewriting_accepts(rewriting *run, const ematch_shape *shape, const eclass *registers) {
+    const rule_query *query = shape->owner;
+    if (!accept_again(run, shape, registers))
+        return false;
+    ir_type type = run->env.bindings[query->root].type;
+    vec_each (result, &query->entry->results)
+        if (term_checked_type(graph_rules(run->graph), *result, &run->env) != type)
+            return false;
+    return true;
 }
 
 static void apply_match(rewriting *run, const ematch_shape *shape, const eclass *registers) {
-    const rule_query *query = shape->owner;
-    if (!accept_again(run, shape, registers))
+    if (!rewriting_accepts(run, shape, registers))
         return;
+    const rule_query *query = shape->owner;
     rule_binding root = run->env.bindings[query->root];
-    vec_each (result, &query->entry->results)
-        if (term_checked_type(graph_rules(run->graph), *result, &run->env) != root.type)
-            return;
     uint64_t version = egraph_version(run->classes);
-    build_results(run, query->entry, &root);
-    if (run->log && egraph_version(run->classes) != version)
-        record(run->log, query->entry);
+    enode_id first_new = egraph_id_limit(run->classes);
+    eclass values[RULE_MAX_VARIABLES];
+    uint32_t count = rewriting_build(run, query->entry, &root, values);
+    /* Merging improves facts, and every result must see those that the conditions saw. */
+    for (uint32_t index = 0; index < count; index++)
+        graph_merge(run->graph, root.value, values[index]);
+    if (egraph_version(run->classes) != version)
+        rewriting_record(run, query->entry, first_new);
 }
 
 static void apply(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count) {
@@ -118,7 +124,7 @@ static void apply(void *context, const ematch_shape *shape, const eclass *regist
         apply_match(context, shape, registers + (index * shape->register_count));
 }
 
-static rewriting start(value_graph *graph, rewrite_log *log, rule_binding *bindings) {
+rewriting rewriting_start(value_graph *graph, rewrite_log *log, rule_binding *bindings) {
     return (rewriting){
         .graph = graph, .classes = graph_egraph(graph), .log = log, .env = {bindings, graph_features(graph)}};
 }
@@ -126,14 +132,14 @@ static rewriting start(value_graph *graph, rewrite_log *log, rule_binding *bindi
 saturation_report rewrite_saturate(value_graph *graph, const rule_matchers *matchers, saturation_budget budget,
                                    rewrite_log *log) {
     rule_binding bindings[RULE_MAX_VARIABLES];
-    rewriting run = start(graph, log, bindings);
+    rewriting run = rewriting_start(graph, log, bindings);
     return egraph_saturate(run.classes, &(erewriter){matchers->rewrites, accept, apply, &run}, budget);
 }
 
 bool rewrite_expand(value_graph *graph, const rule_matchers *matchers, const eclass *classes, uint32_t count,
                     rewrite_log *log) {
     rule_binding bindings[RULE_MAX_VARIABLES];
-    rewriting run = start(graph, log, bindings);
+    rewriting run = rewriting_start(graph, log, bindings);
     uint64_t version = egraph_version(run.classes);
     egraph_rewrite_classes(run.classes, &(erewriter){matchers->expansions, accept, apply, &run}, classes, count);
     return egraph_version(run.classes) != version;

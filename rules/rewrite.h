@@ -14,6 +14,10 @@ typedef struct {
     uint64_t step_limit; /* no more are made once `steps` reaches it */
     const rule *last;    /* the last of them */
     uint32_t *fired;     /* for each of set->rules, how often it changed a graph; or NULL */
+    /* Sees each rewrite that changed a graph, before it is rebuilt; or NULL. Its new nodes start at `first_new`. */
+    void (*watch)(void *context, const value_graph *graph, const rule *entry, const rule_binding *bindings,
+                  enode_id first_new);
+    void *context;
 } rewrite_log;
 
 /* The budget limits optional rules only: `lower` rules run to the end. May be called again after the graph has grown.

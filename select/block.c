@@ -1,6 +1,7 @@
 /* Takes one block through the stages of selection. */
 #include "select/block.h"
 
+#include "select/greedy.h"
 #include "support/clock.h"
 
 enum { MAX_EXPANSIONS = 64, MAX_REPRICINGS = 2, MAX_EXTRACTIONS = 32, EXACT_WORK = 200000 };
@@ -25,7 +26,8 @@ static void end_phase(block_selection *block, select_phase phase) {
 }
 
 static bool extract(block_selection *block) {
-    bool found = block->function->job->selector->options.level < 3
+    bool found = block->function->greedy ? greedy_cover(block)
+                 : block->function->job->selector->options.level < 3
                      ? extract_fast(block->mem, &block->costed, &block->chosen)
                      : extract_exact(block->mem, &block->costed, (extract_limits){.work = EXACT_WORK}, &block->chosen);
     end_phase(block, PHASE_EXTRACT);
@@ -48,7 +50,9 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
             budget.nodes = block->first_budget + egraph_id_limit(graph_egraph(block->graph));
         else
             block->first_budget = budget.nodes;
-        saturation_report report = rewrite_saturate(block->graph, job->selector->matchers, budget, job->log);
+        saturation_report report = block->function->greedy
+                                       ? greedy_rewrite(block)
+                                       : rewrite_saturate(block->graph, job->selector->matchers, budget, job->log);
         end_phase(block, PHASE_SATURATE);
         block_cover(block);
         end_phase(block, PHASE_COVER);
@@ -56,7 +60,7 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
             count_graph(job->stats, report);
             return true;
         }
-        if (!block_expand(block, why_not))
+        if (!(block->function->greedy ? greedy_expand(block, why_not) : block_expand(block, why_not)))
             return false;
     }
     return diag_fail(why_not, "an operation that needs more than %d rounds of expansion", MAX_EXPANSIONS);
@@ -96,5 +100,8 @@ bool select_block(block_selection *block, diag *why_not) {
         return false;
     block_emit(block);
     end_phase(block, PHASE_ORDER);
+    const select_observer *observer = block->function->job->observer;
+    if (observer)
+        observer->selected(observer->context, block);
     return !block->function->lower->failed;
 }

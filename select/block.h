@@ -33,6 +33,7 @@ typedef struct {
     index_vec same_as;          /* for each register, the one that turned out to hold its value, or VREG_NONE */
     uint16_t physical;          /* the physical bank, or RULE_NONE */
     double phase_start;
+    const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
 } function_selection;
 
 /* A value that the block must leave in a register, and the register's name for those who read it. */
@@ -87,6 +88,7 @@ typedef struct block_selection {
     value_graph *graph;
     double invariant_share; /* of its price that a loop-invariant instruction pays */
     uint32_t first_budget;  /* of nodes */
+    index_vec replaced;     /* the nodes that greedy rewriting has hidden */
 
     VEC(goal) goals;           /* the classes of `costed` */
     VEC(candidate) candidates; /* its nodes */
@@ -122,6 +124,8 @@ double block_incoming_price(const block_selection *block, ir_value value);
 void block_cover(block_selection *block);
 /* Expands the classes that nothing covers. False, naming one of them, if no rule can. */
 bool block_expand(block_selection *block, diag *why_not);
+/* Whether some candidate does more than move the class between banks. */
+bool block_has_form(const block_selection *block, eclass value);
 /* For block_expand: makes a goal, and covers it and those that it needs. */
 void block_cover_class(block_selection *block, eclass value, uint16_t place);
 

@@ -9,7 +9,7 @@ typedef struct {
     index_vec oversized; /* classes behind those that fit no register */
 } stuck_search;
 
-static bool has_form(const block_selection *block, eclass value) {
+bool block_has_form(const block_selection *block, eclass value) {
     for (uint32_t index = block->first_goal[value]; index != EXTRACT_NONE; index = block->goals.items[index].next)
         if (block->goals.items[index].has_form &&
             kind_of_place(block, block->goals.items[index].place) != PLACE_OPERAND)
@@ -46,7 +46,7 @@ static void find_uncovered(stuck_search *search) {
         if (next_goal < block->goals.count) {
             goal wanted = block->goals.items[next_goal++];
             if (wanted.value == NO_CLASS || search->seen[wanted.value] ||
-                kind_of_place(block, wanted.place) == PLACE_OPERAND || has_form(block, wanted.value))
+                kind_of_place(block, wanted.place) == PLACE_OPERAND || block_has_form(block, wanted.value))
                 continue;
             search->seen[wanted.value] = true;
             vec_push(block->mem, &search->uncovered, wanted.value);

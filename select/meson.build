@@ -5,6 +5,7 @@ library_sources += files(
   'cover.c',
   'emit.c',
   'expand.c',
+  'greedy.c',
   'lowering.c',
   'order.c',
   'parts.c',

@@ -115,6 +115,9 @@ static void commit(ir_match *match, ir_value root) {
     const rewrite_log *log = match->lower->job->log;
     if (log && log->fired)
         log->fired[match->entry->index]++;
+    const select_observer *observer = match->lower->job->observer;
+    if (observer && observer->refined)
+        observer->refined(observer->context, match->entry, match->lower->place.source);
 }
 
 static ir_value build(ir_match *match, const term *result) {

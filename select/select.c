@@ -1,6 +1,7 @@
 /* Selects a function's blocks, users before definers, so that a block computes only what others turned out to read. */
 #include "select/block.h"
 
+#include "select/greedy.h"
 #include "support/clock.h"
 
 void selector_index_rules(arena *mem, selector *made, const bool *disabled) {
@@ -230,6 +231,8 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
                                    .phase_start = start};
     analyse(&function);
     set_prices(&function);
+    if (shared->options.greedy)
+        function.greedy = greedy_plan_new(&function);
     if (!select_blocks(&function, why_not))
         return NULL;
     name_arrivals(&function);

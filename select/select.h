@@ -7,6 +7,7 @@
 
 typedef struct {
     uint32_t level; /* 1 to 3: the budget, and at 3 exact extraction */
+    bool greedy;    /* rewrite destructively and cover by maximal munch, as a baseline */
 } select_options;
 
 typedef VEC(const rule *) rule_list;
@@ -34,6 +35,17 @@ typedef struct {
     uint64_t stops[SATURATION_STOP_COUNT]; /* blocks, by why saturation stopped */
 } select_stats;
 
+struct block_selection;
+
+/* Sees selection at work. What it is shown lasts only for the call. */
+typedef struct {
+    /* A `refine` or `intrinsic` rule has replaced the LLVM instruction numbered `source`. May be NULL. */
+    void (*refined)(void *context, const rule *entry, uint32_t source);
+    /* The block's instructions have been emitted. Blocks come last to first. */
+    void (*selected)(void *context, const struct block_selection *block);
+    void *context;
+} select_observer;
+
 typedef struct {
     const selector *selector;
     const ir_function *function;
@@ -42,6 +54,7 @@ typedef struct {
     const cost_model *costs;
     rewrite_log *log;
     select_stats *stats;
+    const select_observer *observer; /* or NULL */
 } select_job;
 
 /* NULL, with the construct named in `why_not`, if the function must be left to LLVM. */

@@ -30,6 +30,7 @@ scripts = [
   'run_programs',
   'test_cc',
   'test_check',
+  'test_greedy',
   'test_install',
   'test_opt',
   'test_prove',
