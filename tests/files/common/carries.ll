@@ -170,6 +170,21 @@ define i32 @carries_kept_in_words(i32 %a0, i32 %b0, i32 %a1, i32 %b1, i32 %a2, i
 
 ; expect(aarch64): sbcs
 ; count(aarch64): 4
+define i32 @borrows_kept_in_words(i32 %a0, i32 %b0, i32 %a1, i32 %b1) nounwind {
+  %some = icmp ne i32 %b0, 0
+  %below0 = icmp ult i32 %a0, %b0
+  %out0 = select i1 %some, i1 %below0, i1 false
+  %c0 = zext i1 %out0 to i32
+  %t1 = add i32 %c0, %b1
+  %tie1 = icmp eq i32 %t1, 0
+  %below1 = icmp ult i32 %a1, %t1
+  %bit1 = zext i1 %below1 to i32
+  %r = select i1 %tie1, i32 %c0, i32 %bit1
+  ret i32 %r
+}
+
+; expect(aarch64): sbcs
+; count(aarch64): 4
 define i1 @two_word_key(i32 %a0, i32 %a1, i32 %b0, i32 %b1) nounwind {
   %low = icmp ult i32 %a0, %b0
   %high = icmp ult i32 %a1, %b1
