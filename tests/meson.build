@@ -28,6 +28,7 @@ scripts = [
   'run_bench',
   'run_files',
   'run_programs',
+  'run_random',
   'test_cc',
   'test_check',
   'test_greedy',

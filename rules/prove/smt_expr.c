@@ -149,14 +149,14 @@ static number is_power_of_two(smt *s, number value) {
     return from_condition(s, smt_and(s, holds(s, value), one_bit));
 }
 
-/* A type that is made from an undecided width or lane count. */
-static number make_type(const smt *s, const expr *formula, const number *args) {
+/* A type that is made from an undecided width or lane count. If it has a pin, no other type matters. */
+static number make_type(const smt *s, const expr *formula, const number *args, const type_pin *pin) {
     enum { WIDEST = 256 };
     uint32_t last = formula->arg_count - 1U;
     number made = known(IR_NO_TYPE);
     for (int128 count = 1; count <= WIDEST; count++) {
         int128 type = expr_apply(formula, (int128[]){last ? args[0].value : count, count});
-        if (type)
+        if (type && (!pin || type == pin->type))
             made = choose(s, equal(s, args[last], known(count)), known(type), made);
     }
     return made;
@@ -195,8 +195,7 @@ static number builtin(smt *s, const expr *formula, const number *args) {
     case BUILTIN_POPCOUNT:
     case BUILTIN_TRAILING_ZEROS:
     case BUILTIN_LOG2: return count_bits(s, formula->builtin, a);
-    case BUILTIN_IS_POW2: return is_power_of_two(s, a);
-    default: return make_type(s, formula, args);
+    default: return is_power_of_two(s, a);
     }
 }
 
@@ -324,6 +323,8 @@ static number application(smt_scope *scope, const expr *formula, const number *p
         return encode(scope, formula->body, args);
     if (all_known)
         return known(expr_apply(formula, values));
+    if (is_builtin && formula->builtin >= BUILTIN_BITS)
+        return make_type(scope->s, formula, args, partial_find_pin(&scope->subject->env, formula));
     return (is_builtin ? builtin : formula->kind == EXPR_FOLD ? fold : native)(scope->s, formula, args);
 }
 

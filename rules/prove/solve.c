@@ -321,7 +321,10 @@ solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint
 steps_answer solver_pass_steps(solver *z3, arena *scratch, trial *run) {
     const claim *subject = run->subject;
     question asked = ask(z3, scratch, subject, SMT_EXACT);
-    Z3_lbool answer = check(z3, asked.steps, QUICK_STEPS);
+    if (diagram_decide(&asked.s, asked.steps, Z3_mk_true(z3->z3), ORDER_BY_BIT, DIAGRAM_STEPS / 4) ==
+        DIAGRAM_IMPOSSIBLE)
+        return STEPS_NEVER_PASS;
+    Z3_lbool answer = check(z3, asked.steps, 3 * QUICK_STEPS);
     if (answer != Z3_L_TRUE)
         return answer == Z3_L_FALSE ? STEPS_NEVER_PASS : STEPS_MAY_PASS;
     const ir_datum *values = model_values(z3, &asked, subject, subject->pattern_end);
