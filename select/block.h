@@ -75,7 +75,8 @@ typedef struct {
 /* An instruction in its place in the block. One that sets the flags may be there more than once. */
 typedef struct {
     uint32_t goal;
-    bool flags_read;
+    bool flags_read; /* those that it sets */
+    bool flags_idle; /* none are live across it */
 } scheduled;
 
 typedef struct block_selection {

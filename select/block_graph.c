@@ -120,8 +120,10 @@ static eclass add_incoming(block_selection *block, ir_value value, uint32_t dept
 static void describe(block_selection *block, ir_value value, eclass made) {
     const function_selection *function = block->function;
     const ir_node *node = &function->ir->nodes.items[value];
-    if (node->op == IR_CONST)
+    if (node->op == IR_CONST) {
+        graph_info(block->graph, made)->shared |= ir_is_vector(node->type) && function->values[value].uses > 1;
         return;
+    }
     if (node->type != IR_STATE)
         graph_assume(block->graph, made, &function->facts[value]);
     value_info *info = graph_info(block->graph, made);

@@ -190,6 +190,7 @@ void block_emit(block_selection *block) {
         if (kind != CANDIDATE_FORM && kind != CANDIDATE_CALL)
             continue;
         machine_instruction made = kind == CANDIDATE_FORM ? emit_form(&emit, entry) : emit_call(&emit, entry->goal);
+        made.flags_idle = entry->flags_idle;
         made.origin = emit.of_goal[entry->goal]->origin;
         vec_push(block->function->mem, &out->instructions, made);
     }

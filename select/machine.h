@@ -54,6 +54,7 @@ typedef enum {
 typedef struct {
     machine_kind kind;
     ir_value origin; /* the node of machine_function.ir that it best stands for, or IR_NONE */
+    bool flags_idle; /* nothing reads the flags that it finds */
     vreg result;
     machine_form use;
     machine_call *call;

@@ -73,7 +73,8 @@ static void price_copies(scheduler *order, const step *item) {
 static void place(scheduler *order, uint32_t index) {
     const step *item = &order->graph.steps.items[index];
     bool flags_read = order->live_flags == index;
-    vec_push(order->block->mem, &order->block->schedule, (scheduled){item->goal, flags_read});
+    vec_push(order->block->mem, &order->block->schedule,
+             (scheduled){item->goal, flags_read, order->live_flags == NO_STEP});
     if (flags_read) {
         order->live_flags = NO_STEP;
         while (order->blocked.count)

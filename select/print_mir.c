@@ -94,6 +94,7 @@ static void print_guard_failure(printer *out) {
 static void print_instruction(printer *out, const machine_instruction *instruction) {
     if (instruction->origin != IR_NONE)
         out->location = out->function->ir->nodes.items[instruction->origin].location;
+    out->flags_idle = instruction->flags_idle;
     if (instruction->kind == MACHINE_UNDEFINED) {
         print_line(out, "{v} = IMPLICIT_DEF", instruction->result);
     } else if (instruction->call) {

@@ -20,6 +20,7 @@ typedef struct {
     index_vec tables;    /* the blocks that have dispatched so far */
     uint32_t next_block; /* numbers for blocks and registers that only the printed form has */
     vreg next_register;
+    bool flags_idle; /* as for the instruction being printed */
     bool has_calls, has_tail_call;
 } printer;
 

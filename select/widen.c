@@ -1,5 +1,5 @@
-/* Chooses the bytes and halfwords that cross blocks zero-extended. Their loads extend for nothing, and comparisons and
- * extensions in other blocks then need no mask. */
+/* Chooses the narrow values that cross blocks zero-extended. Loads and comparisons extend for nothing, and
+ * users in other blocks then need no mask. */
 #include "select/prepare.h"
 
 static bool is_narrow(const ir_node *node) {
@@ -9,6 +9,13 @@ static bool is_narrow(const ir_node *node) {
 static bool reads_sign(const ir_node *node) {
     return node->op == IR_SEXT || node->op == IR_SLT || node->op == IR_SLE || node->op == IR_ASHR ||
            node->op == IR_SITOFP;
+}
+
+static bool extends_for_nothing(const ir_function *function, const ir_phi_input *input) {
+    const ir_node *node = &function->nodes.items[input->value];
+    uint8_t typing = ir_ops[node->op].typing;
+    return node->op == IR_CONST ||
+           (node->block == input->block && (typing == TYPING_INT_TEST || typing == TYPING_FLOAT_TEST));
 }
 
 static void withdraw(arena *mem, bool *widened, index_vec *withdrawn, ir_value value) {
@@ -28,7 +35,7 @@ static void withdraw_phis(const lowering *lower, bool *widened, index_vec *withd
         vec_each (input, &phi->inputs) {
             if (widened[input->value])
                 vec_push(lower->mem, &fed[input->value], phi->node);
-            else if (in->nodes.items[input->value].op != IR_CONST)
+            else if (!extends_for_nothing(in, input))
                 withdraw(lower->mem, widened, withdrawn, phi->node);
         }
     }
@@ -44,7 +51,8 @@ bool *find_widened(const lowering *lower) {
     bool *widened = ARENA_ARRAY(lower->mem, bool, in->nodes.count);
     for (ir_value value = 0; value < in->nodes.count; value++) {
         const ir_node *node = &in->nodes.items[value];
-        widened[value] = is_narrow(node) && (node->op == IR_LOAD || node->op == IR_PHI);
+        widened[value] = (is_narrow(node) && (node->op == IR_LOAD || node->op == IR_PHI)) ||
+                         (node->type == IR_I1 && node->op == IR_PHI && lower->hooks->widens_conditions);
         for (uint32_t i = 0; i < node->arity && reads_sign(node); i++)
             widened[node->args[i]] = false;
     }

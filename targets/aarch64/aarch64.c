@@ -51,6 +51,7 @@ static const target_hooks hooks = {
     .lay_out = aarch64_lay_out,
     .lower_entry = aarch64_lower_entry,
     .lower_intrinsic = aarch64_lower_intrinsic,
+    .widens_conditions = true,
     .jumps_with_stack = true,
     .jump = "B",
     .jump_table_kind = "label-difference32",

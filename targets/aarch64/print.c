@@ -126,6 +126,10 @@ bool aarch64_print_special(printer *out, const char *name, const int128 *argumen
         text_puts(out->out, wide ? "$xzr" : "$wzr");
     else if (!strcmp(name, "hsd"))
         text_putc(out->out, wide ? 'D' : ir_size((ir_type)arguments[0]) > 16 ? 'S' : 'H');
+    else if (!strcmp(name, "idle-s"))
+        text_puts(out->out, out->flags_idle ? "S" : "");
+    else if (!strcmp(name, "idle-flags"))
+        text_puts(out->out, out->flags_idle ? ", implicit-def dead $nzcv" : "");
     else if (!strcmp(name, "ordered"))
         print_ordered(out, (ir_access){.bits = (uint64_t)arguments[0]}, (ir_type)arguments[1], arguments[2] != 0);
     else
