@@ -4,6 +4,7 @@
 enum {
     COPY_GROUP = 4,          /* loads in a row, so that they can pair without holding many registers */
     MAX_OVERLAPPING = 8,     /* a memmove holds all that it moves in registers */
+    MAX_IMMEDIATE_BYTES = 7, /* of a constant that is quicker to build than to load */
     MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
 };
 
@@ -52,6 +53,28 @@ static void copy(importer *im, const place *to, const place *from, const move_ve
     }
 }
 
+/* The bytes of a constant string that the linker cannot replace, if it has `size` of them; else NULL. */
+static const char *known_bytes(LLVMValueRef source, uint64_t size) {
+    if (!LLVMIsAGlobalVariable(source) || !LLVMIsGlobalConstant(source) || LLVMIsExternallyInitialized(source) ||
+        (LLVMGetLinkage(source) != LLVMPrivateLinkage && LLVMGetLinkage(source) != LLVMInternalLinkage))
+        return NULL;
+    LLVMValueRef contents = LLVMGetInitializer(source);
+    size_t length = 0;
+    const char *bytes = LLVMIsAConstantDataArray(contents) && LLVMIsConstantString(contents)
+                            ? LLVMGetAsString(contents, &length)
+                            : NULL;
+    return length >= size ? bytes : NULL;
+}
+
+static void store_known(importer *im, const place *to, const char *bytes, const move_vec *moves) {
+    vec_each (each, moves) {
+        uint128 value = 0;
+        for (uint32_t i = each->bytes; i-- > 0;)
+            value = value << 8 | (unsigned char)bytes[each->offset + i];
+        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), value));
+    }
+}
+
 static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
     const uint128 ones = ~(uint128)0 / UINT8_MAX;
     if (ir_bits(type) == 8)
@@ -94,6 +117,11 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
         fill(im, &to, operand_of(im, call, 1), &moves);
         return true;
     }
+    const char *known = is_volatile || size > MAX_IMMEDIATE_BYTES ? NULL : known_bytes(LLVMGetOperand(call, 1), size);
+    if (known) {
+        store_known(im, &to, known, &moves);
+        return true;
+    }
     place from = import_place(im, LLVMGetOperand(call, 1), from_alignment, size);
     from.access.is_volatile = is_volatile;
     from.access.invariant = from.access.invariant && !is_volatile;
@@ -109,6 +137,8 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
         limit = MAX_FORCED_MOVES;
     else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
         limit = MAX_OVERLAPPING;
+    else if (kind == MOVE_FILL && !im->for_size)
+        limit *= 2; /* it has no loads */
     if (inline_move(im, call, kind, limit))
         return;
     if (always_inline)

@@ -138,3 +138,11 @@ define i32 @range_of_another_load(ptr %p) {
 }
 
 !0 = !{i8 0, i8 2}
+
+@greeting = private constant [7 x i8] c"a\FFcdef\00"
+
+; reject(aarch64): ldr
+define void @short_string_is_immediate(ptr %p) {
+  call void @llvm.memcpy.p0.p0.i32(ptr %p, ptr @greeting, i32 7, i1 false)
+  ret void
+}
