@@ -5,6 +5,7 @@ cli_sources = files(
   'check.c',
   'command.c',
   'compile_options.c',
+  'explain.c',
   'extract.c',
   'help.c',
   'main.c',

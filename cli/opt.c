@@ -8,7 +8,7 @@
 static const cli_option options[] = {
     {"-o", "FILE", "where to write (default: standard output)"},
     {"-filetype", "asm|obj", "write assembly (the default) or an object file"},
-    {"--emit", "asm|mir|dag", "stop at the Machine IR, or show each block's chosen instructions"},
+    {"--emit", "asm|mir|dag|egraph-json", "stop at the Machine IR, or show each block's chosen instructions or graph"},
     {"--stats", "FILE", "write who selected each function, graph sizes and times, as JSON"},
     {0},
 };
@@ -20,6 +20,8 @@ static emit_kind read_emit(const cli_arguments *arguments) {
         return as_object ? EMIT_OBJECT : EMIT_ASSEMBLY;
     if (as_object)
         cli_usage_error(arguments->command, "--emit=%s gives text, so it cannot go with -filetype=obj", emit);
+    if (!strcmp(emit, "egraph-json"))
+        return EMIT_EGRAPH;
     return strcmp(emit, "mir") ? EMIT_DAG : EMIT_MIR;
 }
 

@@ -1,21 +1,8 @@
 #include "driver/compile.h"
 
+#include "driver/explain/export.h"
 #include "driver/stats.h"
 #include "support/clock.h"
-
-#include <ctype.h>
-
-/* Control characters are escaped as LLVM does it. */
-static const char *printable_name(arena *mem, const char *name) {
-    text printable = {.mem = mem};
-    for (const unsigned char *next = (const unsigned char *)name; *next; next++) {
-        if (iscntrl(*next))
-            text_printf(&printable, "\\%02X", *next);
-        else
-            text_putc(&printable, (char)*next);
-    }
-    return text_string(&printable);
-}
 
 static bool report_fallbacks(arena *mem, const module *opened, const selection *selected, bool forbidden,
                              compilation *result, diag *error) {
@@ -24,7 +11,7 @@ static bool report_fallbacks(arena *mem, const module *opened, const selection *
         const char *why_not = selected->why_not[index];
         if (!why_not)
             continue;
-        const char *name = printable_name(mem, opened->functions.items[index].summary.name);
+        const char *name = text_printable(mem, opened->functions.items[index].summary.name);
         if (forbidden)
             return diag_fail_at(error, (source_position){.file = opened->name}, "cannot select function '%s': %s", name,
                                 why_not);
@@ -61,13 +48,19 @@ static bool compile_module(arena *mem, module *opened, const compile_options *op
     selection_options how = options->selection;
     how.as_dag = options->emit == EMIT_DAG;
     how.timed = options->want_stats;
+    graph_export kept = {.mem = mem};
+    select_observer exporter = export_observer(&kept);
+    how.observer = options->emit == EMIT_EGRAPH ? &exporter : NULL;
     const selection_plan *plan = selection_plan_new(mem, loaded, opened);
     const selection *selected = select_module(mem, plan, &how);
     result->log = selected->log;
 
     double start = clock_seconds();
-    if (!report_fallbacks(mem, opened, selected, options->forbid_fallback, result, error) ||
-        !emit(opened, selected, options->emit, &result->output, error))
+    if (!report_fallbacks(mem, opened, selected, options->forbid_fallback, result, error))
+        return false;
+    if (options->emit == EMIT_EGRAPH)
+        egraph_json_write(&result->output, kept.graphs.items, kept.graphs.count);
+    else if (!emit(opened, selected, options->emit, &result->output, error))
         return false;
     if (options->want_stats)
         stats_print(plan, selected, clock_seconds() - start, &result->stats);

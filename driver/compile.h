@@ -2,7 +2,7 @@
 #pragma once
 #include "driver/selection.h"
 
-typedef enum { EMIT_ASSEMBLY, EMIT_OBJECT, EMIT_MIR, EMIT_DAG } emit_kind;
+typedef enum { EMIT_ASSEMBLY, EMIT_OBJECT, EMIT_MIR, EMIT_DAG, EMIT_EGRAPH } emit_kind;
 
 typedef struct {
     llc_options llc;

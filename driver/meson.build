@@ -18,5 +18,6 @@ library_sources += files(
 embed = find_program('embed.py')
 library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
+subdir('explain')
 subdir('run')
 subdir('emulate')

@@ -139,6 +139,7 @@ static void select_one(worker *self, arena *scratch, uint32_t index) {
     if (selection_job(scratch, shared->plan, index, &job, &why_not)) {
         job.log = &self->log;
         job.stats = &self->stats;
+        job.observer = options->observer;
         function = select_function(scratch, &job, &why_not);
     }
     text document = {.mem = scratch};
@@ -179,7 +180,7 @@ static uint32_t thread_count(const selection_options *options, uint32_t function
     if (!wanted && sched_getaffinity(0, sizeof cores, &cores) == 0)
         wanted = (uint32_t)CPU_COUNT(&cores);
     wanted = wanted < functions ? wanted : functions;
-    return options->bisect || !wanted ? 1 : wanted;
+    return options->bisect || options->observer || !wanted ? 1 : wanted;
 }
 
 static void add_counts(selection *sum, const worker *part, uint32_t rule_count) {

@@ -27,6 +27,7 @@ typedef struct {
     bool count_rules; /* fill in log.fired */
     bool bisect;      /* stop optional rewriting after `bisect_steps`, which takes one thread */
     uint64_t bisect_steps;
+    const select_observer *observer;                            /* sees every block, which takes one thread; or NULL */
     selection_visitor *visit;                                   /* sees each selected function; or NULL */
     void (*progress)(void *context, size_t done, size_t total); /* runs on the calling thread; or NULL */
     void *context;

@@ -51,3 +51,5 @@ void ir_module_leave_to_llvm(ir_module *module, uint32_t index);
 void ir_module_print(ir_module *module, text *out);
 /* The text of one instruction, by ir_node.source. */
 const char *ir_module_instruction_text(arena *mem, const ir_module *module, uint32_t index, uint32_t source);
+/* The name of one parameter, such as "%a". */
+const char *ir_module_parameter_text(arena *mem, const ir_module *module, uint32_t index, uint32_t position);

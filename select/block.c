@@ -58,6 +58,7 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
         end_phase(block, PHASE_COVER);
         if (extract(block)) {
             count_graph(job->stats, report);
+            block->stop = report.stop;
             return true;
         }
         if (!(block->function->greedy ? greedy_expand(block, why_not) : block_expand(block, why_not)))

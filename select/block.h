@@ -89,7 +89,8 @@ typedef struct block_selection {
     value_graph *graph;
     double invariant_share; /* of its price that a loop-invariant instruction pays */
     uint32_t first_budget;  /* of nodes */
-    index_vec replaced;     /* the nodes that greedy rewriting has hidden */
+    saturation_stop stop;
+    index_vec replaced; /* the nodes that greedy rewriting has hidden */
 
     VEC(goal) goals;           /* the classes of `costed` */
     VEC(candidate) candidates; /* its nodes */

@@ -117,7 +117,7 @@ static void commit(ir_match *match, ir_value root) {
         log->fired[match->entry->index]++;
     const select_observer *observer = match->lower->job->observer;
     if (observer && observer->refined)
-        observer->refined(observer->context, match->entry, match->lower->place.source);
+        observer->refined(observer->context, match->entry, &match->lower->place);
 }
 
 static ir_value build(ir_match *match, const term *result) {

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,4 +66,15 @@ void text_printf(text *out, const char *format, ...) {
 
 const char *text_string(const text *source) {
     return source->length ? source->chars : "";
+}
+
+const char *text_printable(arena *mem, const char *string) {
+    text printable = {.mem = mem};
+    for (const unsigned char *next = (const unsigned char *)string; *next; next++) {
+        if (iscntrl(*next))
+            text_printf(&printable, "\\%02X", *next);
+        else
+            text_putc(&printable, (char)*next);
+    }
+    return text_string(&printable);
 }

@@ -17,3 +17,5 @@ void text_int(text *out, int64_t value);
 void text_printf(text *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Terminated, and valid until the next change. */
 const char *text_string(const text *source);
+/* A copy in which control characters are escaped as LLVM does it. */
+const char *text_printable(arena *mem, const char *string);

@@ -136,3 +136,12 @@ const char *ir_module_instruction_text(arena *mem, const ir_module *module, uint
     LLVMDisposeMessage(printed);
     return copy;
 }
+
+const char *ir_module_parameter_text(arena *mem, const ir_module *module, uint32_t index, uint32_t position) {
+    char *printed = LLVMPrintValueToString(LLVMGetParam(module->functions.items[index].ref, position));
+    /* Its type comes first. */
+    const char *name = strstr(printed, " %\"");
+    const char *copy = arena_strdup(mem, name ? name + 1 : strrchr(printed, ' ') + 1);
+    LLVMDisposeMessage(printed);
+    return copy;
+}
