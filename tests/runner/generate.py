@@ -178,8 +178,8 @@ class Builder:
     def compare(self, mask: Kind) -> Value:
         kinds = [kind for kind in self.kinds if kind.lanes == mask.lanes and kind.bits > 1] or [mask.with_bits(32)]
         kind = self.source.choice(kinds)
-        op = f"fcmp {self.source.choice(FLOAT_COMPARISONS)}" if kind.is_float else f"icmp {self.source.choice(COMPARISONS)}"
-        return self.binary(op, self.variable(kind), self.operand(kind))
+        op, tests = ("fcmp", FLOAT_COMPARISONS) if kind.is_float else ("icmp", COMPARISONS)
+        return self.binary(f"{op} {self.source.choice(tests)}", self.variable(kind), self.operand(kind))
 
     def arithmetic(self, kind: Kind) -> Value:
         op = self.source.choice(("add", "add", "sub", "mul", "and", "and", "or", "xor"))
@@ -194,7 +194,8 @@ class Builder:
         amount = self.variable(kind)
         if choice < 0.9:
             return self.binary(op, value, self.binary("and", amount, (1 << kind.bits.bit_length() - 1) - 1))
-        return self.select(self.binary("icmp ult", amount, kind.bits), self.binary(op, value, amount), self.operand(kind))
+        in_range = self.binary("icmp ult", amount, kind.bits)
+        return self.select(in_range, self.binary(op, value, amount), self.operand(kind))
 
     def divide(self, kind: Kind) -> Value:
         if kind.bits < 3 or kind.bits > 128:
@@ -295,33 +296,33 @@ class Builder:
                 return self.emit(kind, f"fneg {a}")
             case 2:
                 # llc folds a negation into the result, which changes the sign of a zero.
-                return self.binary("fadd", self.intrinsic("fma", kind, a, b, self.variable(kind)), float_splat(kind, 0.0))
+                fused = self.intrinsic("fma", kind, a, b, self.variable(kind))
+                return self.binary("fadd", fused, float_splat(kind, 0.0))
             case 3:
                 return self.intrinsic("copysign", kind, b, self.without_nan(a))
             case 4:
                 # Adding 0 removes the signalling NaNs and negative zeros that minnum leaves open.
                 a, b = (self.binary("fadd", self.without_nan(each), float_splat(kind, 0.0)) for each in (a, b))
                 # llc cannot select the minimum of doubles for ARM.
-                names = ("minnum", "maxnum", *(("minimum", "maximum") if kind.bits == 32 else ()))
-                return self.intrinsic(self.source.choice(names), kind, a, b)
+                extremes = ["minnum", "maxnum", *(("minimum", "maximum") if kind.bits == 32 else ())]
+                return self.intrinsic(self.source.choice(extremes), kind, a, b)
             case _:
                 return self.binary(self.source.choice(("fadd", "fsub", "fmul", "fmul", "fdiv")), a, b)
 
     def move_lanes(self, kind: Kind) -> Value:
         a, lane, index = self.variable(kind), replace(kind, lanes=1), self.source.randrange(kind.lanes)
-        match self.source.randrange(5):
-            case 0:
-                return self.emit(lane, f"extractelement {a}, i32 {index}")
-            case 1:
-                return self.emit(kind, f"insertelement {a}, {self.operand(lane)}, i32 {index}")
-            case 2 if not kind.is_float:
-                name = self.source.choice(("add", "and", "or", "xor", "umin", "umax", "smin", "smax"))
-                return self.intrinsic(f"vector.reduce.{name}", lane, a)
-            case _:
-                step = self.source.choice((0, 1, 2, -1, None))
-                lanes = (self.source.getrandbits(8) if step is None else index + step * at for at in range(kind.lanes))
-                mask = ", ".join(f"i32 {each % (2 * kind.lanes)}" for each in lanes)
-                return self.emit(kind, f"shufflevector {a}, {self.operand(kind)}, {kind.with_bits(32)} <{mask}>")
+        choice = self.source.randrange(5)
+        if choice == 0:
+            return self.emit(lane, f"extractelement {a}, i32 {index}")
+        if choice == 1:
+            return self.emit(kind, f"insertelement {a}, {self.operand(lane)}, i32 {index}")
+        if choice == 2 and not kind.is_float:
+            name = self.source.choice(("add", "and", "or", "xor", "umin", "umax", "smin", "smax"))
+            return self.intrinsic(f"vector.reduce.{name}", lane, a)
+        step = self.source.choice((0, 1, 2, -1, None))
+        lanes = (self.source.getrandbits(8) if step is None else index + step * at for at in range(kind.lanes))
+        mask = ", ".join(f"i32 {each % (2 * kind.lanes)}" for each in lanes)
+        return self.emit(kind, f"shufflevector {a}, {self.operand(kind)}, {kind.with_bits(32)} <{mask}>")
 
     def keep(self, value: Value) -> None:
         self.visible.append(value)

@@ -49,7 +49,8 @@ def run(*command: object, stdin: bytes = b"", cwd: Path | None = None) -> bytes:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Failure(str(error)) from error
     if done.returncode:
-        raise Failure(f"{' '.join(words)}\nexited with {done.returncode}\n{(done.stderr or done.stdout).decode(errors='replace')}")
+        said = (done.stderr or done.stdout).decode(errors="replace")
+        raise Failure(f"{' '.join(words)}\nexited with {done.returncode}\n{said}")
     return done.stdout
 
 
