@@ -96,6 +96,15 @@ TEST(memory_is_bytes) {
     arena_free(mem);
 }
 
+TEST(atomic_operations_read_their_descriptor) {
+    const char *swap =
+        "rule r\n from (rmw m p x #a)\n when (= (rmw-operation a) %d) (scalar? (type x))\n to (store m p x a)";
+    arena *mem = arena_new();
+    expect(PROOF_PROVED, arena_printf(mem, swap, 0));
+    expect(PROOF_REFUTED, arena_printf(mem, swap, 1));
+    arena_free(mem);
+}
+
 TEST(lanes_that_move_are_followed) {
     expect(PROOF_PROVED, "rule r\n from (extract (insert v x #i) #i)\n when (< i (lanes (type v)))\n to x");
     expect(PROOF_REFUTED, "rule r\n from (extract (insert v x #i) #i)\n to x");
@@ -330,6 +339,7 @@ int main(void) {
         cmocka_unit_test(only_arithmetic_may_change_a_nan),
         cmocka_unit_test(fast_math_flags_give_only_their_own_freedom),
         cmocka_unit_test(memory_is_bytes),
+        cmocka_unit_test(atomic_operations_read_their_descriptor),
         cmocka_unit_test(lanes_that_move_are_followed),
         cmocka_unit_test(defined_operators_expand_or_are_unknown),
         cmocka_unit_test(a_native_function_is_only_tested),
