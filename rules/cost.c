@@ -8,8 +8,8 @@
 
 enum { COST_VERSION = 1, MAX_FILE_BYTES = 1 << 20, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 };
 
-static const char *const weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",
-                                                       "byte",        "invariant",  "recompute"};
+static const char *const weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
+                                                       "invariant",   "recompute",  "recurrence"};
 
 typedef struct {
     const char *chars;
@@ -224,6 +224,7 @@ static bool finish_reading(cost_reader *in, const cost_model *base, source_posit
     }
     if (!in->model->name)
         return diag_fail_at(in->error, where, "the processor's 'name' is missing");
+    in->weights.count = WEIGHT_RECURRENCE; /* it and those after it are optional */
     return check_complete(&in->weights, where, in->error) && check_complete(&in->timings, where, in->error);
 }
 

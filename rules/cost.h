@@ -15,6 +15,7 @@ typedef enum {
     WEIGHT_BYTE,        /* "byte" */
     WEIGHT_INVARIANT,   /* "invariant": the least share of its price that a loop-invariant value pays */
     WEIGHT_RECOMPUTE,   /* "recompute": for each register kept alive to compute a value again in another block */
+    WEIGHT_RECURRENCE,  /* "recurrence": more for each cycle that a short loop waits; 0 unless it is given */
     WEIGHT_COUNT,
 } cost_weight;
 

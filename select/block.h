@@ -15,6 +15,7 @@ typedef struct {
     eclass in_graph;
     uint32_t uses_here;
     bool needed;
+    bool recurs;   /* the next iteration of a short loop waits for it */
     uint16_t home; /* the bank that holds it between blocks */
 } value_state;
 
@@ -27,11 +28,12 @@ typedef struct {
     machine_function *machine;
     const ir_facts *facts;
     value_state *values;
-    const double *prices;       /* for each timing class */
-    const double *early_prices; /* likewise, one cycle sooner */
-    double unit_price;          /* of the first timing class, which is the simplest instruction */
-    index_vec same_as;          /* for each register, the one that turned out to hold its value, or VREG_NONE */
-    uint16_t physical;          /* the physical bank, or RULE_NONE */
+    const double *prices;           /* for each timing class */
+    const double *early_prices;     /* likewise, one cycle sooner */
+    const double *recurring_prices; /* likewise, for a value that recurs */
+    double unit_price;              /* of the first timing class, which is the simplest instruction */
+    index_vec same_as;              /* for each register, the one that turned out to hold its value, or VREG_NONE */
+    uint16_t physical;              /* the physical bank, or RULE_NONE */
     double phase_start;
     const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
 } function_selection;
@@ -112,6 +114,8 @@ void each_operand(const ir_function *function, const ir_node *node, void (*visit
                   void *context);
 /* The call that ends the block in place of its return, or NULL. */
 const ir_call *block_tail_call(const ir_function *function, const ir_block *block);
+
+void mark_recurrences(function_selection *function);
 
 /* Needs `mem`, `function`, `index`, `ir` and `roots`. */
 bool select_block(block_selection *block, diag *why_not);

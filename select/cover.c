@@ -48,9 +48,17 @@ static void add_value_child(block_selection *block, ir_value value, uint16_t pla
     add_child(block, goal_of(block, block_class_of(block, value), place));
 }
 
-static double form_price(const block_selection *block, const rule *form, const rule_env *env) {
+static bool recurs(const block_selection *block, uint32_t goal_index) {
+    eclass value = block->goals.items[goal_index].value;
+    ir_value origin = value == NO_CLASS ? IR_NONE : graph_info(block->graph, value)->origin;
+    return origin != IR_NONE && block->function->values[origin].recurs;
+}
+
+static double form_price(const block_selection *block, const rule *form, const rule_env *env, bool is_recurring) {
+    const double *prices = is_recurring ? block->function->recurring_prices : block->function->prices;
     /* An instruction that has no inputs can start before it is needed. */
-    const double *prices = form->inputs.count ? block->function->prices : block->function->early_prices;
+    if (!form->inputs.count)
+        prices = block->function->early_prices;
     double price = 0;
     vec_each (input, &form->inputs)
         if (form->same == RULE_NONE && kind_of_place(block, form->variables.items[*input].place) == PLACE_BANK)
@@ -78,8 +86,10 @@ static bool is_hoisted(const block_selection *block, const rule *form, const rul
     return true;
 }
 
-static void add_form(block_selection *block, uint32_t goal_index, const rule *form, const rule_env *env) {
-    double price = form_price(block, form, env) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
+static void add_form(block_selection *block, uint32_t goal_index, const rule *form, const rule_env *env,
+                     bool is_recurring) {
+    double price =
+        form_price(block, form, env, is_recurring) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
     const rule_binding *bindings = arena_copy(block->mem, env->bindings, form->variables.count * sizeof *bindings);
     add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .bindings = bindings});
     vec_each (input, &form->inputs)
@@ -134,7 +144,8 @@ static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env
     if (*slot == EXTRACT_NONE) {
         *slot = block->candidates.count;
         cover->joint.count++;
-        add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env);
+        add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env,
+                 recurs(block, cover->goal));
         /* So that it is not chosen for one result where a simpler instruction costs the same. */
         vec_last(&block->costed.nodes).cost += JOINT_SURCHARGE * block->function->unit_price;
     }
@@ -164,7 +175,7 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
     }
     wanted->has_form |= form->outputs.items[output].meaning->kind != TERM_VARIABLE;
     if (form->outputs.count == 1) {
-        add_form(block, cover->goal, form, env);
+        add_form(block, cover->goal, form, env, recurs(block, cover->goal));
         return;
     }
     if (writes_back_in_vain(block, form, output, env))

@@ -15,9 +15,12 @@ library_sources += files(
   'print_frame.c',
   'print_mir.c',
   'printer.c',
+  'recurrences.c',
   'refine.c',
   'registers.c',
+  'schedule.c',
   'select.c',
   'steps.c',
+  'tasks.c',
   'widen.c',
 )

@@ -1,5 +1,5 @@
 /* Selects a function's blocks, users before definers, so that a block computes only what others turned out to read. */
-#include "select/block.h"
+#include "select/schedule.h"
 
 #include "select/greedy.h"
 #include "support/clock.h"
@@ -81,6 +81,8 @@ static void analyse(function_selection *function) {
     for (ir_value value = 0; value < ir->nodes.count; value++)
         function->values[value] = (value_state){.reg = VREG_NONE, .home = home_of(function, value)};
     count_uses(function);
+    if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0)
+        mark_recurrences(function);
 }
 
 static const double *price_list(const function_selection *function, const cost_model *costs) {
@@ -99,6 +101,9 @@ static void set_prices(function_selection *function) {
         figures->latency = figures->latency > 1 ? figures->latency - 1 : 0;
     function->prices = price_list(function, function->job->costs);
     function->early_prices = price_list(function, &unhurried);
+    cost_model hurried = *function->job->costs;
+    hurried.weights[WEIGHT_LATENCY] += hurried.weights[WEIGHT_RECURRENCE];
+    function->recurring_prices = price_list(function, &hurried);
     function->unit_price = function->prices[0];
 }
 
@@ -237,6 +242,8 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
         return NULL;
     name_arrivals(&function);
     resolve_registers(&function);
+    if (lower.hooks->scheduled_registers[0] && !(job->features & FEATURE_OPTSIZE) && !lower.failed)
+        schedule_function(&function);
     if (lower.hooks->finish)
         lower.hooks->finish(function.machine);
     return lower.failed ? NULL : function.machine;

@@ -72,6 +72,7 @@ static const target_hooks hooks = {
     .home = home_bank,
     .lay_out = arm_lay_out,
     .lower_intrinsic = lower_intrinsic,
+    .scheduled_registers = {13, 28},
     .jump = "B",
     .jump_table_kind = "inline",
     .print_stack_parameter = arm_print_stack_parameter,
