@@ -8,7 +8,7 @@ typedef uint128 task_set; /* a bit for each instruction of a region */
 
 /* Bytes that an access touches, past a pointer. They are unknown if there are none, or the base is IR_NONE. */
 typedef struct {
-    ir_value base;
+    ir_value base, index; /* the pointer is their sum; the index may be IR_NONE */
     int64_t first, end;
 } footprint;
 

@@ -9,9 +9,13 @@ typedef struct {
 
 static footprint footprint_of(const ir_function *ir, const ir_node *access) {
     const ir_node *nodes = ir->nodes.items;
-    footprint found = {.base = access->args[1]};
+    footprint found = {access->args[1], .index = IR_NONE};
     while (nodes[found.base].op == IR_ADD && nodes[nodes[found.base].args[1]].op == IR_CONST) {
         found.first += (int32_t)nodes[nodes[found.base].args[1]].constant;
+        found.base = nodes[found.base].args[0];
+    }
+    if (nodes[found.base].op == IR_ADD) {
+        found.index = nodes[found.base].args[1];
         found.base = nodes[found.base].args[0];
     }
     found.end = found.first + (ir_size(access->op == IR_LOAD ? access->type : nodes[access->args[2]].type) + 7) / 8;
@@ -31,7 +35,7 @@ static footprint *find_footprints(const function_selection *function) {
         footprint *known = &footprints[access.index];
         footprint found = footprint_of(ir, node);
         if (known->first != known->end) {
-            found.base = known->base == found.base ? found.base : IR_NONE;
+            found.base = known->base == found.base && known->index == found.index ? found.base : IR_NONE;
             found.first = known->first < found.first ? known->first : found.first;
             found.end = known->end > found.end ? known->end : found.end;
         }
@@ -146,10 +150,11 @@ static bool are_apart(const ir_function *function, footprint first, footprint se
     if (first.base == IR_NONE || second.base == IR_NONE || first.first == first.end || second.first == second.end)
         return false;
     if (first.base == second.base)
-        return first.end <= second.first || second.end <= first.first;
+        return first.index == second.index && (first.end <= second.first || second.end <= first.first);
     ir_op one = function->nodes.items[first.base].op;
     ir_op other = function->nodes.items[second.base].op;
-    return (one == IR_SLOT && other == IR_SYMBOL) || (one == IR_SYMBOL && other == IR_SLOT);
+    return first.index == IR_NONE && second.index == IR_NONE &&
+           ((one == IR_SLOT && other == IR_SYMBOL) || (one == IR_SYMBOL && other == IR_SLOT));
 }
 
 bool tasks_conflict(const ir_function *function, const task *first, const task *second) {

@@ -73,6 +73,7 @@ static const target_hooks hooks = {
     .lay_out = arm_lay_out,
     .lower_intrinsic = lower_intrinsic,
     .scheduled_registers = {13, 28},
+    .widens_conditions = true,
     .jump = "B",
     .jump_table_kind = "inline",
     .print_stack_parameter = arm_print_stack_parameter,
