@@ -89,7 +89,8 @@ typedef struct {
 typedef enum {
     IR_END_JUMP,
     IR_END_BRANCH,   /* to the first successor if `condition` holds, else to the second */
-    IR_END_DISPATCH, /* to table[condition]; the index has the width of a pointer, and is in range */
+    IR_END_DISPATCH, /* to table[condition]; the index has the width of a pointer, and is in range.
+                      * With no table, to the successor whose address `condition` is. */
     IR_END_RETURN,
     IR_END_UNREACHABLE,
 } ir_end;
@@ -110,7 +111,8 @@ typedef struct {
     uint32_t location;  /* of its last instruction */
     /* The LLVM block that it is, or is a piece of, as Machine IR spells it after "%ir-block.". */
     const char *name;
-    uint32_t layout;     /* sorting by it gives the order in which llc would first lay the blocks out */
+    uint32_t layout; /* sorting by it gives the order in which llc would first lay the blocks out */
+    bool address_taken;
     bool is_piece;       /* made by lowering a switch or splitting a condition */
     bool uniform_branch; /* LLVM marked its branch !amdgpu.uniform */
 

@@ -189,7 +189,7 @@ static void lower_ending(lowering *lower, const ir_block *old, ir_block *block) 
     if (old->ending != IR_END_BRANCH && old->ending != IR_END_DISPATCH)
         return;
     block->condition = lower_use(lower, old->condition);
-    ir_op op = old->ending == IR_END_BRANCH ? IR_BRANCH : IR_DISPATCH;
+    ir_op op = old->ending == IR_END_BRANCH ? IR_BRANCH : old->table.count ? IR_DISPATCH : IR_JUMP;
     block->state = LOWER(lower, op, IR_STATE, block->state, block->condition);
 }
 

@@ -16,12 +16,14 @@ static void print_quoted(text *out, const char *string) {
     text_putc(out, '"');
 }
 
-static void print_label(printer *out, uint32_t number, const char *name) {
+static void print_label(printer *out, uint32_t number, const ir_block *block) {
     text_puts(out->out, "  bb.");
     text_int(out->out, number);
-    if (name) {
+    if (block && block->name) {
         text_puts(out->out, " (%ir-block.");
-        text_puts(out->out, name);
+        text_puts(out->out, block->name);
+        if (block->address_taken)
+            text_printf(out->out, ", ir-block-address-taken %%ir-block.%s", block->name);
         text_putc(out->out, ')');
     }
     text_puts(out->out, ":\n");
@@ -125,7 +127,7 @@ static void print_block(printer *out) {
     const ir_block *ir = &out->function->ir->blocks.items[out->block];
     const machine_block *block = &out->function->blocks[out->block];
     out->location = 0;
-    print_label(out, out->block, ir->name);
+    print_label(out, out->block, ir);
     if (checks_guard(out))
         print_line(out, "successors: %bb.{d}({d}), %bb.{d}({d})", out->next_block, CERTAIN - GUARD_FAILS,
                    guard_failure_block(out), GUARD_FAILS);

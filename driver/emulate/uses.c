@@ -24,7 +24,7 @@ static const char *term_obstacle(const rule_set *rules, const term *node) {
     else if (node->op == IR_SYMBOL || node->op == IR_SLOT || node->op == IR_LIFETIME_START ||
              node->op == IR_LIFETIME_END)
         obstacle = "it names a symbol or a stack slot";
-    else if (node->op == IR_TRAP || node->op == IR_DISPATCH || node->op == IR_FENCE)
+    else if (node->op == IR_TRAP || node->op == IR_DISPATCH || node->op == IR_JUMP || node->op == IR_FENCE)
         obstacle = "it has an effect that a test cannot see";
     for (uint32_t i = 0; !obstacle && i < node->arity; i++)
         obstacle = term_obstacle(rules, node->args[i]);

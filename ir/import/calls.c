@@ -204,7 +204,7 @@ void import_call(importer *im, LLVMValueRef instruction) {
         translation = import_find_translation(LLVMLookupIntrinsicID("llvm.sqrt", strlen("llvm.sqrt")));
     if (translation)
         import_translate_intrinsic(im, instruction, translation);
-    else
+    else if (!import_pointer_routine(im, instruction))
         import_plain_call(im, instruction);
 }
 
@@ -218,6 +218,13 @@ static void pass_values(importer *im, ir_signature *signature, ir_type result, c
 ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
                               uint32_t count) {
     ir_call call = {.callee = IR_NONE, .intrinsic = name, .pure = pure};
+    pass_values(im, &call.signature, type, arguments, count);
+    emit_call(im, &call, true);
+    return call.signature.results.items[0].value;
+}
+
+ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count) {
+    ir_call call = {.callee = import_library_symbol(im, name)};
     pass_values(im, &call.signature, type, arguments, count);
     emit_call(im, &call, true);
     return call.signature.results.items[0].value;

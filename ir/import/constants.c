@@ -191,7 +191,7 @@ static ir_value make_part(importer *im, LLVMValueRef constant, binding *bound, i
     case LLVMGlobalVariableValueKind: return symbol(im, constant, type, bound);
     case LLVMInstructionValueKind: return emit1(im, IR_SLOT, type, emit_constant(im, IR_I64, bound->descriptor));
     case LLVMConstantExprValueKind: return import_operation(im, constant, LLVMGetConstOpcode(constant), bound);
-    case LLVMBlockAddressValueKind: import_refuse(im, "blockaddress");
+    case LLVMBlockAddressValueKind: import_refuse(im, "a blockaddress outside a table");
     case LLVMConstantPtrAuthValueKind: import_refuse(im, "a signed pointer");
     default: import_refuse(im, "a constant that is no number, symbol or expression");
     }

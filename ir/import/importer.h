@@ -143,6 +143,10 @@ ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_typ
 void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value);
 void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
 
+/* library.c */
+/* False if the call is not to an intrinsic that such a routine implements. */
+bool import_pointer_routine(importer *im, LLVMValueRef call);
+
 /* moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
@@ -175,6 +179,7 @@ void import_plain_call(importer *im, LLVMValueRef instruction);
 ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
                               uint32_t count);
 /* Stands for `instruction`: calls memcpy or a function like it, which returns the first of its three arguments. */
+ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count);
 void import_library_move(importer *im, LLVMValueRef instruction, const char *name, const ir_value *arguments);
 void import_return(importer *im, LLVMValueRef instruction, ir_block *block);
 

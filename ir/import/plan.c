@@ -48,19 +48,19 @@ static void check_terminator(importer *im, LLVMValueRef terminator) {
     case LLVMBr:
     case LLVMSwitch:
     case LLVMRet:
+    case LLVMIndirectBr:
     case LLVMUnreachable: return;
-    case LLVMIndirectBr: import_refuse(im, "indirectbr");
     case LLVMCallBr: import_refuse(im, "callbr");
     case LLVMInvoke: import_refuse(im, "invoke");
     default: import_refuse(im, "exception handling");
     }
 }
 
-/* A block whose address is taken needs a label that Machine IR from us would not give it. */
-static void check_address_not_taken(importer *im, LLVMBasicBlockRef block) {
+static bool is_address_taken(LLVMBasicBlockRef block) {
     for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use; use = LLVMGetNextUse(use))
         if (LLVMIsABlockAddress(LLVMGetUser(use)))
-            import_refuse(im, "blockaddress");
+            return true;
+    return false;
 }
 
 /* An edge costs time for each loop that it leaves. */
@@ -90,7 +90,8 @@ static ir_function source_graph(importer *im) {
     ir_function graph = {.mem = im->scratch};
     const uint32_t *rank = plan_order(im, blocks, &layout, &graph);
     for (uint32_t index = 0; index < im->blocks.count; index++) {
-        check_address_not_taken(im, im->blocks.items[index].ref);
+        if (rank[index] == IR_NONE && is_address_taken(im->blocks.items[index].ref))
+            import_refuse(im, "the address of an unreachable block");
         im->blocks.items[index].piece = rank[index];
     }
     ir_find_loops(&graph);
@@ -106,6 +107,7 @@ static void add_first_pieces(plan *flow, uint32_t count) {
         if (block->piece == IR_NONE)
             continue;
         flow->pieces.items[block->piece].origin = block;
+        flow->blocks.items[block->piece].address_taken = is_address_taken(block->ref);
         if (previous != IR_NONE)
             flow->pieces.items[previous].next = block->piece;
         previous = block->piece;
@@ -120,6 +122,13 @@ static void normalise(ir_block *block) {
         edge->probability = total > 0 ? edge->probability / total : 1 / (float)block->successors.count;
 }
 
+static void plan_computed_jump(plan *flow, uint32_t from, LLVMValueRef terminator, const ir_block *block) {
+    flow->blocks.items[from].ending = IR_END_DISPATCH;
+    flow->pieces.items[from].test = (piece_test){.kind = TEST_CONDITION, .operand = LLVMGetOperand(terminator, 0)};
+    vec_each (edge, &block->successors)
+        plan_add_edge(flow, from, edge->block, edge->probability);
+}
+
 void plan_function(plan *flow) {
     ir_function graph = source_graph(flow->im);
     add_first_pieces(flow, graph.blocks.count);
@@ -132,6 +141,8 @@ void plan_function(plan *flow) {
             flow->blocks.items[index].ending = IR_END_RETURN;
         else if (block->successors.count == 1)
             plan_jump(flow, index, block->successors.items[0].block);
+        else if (LLVMIsAIndirectBrInst(terminator) && block->successors.count)
+            plan_computed_jump(flow, index, terminator, block);
         else if (LLVMIsASwitchInst(terminator))
             plan_switch(flow, index, terminator, block->successors.items);
         else if (block->successors.count == 2)

@@ -282,7 +282,6 @@ IMPORT_TEST(refusals_name_the_construct) {
         {"call void %p() [\"kcfi\"(i32 1)]", "operand bundle"},
         {"call void %p(ptr swiftself %p)", "swiftself"},
         {"%v = call i64 @llvm.read_register.i64(metadata !{!\"sp\"})", "metadata"},
-        {"indirectbr ptr %p, [label %b]\nb:", "indirectbr"},
         {"store ptr blockaddress(@f, %b), ptr %p\nbr label %b\nb:", "blockaddress"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
