@@ -97,8 +97,7 @@ TEST(memory_is_bytes) {
 }
 
 TEST(atomic_operations_read_their_descriptor) {
-    const char *swap =
-        "rule r\n from (rmw m p x #a)\n when (= (rmw-operation a) %d) (scalar? (type x))\n to (store m p x a)";
+    const char *swap = "rule r\n from (rmw m p x:i32 #a)\n when (= (rmw-operation a) %d)\n to (store m p x a)";
     arena *mem = arena_new();
     expect(PROOF_PROVED, arena_printf(mem, swap, 0));
     expect(PROOF_REFUTED, arena_printf(mem, swap, 1));
