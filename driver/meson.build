@@ -20,4 +20,5 @@ library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'emb
   command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
 subdir('explain')
 subdir('run')
+subdir('wave')
 subdir('emulate')

@@ -55,5 +55,8 @@ static inline ir_type lowered_type(const lowering *lower, ir_value value) {
     return lower->out->nodes.items[value].type;
 }
 
+/* Adds each feature that has the name of one of the call's fast-math flags. */
+feature_set features_of_call(const rule_set *rules, feature_set features, const ir_call *call);
+
 /* Whether a full intrinsic name is `stem`, with or without type suffixes. */
 bool intrinsic_is(const char *name, const char *stem);

@@ -177,18 +177,16 @@ static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state
     return match_all(match, next);
 }
 
-/* A feature that has the name of a fast-math flag is present for a call that has the flag. */
-static feature_set features_of_call(const lowering *lower, const ir_call *call) {
-    feature_set features = lower->job->features;
+feature_set features_of_call(const rule_set *rules, feature_set features, const ir_call *call) {
     for (uint32_t rest = call->flags; rest; rest &= rest - 1) {
-        uint16_t feature = rule_set_feature(lower->rules, ir_flag_names[__builtin_ctz(rest)]);
+        uint16_t feature = rule_set_feature(rules, ir_flag_names[__builtin_ctz(rest)]);
         features |= feature == RULE_NONE ? 0 : (feature_set)1 << feature;
     }
     return features;
 }
 
 static bool find_meaning(ir_match *match, lowering *lower, const ir_call *call, ir_value state) {
-    feature_set features = features_of_call(lower, call);
+    feature_set features = features_of_call(lower->rules, lower->job->features, call);
     vec_each (entry, &lower->job->selector->intrinsics) {
         if (start_match(match, lower, *entry, features) && match_intrinsic(match, call, state))
             return true;

@@ -2,6 +2,7 @@
 
 #include "driver/run/machine.h"
 #include "driver/run/reference.h"
+#include "driver/wave/compare.h"
 #include "ir/eval_parts.h"
 #include "ir/sample.h"
 #include "select/prepare.h"
@@ -357,6 +358,8 @@ comparison compare_function(arena *mem, const select_job *job, const machine_fun
         vec_each (node, &sides[side]->nodes)
             if (ir_size(node->type) > IR_DATUM_BITS)
                 return (comparison){.why_not = arena_printf(mem, "it has a value of more than %d bits", IR_DATUM_BITS)};
+    if (function->target->hooks->mark_divergence)
+        return compare_work_groups(mem, job, function, options);
     const uint64_t *slots = address_map_new(mem, function->ir).slots;
     diag ignored;
     contest c = {.mem = arena_new(),

@@ -121,6 +121,8 @@ static void plan_kernel(const lowering *lower, amdgpu_function *plan) {
 
 void amdgpu_plan_inputs(const lowering *lower, amdgpu_function *plan) {
     plan->is_kernel = lower->in->signature.convention == CONVENTION_KERNEL;
+    for (input_kind kind = INPUT_ITEM_X; kind <= INPUT_ITEM_Z; kind++)
+        plan->largest_items[kind - INPUT_ITEM_X] = largest_item(lower->in, kind);
     if (plan->is_kernel) {
         plan_kernel(lower, plan);
         return;
@@ -135,7 +137,7 @@ void amdgpu_plan_inputs(const lowering *lower, amdgpu_function *plan) {
     }
 }
 
-static input_kind input_read_by(const char *intrinsic) {
+input_kind amdgpu_input_read_by(const char *intrinsic) {
     static const char prefix[] = "llvm.amdgcn.";
     if (!intrinsic || strncmp(intrinsic, prefix, strlen(prefix)) != 0)
         return INPUT_COUNT;
@@ -149,7 +151,7 @@ static input_kind input_read_by(const char *intrinsic) {
 static uint32_t inputs_read(const lowering *lower) {
     uint32_t read = 0;
     vec_each (call, &lower->in->calls)
-        read |= call->intrinsic ? 1U << input_read_by(call->intrinsic) : UINT32_MAX;
+        read |= call->intrinsic ? 1U << amdgpu_input_read_by(call->intrinsic) : UINT32_MAX;
     return read & 1U << INPUT_IMPLICIT_ARGUMENTS ? read | 1U << INPUT_KERNARG : read;
 }
 
@@ -206,7 +208,7 @@ intrinsic_outcome amdgpu_lower_intrinsic(lowering *lower, const ir_call *call,
                                          ir_value *results) {
     (void)state;
     const amdgpu_function *plan = lower->target_data;
-    input_kind kind = input_read_by(call->intrinsic);
+    input_kind kind = amdgpu_input_read_by(call->intrinsic);
     if (kind == INPUT_COUNT)
         return INTRINSIC_UNKNOWN;
     if (kind >= INPUT_ITEM_X && largest_item(lower->in, kind) == 0) {

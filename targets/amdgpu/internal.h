@@ -35,12 +35,13 @@ typedef struct {
 typedef struct {
     function_input inputs[INPUT_COUNT];
     bool is_kernel;
-    bool packed_items;        /* the three work-item ids share a register, ten bits each */
-    uint32_t user_registers;  /* the scalar registers that a kernel's inputs take before the work-group ids */
-    uint32_t padding;         /* unused registers after those */
-    uint32_t explicit_offset; /* in the kernarg segment, of the arguments */
-    uint32_t implicit_offset; /* and of the implicit ones */
-    uint32_t *parks;          /* for each block, as amdgpu_find_parking gives it */
+    bool packed_items;         /* the three work-item ids share a register, ten bits each */
+    uint32_t user_registers;   /* the scalar registers that a kernel's inputs take before the work-group ids */
+    uint32_t padding;          /* unused registers after those */
+    uint32_t explicit_offset;  /* in the kernarg segment, of the arguments */
+    uint32_t implicit_offset;  /* and of the implicit ones */
+    uint32_t largest_items[3]; /* the largest work-item id on each axis */
+    uint32_t *parks;           /* for each block, as amdgpu_find_parking gives it */
 } amdgpu_function;
 
 static inline bool amdgpu_has(const rule_set *rules, feature_set features, const char *name) {
@@ -55,6 +56,8 @@ const char *amdgpu_register_name(arena *mem, char file, uint32_t first, uint32_t
 uint32_t amdgpu_callee_register(input_kind kind);
 uint32_t amdgpu_input_registers(input_kind kind);
 const char *amdgpu_input_field(input_kind kind);
+/* INPUT_COUNT if the intrinsic reads none. */
+input_kind amdgpu_input_read_by(const char *intrinsic);
 ir_value amdgpu_lower_entry(lowering *lower, ir_value state);
 intrinsic_outcome amdgpu_lower_intrinsic(lowering *lower, const ir_call *call, ir_value *state, ir_value *results);
 
