@@ -54,11 +54,10 @@ class Campaign:
         try:
             harness = self.scratch / f"{target.name}.o"
             problems = execute.complaints(test, target, self.compile(path, test.flags), harness, INPUTS)
-            if not problems:
-                run(EQSEL, "check", path, "-j1", f"--inputs={INPUTS}", *test.flags)
+            run(EQSEL, "check", path, "-j1", f"--inputs={INPUTS}", *test.flags)
         except Failure as failure:
             return [str(failure)]
-        return problems
+        return problems and [*problems, "`eqsel check` finds no difference: suspect import, a meaning, or llc itself"]
 
     def check_functions(self, target: Target, flags: list[str], functions: dict[str, str]) -> None:
         """Halves a module that fails for as long as one half still does."""

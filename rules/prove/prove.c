@@ -145,12 +145,14 @@ static void check_claim(prover *state, const claim *subject) {
         state->applied |= results;
 }
 
-/* Floats convert to and from integers of up to 128 bits, and even an atomic access is of whole bytes. */
+/* Floats convert to and from integers of up to 128 bits. An atomic access is of whole bytes, and cmpxchg, which
+ * expands to an `eq`, of an integer. */
 static bool has_meaning(const claim *subject) {
     vec_each (node, &subject->nodes) {
         bool converts = node->op >= IR_UITOFP && node->op <= IR_FPTOSI;
         if ((converts && (ir_bits(node->type) > 128 || ir_bits(claim_type(subject, node->args[0])) > 128)) ||
-            (node->op == IR_LOAD && ir_size(node->type) % 8))
+            (node->op == IR_LOAD && ir_size(node->type) % 8) ||
+            (node->op == IR_EQ && !ir_is_int(claim_type(subject, node->args[0]))))
             return false;
     }
     return true;

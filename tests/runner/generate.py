@@ -70,7 +70,8 @@ class Builder:
             self.kinds.append(Kind(source.choice((32, 64)), is_float=True))
         if vectors and source.random() < 0.4:
             lanes = source.choice((2, 2, 3, 4, 4, 4, 8, 8, 16))
-            widths = [bits for bits in (8, 16, 32, 64) if bits * lanes <= 256]
+            # llc drops a byte when it stores <3 x i64> truncated to <3 x i8>.
+            widths = [bits for bits in (8, 16, 32, 64) if bits * lanes <= 256 and (lanes, bits) != (3, 64)]
             self.kinds = [Kind(32), *(Kind(source.choice(widths), lanes) for _ in range(3))]
             if lanes <= 4 and source.random() < 0.4:
                 self.kinds.append(Kind(source.choice((32, 64)), lanes, is_float=True))

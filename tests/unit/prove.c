@@ -101,6 +101,7 @@ TEST(atomic_operations_read_their_descriptor) {
     arena *mem = arena_new();
     expect(PROOF_PROVED, arena_printf(mem, swap, 0));
     expect(PROOF_REFUTED, arena_printf(mem, swap, 1));
+    expect(PROOF_PROVED, "rule r\n from (cmpxchg m p (pair x x) a)\n to m");
     arena_free(mem);
 }
 
