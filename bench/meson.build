@@ -1,4 +1,5 @@
 saturate = executable('saturate', 'saturate.c', dependencies: [core_dep, allocator])
+scale = executable('scale', 'scale.c', 'shapes.c', dependencies: [core_dep, allocator])
 
 bench_sources = files(
   'assembly.c',

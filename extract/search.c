@@ -3,10 +3,12 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 2 };
+enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 2, HUGE_GRAPH = 16384 };
 
 /* A move that saves this share of what it adds is worth a second look. */
 static const double NEAR_MISS = 0.8;
+/* A large graph always has a little to gain somewhere. A round that saves less than this share is its last. */
+static const double LEAST_PROGRESS = 0.001;
 
 static bool is_alternative(const solution *self, uint32_t id) {
     const class_state *state = &self->classes[self->index->options[id].eclass];
@@ -129,7 +131,7 @@ static bool switch_away(solution *self, uint32_t eclass, uint32_t avoided) {
         }
         solution_roll_back(self, before);
     }
-    return best != EXTRACT_NONE && solution_switch(self, best);
+    return best != EXTRACT_NONE && solution_switch(self, best) && !solution_has_cycle(self, best);
 }
 
 static bool is_chosen(const solution *self, uint32_t id) {
@@ -172,10 +174,13 @@ void solution_improve(solution *self, const bool *needed, uint64_t work) {
     for (uint32_t round = 0; gained && round < MOST_ROUNDS; round++) {
         solution_estimate(self);
         gained = false;
+        double cost = self->index->option_count >= HUGE_GRAPH ? solution_cost(self) : 0;
         for (uint32_t rank = self->start.count; rank-- && self->work < limit;) {
             uint32_t eclass = self->start.order[rank];
             if (self->classes[eclass].references)
                 gained |= improve_class(self, eclass, needed[eclass], limit);
         }
+        if (cost > 0 && solution_cost(self) > cost * (1 - LEAST_PROGRESS))
+            break;
     }
 }

@@ -5,13 +5,22 @@
 /* These keep a switch short, however large the graph. */
 enum { MOST_REVIVED = 32, MOST_LEAVING = 8, MOST_RELEASED_WITHOUT_GAIN = 64, MOST_CYCLE_STEPS = 4096 };
 
+static void set_levels(const solution *self) {
+    for (uint32_t rank = 0; rank < self->start.count; rank++) {
+        class_state *state = &self->classes[self->start.order[rank]];
+        if (state->references)
+            each_child (child, self->index, state->option)
+                if (self->classes[*child].level >= state->level)
+                    state->level = self->classes[*child].level + 1;
+    }
+}
+
 solution solution_new(const graph_index *index, first_choice start) {
     solution self = {
         .index = index,
         .start = start,
         .classes = SCRATCH_ARRAY(index->mem, class_state, index->class_count),
         .banned = EXTRACT_NONE,
-        .lowest_climber = EXTRACT_NONE,
         .pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count + 1),
     };
     for (uint32_t i = 0; i < index->class_count; i++)
@@ -25,6 +34,7 @@ solution solution_new(const graph_index *index, first_choice start) {
             each_child (child, index, state->option)
                 self.classes[*child].references++;
     }
+    set_levels(&self);
     solution_commit(&self);
     return self;
 }
@@ -62,7 +72,7 @@ void solution_estimate(solution *self) {
 
 static inline class_state *save(solution *self, uint32_t eclass) {
     class_state *state = &self->classes[eclass];
-    vec_push(self->index->mem, &self->journal, (saved_state){eclass, state->option, state->references});
+    vec_push(self->index->mem, &self->journal, (saved_state){eclass, state->option, state->references, state->level});
     return state;
 }
 
@@ -71,9 +81,9 @@ void solution_roll_back(solution *self, checkpoint point) {
         saved_state saved = vec_pop(&self->journal);
         self->classes[saved.eclass].option = saved.option;
         self->classes[saved.eclass].references = saved.references;
+        self->classes[saved.eclass].level = saved.level;
     }
     self->revived.count = point.revived;
-    self->lowest_climber = point.lowest_climber;
     self->added = point.added;
     self->removed = point.removed;
 }
@@ -138,16 +148,14 @@ static uint32_t cheapest_option(solution *self, revival *context, uint32_t eclas
 static inline void acquire(solution *self, uint32_t id) {
     const option *chosen = &self->index->options[id];
     self->classes[chosen->eclass].option = id;
-    uint32_t rank = self->classes[chosen->eclass].rank;
     self->added += chosen->cost;
     self->work += 1 + chosen->end_child - chosen->first_child;
     each_child (child, self->index, id) {
         class_state *state = save(self, *child);
-        if (state->rank > rank && rank < self->lowest_climber)
-            self->lowest_climber = rank;
         if (state->references++)
             continue;
         state->revived_in = self->switch_count;
+        state->level = UINT32_MAX;
         vec_push(self->index->mem, &self->revived, *child);
     }
 }
@@ -196,6 +204,7 @@ bool solution_has_cycle(solution *self, uint32_t id) {
     uint32_t switched = index->options[id].eclass;
     each_child (child, index, self->replaced)
         self->classes[*child].seen_in = self->switch_count; /* these did not lead back before */
+    uint32_t level = self->classes[switched].level;
     uint32_t count = 0;
     self->pending[count++] = id;
     for (uint32_t steps = 0; count; steps++) {
@@ -205,11 +214,12 @@ bool solution_has_cycle(solution *self, uint32_t id) {
             self->work++;
             if (index->component[*child] != index->component[switched] || state->seen_in == self->switch_count)
                 continue;
-            if (state->rank < self->lowest_climber && state->rank < self->classes[switched].rank)
+            if (state->level < level)
                 continue; /* all that it leads to is lower still */
             if (*child == switched || steps > MOST_CYCLE_STEPS)
                 return true;
             state->seen_in = self->switch_count;
+            save(self, *child)->level = level;
             self->pending[count++] = state->option;
         }
     }

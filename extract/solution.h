@@ -7,18 +7,19 @@ typedef struct {
     uint32_t option;     /* means something only while the class is live */
     uint32_t references; /* from roots and live classes; the class is live if it has any */
     uint32_t rank;       /* its place in the first choice's order */
+    uint32_t level;      /* while it is live: at least that of each child in its own component */
     uint32_t revived_in; /* the switch that last brought it in */
     uint32_t leaving_in; /* the switch that last expected to release it */
     uint32_t seen_in;    /* the switch whose test for cycles last met it */
 } class_state;
 
 typedef struct {
-    uint32_t eclass, option, references;
+    uint32_t eclass, option, references, level;
 } saved_state;
 
 /* A point to roll back to. Costs are summed apart, so that rounding cannot pass for a gain. */
 typedef struct {
-    uint32_t saved, revived, lowest_climber;
+    uint32_t saved, revived;
     double added, removed;
 } checkpoint;
 
@@ -34,8 +35,7 @@ typedef struct {
     index_vec revived;
     double added, removed;
 
-    uint32_t banned;         /* a class that switches must not bring into use, or EXTRACT_NONE */
-    uint32_t lowest_climber; /* no live class of lower rank has a child that outranks it */
+    uint32_t banned; /* a class that switches must not bring into use, or EXTRACT_NONE */
     uint32_t switch_count;
     uint32_t replaced; /* the option that the last switch gave up */
     uint32_t *pending;
@@ -49,12 +49,13 @@ void solution_estimate(solution *self);
 
 /* Gives a live class another option, with whatever that needs. If this fails, the caller must roll back. */
 bool solution_switch(solution *self, uint32_t id);
-/* Whether the last switch, which chose `id`, may have closed a cycle. If so, the caller must roll back. */
+/* Whether the last switch, which chose `id`, may have closed a cycle. If so, the caller must roll back. Every switch
+ * that is kept needs this test, which also brings the levels up to date. */
 bool solution_has_cycle(solution *self, uint32_t id);
 void solution_roll_back(solution *self, checkpoint point);
 
 static inline checkpoint solution_checkpoint(const solution *self) {
-    return (checkpoint){self->journal.count, self->revived.count, self->lowest_climber, self->added, self->removed};
+    return (checkpoint){self->journal.count, self->revived.count, self->added, self->removed};
 }
 
 static inline void solution_commit(solution *self) {

@@ -202,14 +202,19 @@ static void add_rule(block_view *view, json_t *rules, const rule *entry) {
     append_unless_present(rules, rule_reference(entry));
 }
 
+/* A block's ending has the source of whatever came before it. */
+static bool comes_from_instruction(const ir_node *node) {
+    return node->op != IR_CONST && node->op != IR_PARAMETER && node->op != IR_START && node->op != IR_PHI &&
+           node->op != IR_BRANCH && node->op != IR_DISPATCH;
+}
+
 static void describe_origins(surveyor *self, footprint *print, json_t *covers, json_t *rules) {
     block_view *view = self->view;
     find_values(self, print);
     sort_numbers(&print->values);
     vec_each (value, &print->values) {
         const ir_node *node = &self->block->function->ir->nodes.items[*value];
-        if (node->op == IR_CONST || node->op == IR_PARAMETER || node->op == IR_START || node->op == IR_PHI ||
-            !*listing_line(view->source, node->source))
+        if (!comes_from_instruction(node) || !*listing_line(view->source, node->source))
             continue;
         append_unless_present(covers, json_any_string(listing_line(view->source, node->source)));
         vec_each (refined, &view->past->refinements)
