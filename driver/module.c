@@ -138,16 +138,32 @@ static void print_document(const module_function *function, const char *document
     text_puts(out, "\ntracksRegLiveness: true\nisSSA: true\nnoPhis: false\nnoVRegs: false\n...\n");
 }
 
+/* llc numbers the functions without a document from 0 again. Stand-ins, which it does not emit, take those numbers. */
+static void print_stand_ins(uint32_t count, text *ir, text *documents) {
+    for (uint32_t index = 0; index < count; index++) {
+        text_printf(ir, "define available_externally void @eqsel.stand.in.%u() { unreachable }\n", index);
+        text_printf(documents, "---\nname: eqsel.stand.in.%u\n...\n", index);
+    }
+}
+
 void module_print_mir(module *opened, const char *const *documents, text *out) {
-    for (uint32_t index = 0; index < opened->functions.count; index++)
+    bool omits = opened->target->leaves_without_document;
+    uint32_t left = 0;
+    for (uint32_t index = 0; index < opened->functions.count; index++) {
         if (!documents[index])
             ir_module_leave_to_llvm(opened->ir, index);
+        left += !documents[index];
+    }
     text ir = {.mem = arena_new()};
     ir_module_print(opened->ir, &ir);
+    text stand_ins = {.mem = ir.mem};
+    print_stand_ins(omits ? left : 0, &ir, &stand_ins);
     yaml_print_ir(out, text_string(&ir));
+    text_puts(out, text_string(&stand_ins));
     arena_free(ir.mem);
     for (uint32_t index = 0; index < opened->functions.count; index++)
-        print_document(&opened->functions.items[index], documents[index], out);
+        if (documents[index] || !omits)
+            print_document(&opened->functions.items[index], documents[index], out);
 }
 
 bool module_finish(module *opened, const text *mir, bool as_object, text *out, diag *error) {

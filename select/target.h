@@ -17,6 +17,8 @@ typedef struct target {
     /* Fills in all but position_independent. */
     ir_import_options (*import_options)(const rule_set *rules, feature_set features);
     const target_hooks *hooks;
+    /* A document resets what llc derives from a function's attributes, so one that is left to LLVM gets none. */
+    bool leaves_without_document;
     /* Optional: the features that the triple and a function's attributes imply. */
     feature_set (*function_features)(const rule_set *rules, const char *triple, const ir_function *function);
 } target;

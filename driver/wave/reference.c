@@ -154,8 +154,25 @@ static void execute_element(const wave *run, const ir_call *call, uint32_t eleme
     thread->undefined = true;
 }
 
+static void move_subvector(reference_thread *thread, const ir_signature *signature) {
+    const ir_argument *result = signature->results.items;
+    const open_value *whole = &thread->values[signature->arguments.items[0].value];
+    uint32_t first = (uint32_t)thread->values[vec_last(&signature->arguments).value].bits.words[0];
+    bool inserts = signature->arguments.count == 3;
+    const open_value *part = &thread->values[signature->arguments.items[1].value];
+    for (uint32_t element = 0; element < ir_lanes(result->type); element++) {
+        bool in_part = inserts && element - first < ir_lanes(part->bits.type);
+        open_value value = in_part ? lane_of(part, element - first) : lane_of(whole, element + (inserts ? 0 : first));
+        set_element(thread, result, element, &value);
+    }
+}
+
 static void execute_intrinsic(const wave *run, const ir_call *call) {
     const ir_arguments *results = &call->signature.results;
+    if (intrinsic_is(call->intrinsic, "llvm.vector.insert") || intrinsic_is(call->intrinsic, "llvm.vector.extract")) {
+        move_subvector(thread_of(run, run->lane), &call->signature);
+        return;
+    }
     input_kind kind = amdgpu_input_read_by(call->intrinsic);
     if (kind != INPUT_COUNT) {
         ir_datum bits =

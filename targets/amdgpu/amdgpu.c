@@ -96,6 +96,7 @@ static const target_hooks hooks = {
     .jump = "S_BRANCH",
     .branches_if_false = branches_if_false,
     .print_properties = amdgpu_print_properties,
+    .print_stack_parameter = amdgpu_print_stack_parameter,
     .print_call = amdgpu_print_call,
     .print_return = amdgpu_print_return,
     .print_special = amdgpu_print_special,
@@ -113,5 +114,6 @@ const target amdgpu_target = {
     .natives = natives,
     .import_options = import_options,
     .hooks = &hooks,
+    .leaves_without_document = true,
     .function_features = function_features,
 };

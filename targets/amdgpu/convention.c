@@ -1,6 +1,8 @@
 /* Which registers carry a function's arguments and results. reshape.c has already cut vectors into registers. */
 #include "targets/amdgpu/internal.h"
 
+/* The most that the offset of one instruction reaches. */
+enum { WORD = 4, MAX_STACK_BYTES = 4096 };
 enum { VECTOR_ARGUMENTS = 31, VECTOR_RESULTS = 32, SCALAR_ARGUMENTS = 30, SCRATCH_BUFFER_REGISTERS = 0xf };
 
 ir_type amdgpu_held_as(const lowering *lower, ir_type type) {
@@ -29,8 +31,8 @@ static uint32_t reserved_registers(const lowering *lower) {
     return taken;
 }
 
-static bool place_arguments(const lowering *lower, const ir_arguments *parts, argument_location *locations,
-                            diag *why_not) {
+static bool place_arguments(const lowering *lower, const ir_arguments *parts, call_layout *layout, diag *why_not) {
+    argument_location *locations = layout->arguments.items;
     uint32_t next_vector = 0;
     uint32_t taken = 0;
     for (uint32_t i = 0; i < parts->count; i++) {
@@ -41,13 +43,19 @@ static bool place_arguments(const lowering *lower, const ir_arguments *parts, ar
             return diag_fail(why_not, "a call with an inreg argument");
         taken |= scalar ? reserved_registers(lower) : 0;
         uint32_t number = scalar ? (uint32_t)__builtin_ctz(~taken) : next_vector++;
-        if (number >= (scalar ? SCALAR_ARGUMENTS : VECTOR_ARGUMENTS))
-            return diag_fail(why_not, "more arguments than fit the registers");
+        if (scalar && number >= SCALAR_ARGUMENTS)
+            return diag_fail(why_not, "more inreg arguments than fit the registers");
         taken |= scalar ? 1U << number : 0;
         locations[i].place = scalar ? BANK_SCALAR : BANK_VECTOR;
-        locations[i].reg = amdgpu_register_name(lower->mem, scalar ? 's' : 'v', number, 1);
+        if (scalar || number < VECTOR_ARGUMENTS) {
+            locations[i].reg = amdgpu_register_name(lower->mem, scalar ? 's' : 'v', number, 1);
+        } else {
+            locations[i].offset = layout->stack_size;
+            layout->stack_size += WORD;
+        }
     }
-    return true;
+    return layout->stack_size <= MAX_STACK_BYTES ||
+           diag_fail(why_not, "more than %d bytes of arguments on the stack", MAX_STACK_BYTES);
 }
 
 bool amdgpu_lay_out(const lowering *lower, const ir_signature *signature, call_layout *layout, diag *why_not) {
@@ -62,5 +70,5 @@ bool amdgpu_lay_out(const lowering *lower, const ir_signature *signature, call_l
     for (uint32_t i = 0; i < signature->results.count; i++)
         layout->results.items[i] =
             (argument_location){.reg = amdgpu_register_name(lower->mem, 'v', i, 1), .place = BANK_VECTOR};
-    return place_arguments(lower, &signature->arguments, layout->arguments.items, why_not);
+    return place_arguments(lower, &signature->arguments, layout, why_not);
 }

@@ -62,7 +62,9 @@ void amdgpu_print_properties(printer *out) {
         text_printf(out->out, "  isEntryFunction: true\n  explicitKernArgSize: %u\n  maxKernArgAlign: %u\n",
                     ir->signature.size, ir->signature.alignment ? ir->signature.alignment : 1);
     else
-        text_puts(out->out, "  frameOffsetReg: '$sgpr33'\n  stackPtrOffsetReg: '$sgpr32'\n");
+        text_puts(out->out, "  frameOffsetReg: '$sgpr33'\n");
+    if (!plan->is_kernel || out->has_calls)
+        text_puts(out->out, "  stackPtrOffsetReg: '$sgpr32'\n");
     if (!has(out, "gfx11"))
         text_printf(out->out, "  scratchRSrcReg: '%s'\n", scratch_buffer);
     if (has(out, "flush"))
@@ -135,10 +137,36 @@ static const char *callee_address(printer *out, const machine_call *call) {
     return loaded;
 }
 
+void amdgpu_print_stack_parameter(printer *out, vreg result, const argument_location *location) {
+    if (has(out, "gfx11"))
+        print(out, "{v} = SCRATCH_LOAD_DWORD_SADDR %fixed-stack.{d}, 0, 0, implicit $exec, implicit $flat_scr", result,
+              location->slot);
+    else
+        print(out, "{v} = BUFFER_LOAD_DWORD_OFFEN %fixed-stack.{d}, {s}, 0, 0, 0, 0, implicit $exec", result,
+              location->slot, scratch_buffer);
+    print_line(out, " :: (load (s32) from %fixed-stack.{d}, addrspace 5)", location->slot);
+}
+
+static void print_stack_arguments(printer *out, const machine_call *call) {
+    for (uint32_t i = 0; i < call->layout->arguments.count; i++) {
+        const argument_location *location = &call->layout->arguments.items[i];
+        if (location->reg)
+            continue;
+        if (has(out, "gfx11"))
+            print(out, "SCRATCH_STORE_DWORD_SADDR {v}, $sgpr32, {d}, 0, implicit $exec, implicit $flat_scr",
+                  call->arguments[i], location->offset);
+        else
+            print(out, "BUFFER_STORE_DWORD_OFFSET {v}, {s}, $sgpr32, {d}, 0, 0, implicit $exec", call->arguments[i],
+                  scratch_buffer, location->offset);
+        print_line(out, " :: (store (s32) into stack + {d}, addrspace 5)", location->offset);
+    }
+}
+
 void amdgpu_print_call(printer *out, const machine_call *call) {
     const char *values[INPUT_COUNT] = {0};
     text uses = {.mem = out->mem};
     print_line(out, "ADJCALLSTACKUP 0, 0, implicit-def dead $scc");
+    print_stack_arguments(out, call);
     const char *address = callee_address(out, call);
     for (input_kind kind = INPUT_DISPATCH; kind <= INPUT_ITEM_X; kind++)
         if (kind == INPUT_ITEM_X || amdgpu_callee_register(kind) != IR_NONE)
@@ -161,7 +189,7 @@ void amdgpu_print_call(printer *out, const machine_call *call) {
     print_argument_uses(out, call);
     print_result_definitions(out, call);
     print_end_line(out);
-    print_line(out, "ADJCALLSTACKDOWN 0, 0, implicit-def dead $scc");
+    print_line(out, "ADJCALLSTACKDOWN 0, {d}, implicit-def dead $scc", call->layout->stack_size);
     print_result_copies(out, call);
 }
 

@@ -170,11 +170,32 @@ static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state
     return node;
 }
 
+/* llvm.vector.insert and llvm.vector.extract, whose last argument is a constant lane. False for any other call. */
+static bool move_subvector(reshaper *copy, const ir_call *call) {
+    bool inserts = call->intrinsic && intrinsic_is(call->intrinsic, "llvm.vector.insert");
+    if (!inserts && !(call->intrinsic && intrinsic_is(call->intrinsic, "llvm.vector.extract")))
+        return false;
+    const ir_argument *arguments = call->signature.arguments.items;
+    const ir_argument *result = call->signature.results.items;
+    lanes whole = copy->copies[arguments[0].value];
+    uint32_t first = (uint32_t)copy->in->nodes.items[arguments[1 + inserts].value].constant;
+    lanes made = {whole.items + first, ir_lanes(result->type)};
+    if (inserts) {
+        lanes part = copy->copies[arguments[1].value];
+        made.items = arena_copy(copy->mem, whole.items, whole.count * sizeof(ir_value));
+        memcpy(made.items + first, part.items, part.count * sizeof(ir_value));
+    }
+    if (result->value != IR_NONE)
+        copy->copies[result->value] = made;
+    return true;
+}
+
 void reshape_call(reshaper *copy, ir_value old) {
     const ir_node *node = &copy->in->nodes.items[old];
     const ir_call *call = &copy->in->calls.items[node->entry];
     ir_value state = copy->copies[node->args[0]].items[0];
     copy->copies[old] = new_lanes(copy, 1);
-    copy->copies[old].items[0] =
-        call->intrinsic ? call_for_each_lane(copy, call, state) : call_function(copy, call, state);
+    if (!move_subvector(copy, call))
+        state = call->intrinsic ? call_for_each_lane(copy, call, state) : call_function(copy, call, state);
+    copy->copies[old].items[0] = state;
 }
