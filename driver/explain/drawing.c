@@ -119,7 +119,7 @@ bool explanation_print_svg(const json_t *document, text *out, diag *error) {
     double nodes = 0;
     each_member (block, document, "blocks")
         nodes += number_at(block, "nodes");
-    if (nodes > MOST_DRAWN_NODES)
+    if (nodes > (double)MOST_DRAWN_NODES)
         return diag_fail(error, "%.0f nodes are too many to draw (at most %d): choose a block, or write DOT", nodes,
                          MOST_DRAWN_NODES);
     text source = {.mem = out->mem};
@@ -128,7 +128,7 @@ bool explanation_print_svg(const json_t *document, text *out, diag *error) {
 }
 
 bool draw_block(const json_t *block, text *out, diag *error) {
-    if (number_at(block, "nodes") > MOST_DRAWN_NODES) {
+    if (number_at(block, "nodes") > (double)MOST_DRAWN_NODES) {
         text_printf(out, "<p>A graph of more than %d nodes is not drawn.</p>\n", MOST_DRAWN_NODES);
         return true;
     }
