@@ -176,6 +176,16 @@ eclass block_class_of(const block_selection *block, ir_value value) {
     return egraph_find(graph_egraph(block->graph), block->function->values[value].in_graph);
 }
 
+/* A condition needs a second instruction to get from the flags to a register, and perhaps one for each operand. */
+static double instructions_for(const ir_function *ir, const ir_node *node) {
+    enum { LARGEST_IMMEDIATE = 4095 };
+    if (node->op == IR_TRUNC || node->type != IR_I1)
+        return node->op != IR_TRUNC;
+    const ir_node *last = &ir->nodes.items[node->args[node->arity - 1]];
+    bool extends = last->type == IR_I8 || last->type == IR_I16;
+    return 2 + extends + (last->op == IR_CONST && last->constant > LARGEST_IMMEDIATE);
+}
+
 double block_incoming_price(const block_selection *block, ir_value value) {
     const function_selection *function = block->function;
     const ir_node *node = &function->ir->nodes.items[value];
@@ -183,8 +193,7 @@ double block_incoming_price(const block_selection *block, ir_value value) {
         return 0;
     double price = function->values[value].uses_here ? 0 : function->job->costs->weights[WEIGHT_RECOMPUTE];
     if (is_only_reader(block, value) && can_recompute(block, node)) {
-        /* A condition needs a second instruction to get from the flags to a register. */
-        double instructions = node->op == IR_TRUNC ? 0 : node->type == IR_I1 ? 2 : 1;
+        double instructions = instructions_for(function->ir, node);
         double ratio = function->ir->blocks.items[node->block].frequency / block->ir->frequency;
         price += instructions * (ratio < 1 ? ratio : 1);
     }

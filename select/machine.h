@@ -83,6 +83,8 @@ typedef struct machine_function {
     const call_layout *layout; /* of its own signature */
     const void *target_data;
     vreg *parameters;
+    /* Optional: for each instruction of the entry block, and then its end, the stack parameters to load before it. */
+    index_vec *parameter_loads;
     machine_block *blocks;
     VEC(machine_register) registers;
     VEC(machine_form) operands;

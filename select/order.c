@@ -5,7 +5,7 @@
 typedef struct {
     block_selection *block;
     step_graph graph;
-    VEC(uint64_t) ready; /* a max-heap of priority << 32 | step */
+    VEC(uint128) ready;  /* a max-heap of priority, class and step, in 32 bits each */
     index_vec blocked;   /* ready, but waiting for the live flags to be set */
     uint32_t live_flags; /* the step whose flags are wanted below this point */
     uint32_t done;
@@ -19,9 +19,11 @@ static uint32_t priority(const step *item) {
 }
 
 static void make_ready(scheduler *order, uint32_t index) {
-    uint64_t key = (uint64_t)priority(&order->graph.steps.items[index]) << 32 | index;
+    /* The pieces of one value were made lowest first, which is the order in which llc merges their accesses. */
+    const step *item = &order->graph.steps.items[index];
+    uint128 key = ((uint128)priority(item) << 32 | order->block->goals.items[item->goal].value) << 32 | index;
     vec_push(order->block->mem, &order->ready, key);
-    uint64_t *heap = order->ready.items;
+    uint128 *heap = order->ready.items;
     uint32_t at = order->ready.count - 1;
     for (; at && heap[(at - 1) / 2] < key; at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
@@ -29,9 +31,9 @@ static void make_ready(scheduler *order, uint32_t index) {
 }
 
 static uint32_t take_ready(scheduler *order) {
-    uint64_t *heap = order->ready.items;
-    uint64_t top = heap[0];
-    uint64_t key = vec_pop(&order->ready);
+    uint128 *heap = order->ready.items;
+    uint128 top = heap[0];
+    uint128 key = vec_pop(&order->ready);
     uint32_t at = 0;
     for (uint32_t child = 1; child < order->ready.count; at = child, child = 2 * at + 1) {
         if (child + 1 < order->ready.count && heap[child + 1] > heap[child])

@@ -55,8 +55,15 @@ static void print_parameters(printer *out) {
         if (function->layout->arguments.items[i].reg)
             print_line(out, "{v} = COPY {s}", function->parameters[i], function->layout->arguments.items[i].reg);
     for (uint32_t i = 0; i < function->layout->arguments.count; i++)
-        if (!function->layout->arguments.items[i].reg)
+        if (!function->layout->arguments.items[i].reg && !function->parameter_loads)
             out->hooks->print_stack_parameter(out, function->parameters[i], &function->layout->arguments.items[i]);
+}
+
+static void print_parameter_loads(printer *out, uint32_t position) {
+    const machine_function *function = out->function;
+    if (out->block == 0 && function->parameter_loads)
+        vec_each (i, &function->parameter_loads[position])
+            out->hooks->print_stack_parameter(out, function->parameters[*i], &function->layout->arguments.items[*i]);
 }
 
 static void print_phi(printer *out, const machine_phi *phi) {
@@ -137,8 +144,11 @@ static void print_block(printer *out) {
         print_parameters(out);
     vec_each (phi, &block->phis)
         print_phi(out, phi);
-    vec_each (instruction, &block->instructions)
-        print_instruction(out, instruction);
+    for (uint32_t position = 0; position < block->instructions.count; position++) {
+        print_parameter_loads(out, position);
+        print_instruction(out, &block->instructions.items[position]);
+    }
+    print_parameter_loads(out, block->instructions.count);
     print_ending(out, ir, block);
 }
 

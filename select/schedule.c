@@ -216,12 +216,16 @@ static void issue(scheduler *order, uint32_t index) {
 static void schedule_region(scheduler *order, uint32_t first, uint32_t count) {
     machine_instruction *instructions = order->function->machine->blocks[order->block].instructions.items + first;
     machine_instruction selected[REGION_SIZE];
+    task *tasks = order->tasks[order->block] + first;
+    task described[REGION_SIZE];
+    memcpy(described, tasks, count * sizeof *tasks);
     memcpy(selected, instructions, count * sizeof *instructions);
-    start_region(order, order->tasks[order->block] + first, count);
+    start_region(order, described, count);
     while (order->left) {
         uint32_t index = choose(order);
         issue(order, index);
         *instructions++ = selected[index];
+        *tasks++ = described[index];
     }
 }
 
@@ -263,6 +267,25 @@ static void schedule_block(scheduler *order, uint32_t index) {
             order->registers[*name].uses_left++;
 }
 
+/* A parameter on the stack takes no register until it is first read, or the entry block ends. */
+static void delay_parameters(const function_selection *function, const task *tasks) {
+    machine_function *machine = function->machine;
+    uint32_t count = machine->blocks->instructions.count;
+    const ir_block *entry = function->ir->blocks.items;
+    bool has_ending =
+        entry->ending == IR_END_BRANCH || entry->ending == IR_END_DISPATCH || block_tail_call(function->ir, entry);
+    uint32_t *distance = ARENA_ARRAY(function->mem, uint32_t, machine->registers.count); /* from the end */
+    for (uint32_t at = count; at-- > 0;)
+        vec_each (name, &tasks[at].reads)
+            distance[*name] = count - at;
+    machine->parameter_loads = ARENA_ARRAY(function->mem, index_vec, count + 1);
+    for (uint32_t i = 0; i < machine->layout->arguments.count; i++) {
+        uint32_t ahead = distance[machine->parameters[i]];
+        if (!machine->layout->arguments.items[i].reg)
+            vec_push(function->mem, &machine->parameter_loads[count - (ahead ? ahead : has_ending)], i);
+    }
+}
+
 void schedule_function(function_selection *function) {
     const machine_function *machine = function->machine;
     uint32_t blocks = function->ir->blocks.count;
@@ -281,4 +304,5 @@ void schedule_function(function_selection *function) {
         find_residents(&order, index);
     for (uint32_t index = 0; index < blocks; index++)
         schedule_block(&order, index);
+    delay_parameters(function, order.tasks[0]);
 }

@@ -134,9 +134,9 @@ static bool order_memory(step_finder *finder) {
     return true;
 }
 
-static bool arrives_as(const block_selection *block, const step *item, ir_value value) {
+static bool is_phi(const block_selection *block, const step *item) {
     const candidate *chosen = chosen_candidate(block, item->goal);
-    return chosen->kind == CANDIDATE_ARRIVES && chosen->value == value;
+    return chosen->kind == CANDIDATE_ARRIVES && block->function->ir->nodes.items[chosen->value].op == IR_PHI;
 }
 
 /* The next value of a phi shares its register only if it is computed after the other readers of the current one. */
@@ -148,7 +148,7 @@ static void sink_updates(step_finder *finder) {
             continue;
         for (uint32_t i = update->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
             const step *input = &graph->steps.items[graph->dependencies.items[i].step];
-            update->sinks |= input->users > 1 && arrives_as(finder->block, input, root->feeds);
+            update->sinks |= input->users > 1 && is_phi(finder->block, input);
         }
     }
 }

@@ -4,7 +4,8 @@
 typedef struct {
     const function_selection *function;
     footprint *footprints; /* for each of the function's accesses */
-    vreg *replaces;        /* for each register, the loop's phi that takes it next, or VREG_NONE */
+    vreg *feeds;           /* for each register, a phi that takes it, or VREG_NONE */
+    bool *is_phi;
 } task_maker;
 
 static footprint footprint_of(const ir_function *ir, const ir_node *access) {
@@ -102,8 +103,12 @@ static void describe_form(const task_maker *maker, const machine_form *use, task
             continue;
         vreg result = use->bindings[output->variable].value;
         vec_push(function->mem, &made->writes, result);
-        if (maker->replaces[result] != VREG_NONE)
-            vec_push(function->mem, &made->overwrites, maker->replaces[result]);
+        if (maker->feeds[result] == VREG_NONE)
+            continue;
+        vec_push(function->mem, &made->overwrites, maker->feeds[result]);
+        vec_each (name, &made->reads)
+            if (maker->is_phi[*name])
+                vec_push(function->mem, &made->overwrites, *name);
     }
 }
 
@@ -117,20 +122,25 @@ static void describe_call(arena *mem, const machine_call *call, task *made) {
     made->is_barrier = true;
 }
 
-static vreg *find_replacements(const function_selection *function) {
-    const machine_function *machine = function->machine;
-    size_t size = machine->registers.count * sizeof(vreg);
-    vreg *replaces = memset(arena_alloc_raw(function->mem, size), 0xff, size);
-    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
-        vec_each (phi, &machine->blocks[index].phis)
+static void find_phis(task_maker *maker) {
+    const function_selection *function = maker->function;
+    size_t count = function->machine->registers.count;
+    maker->feeds = memset(ARENA_ARRAY(function->mem, vreg, count), 0xff, count * sizeof(vreg));
+    maker->is_phi = ARENA_ARRAY(function->mem, bool, count);
+    for (uint32_t index = function->ir->blocks.count; index-- > 0;) {
+        vec_each (phi, &function->machine->blocks[index].phis) {
+            maker->is_phi[phi->result] = true;
             for (uint32_t i = 0; i < phi->phi->inputs.count; i++)
-                if (phi->phi->inputs.items[i].block >= index && phi->inputs[i] != VREG_NONE)
-                    replaces[phi->inputs[i]] = phi->result;
-    return replaces;
+                if (phi->inputs[i] != VREG_NONE &&
+                    (phi->phi->inputs.items[i].block >= index || maker->feeds[phi->inputs[i]] == VREG_NONE))
+                    maker->feeds[phi->inputs[i]] = phi->result;
+        }
+    }
 }
 
 task **describe_tasks(const function_selection *function) {
-    const task_maker maker = {function, find_footprints(function), find_replacements(function)};
+    task_maker maker = {function, .footprints = find_footprints(function)};
+    find_phis(&maker);
     task **tasks = ARENA_ARRAY(function->mem, task *, function->ir->blocks.count);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++) {
         const machine_block *block = &function->machine->blocks[index];
