@@ -93,7 +93,7 @@ class Campaign:
         run("llc-22", "-O1", "-filetype=obj", ir, "-o", folder / "reference.o")
         flags = random_flags(source, target, 2000)[:1]
         try:
-            ours = link(target, [self.compile(ir, flags)], folder / "ours")
+            ours = link(target, [self.compile(ir, [*flags, *target.llc_flags])], folder / "ours")
             reference = [str(target.qemu), str(link(target, [folder / "reference.o"], folder / "reference"))]
             expected = subprocess.run(reference, capture_output=True, timeout=CSMITH_SECONDS, check=True).stdout
             if (found := run(target.qemu, ours)) != expected:
