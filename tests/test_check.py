@@ -35,6 +35,10 @@ class Check(CommandTest):
     def test_right_code_agrees(self):
         self.assertEqual(self.check(XOR + SUM), "2 agree, 0 not checked, 0 differ\n")
 
+    def test_an_input_that_a_pattern_describes_is_read_from_its_register(self):
+        source = "define i64 @f(i32 %x) {\n  %y = mul i32 %x, %x\n  %z = zext i32 %y to i64\n  ret i64 %z\n}\n"
+        self.assertIn("1 agree", self.check(source))
+
     def test_a_wrong_result_is_shown_with_its_input(self):
         self.assertRegex(self.check(XOR, DROP_XOR, 1), r"'f' differs.*\n  with the arguments \(i32 0x\w+\).*\n  result")
         self.assertIn("'sum' differs", self.check(SUM, DROP_XOR, 1))

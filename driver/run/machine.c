@@ -84,12 +84,14 @@ static uint32_t evaluate_term(machine_thread *thread, form_values *form, const t
     if (*value != NO_VALUE)
         return *value;
     const machine_form *use = form->use;
-    bool is_leaf = node->kind != TERM_OPERATOR && !node->value;
+    /* An input is in its register, even if a pattern also says what computed it. */
+    bool is_input = use->form->variables.items[node->variable].place != RULE_NONE;
+    bool is_leaf = is_input || (node->kind != TERM_OPERATOR && !node->value);
     ir_type type = node->fixed_type ? node->fixed_type
                    : node->type && !is_leaf
                        ? expr_number_type(expr_eval(node->type, &(rule_env){use->bindings, thread->function->features}))
                        : use->bindings[node->variable].type;
-    if (node->kind != TERM_OPERATOR)
+    if (is_input || node->kind != TERM_OPERATOR)
         return *value = evaluate_leaf(thread, use, node, type);
     uint32_t args[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < node->arity; i++)

@@ -141,7 +141,7 @@ static void check_claim(prover *state, const claim *subject) {
         if (state->verdict != PROOF_REFUTED)
             passed += test_randomly(state, run, long_trials(subject));
     }
-    if (passed || steps == STEPS_PASS)
+    if (passed || steps == STEPS_PASS || (settled && steps == STEPS_MAY_PASS))
         state->applied |= results;
 }
 
