@@ -5,3 +5,4 @@
 extern const embedded_file bench_suite[];
 extern const embedded_file bench_page[];    /* report.html */
 extern const embedded_file bench_counter[]; /* qemu_counter.c */
+extern const embedded_file bench_harness[]; /* tune/harness.c */

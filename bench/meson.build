@@ -15,10 +15,18 @@ bench_sources = files(
   'run.c',
   'sources.c',
   'summary.c',
+  'tune/board.c',
+  'tune/corpus.c',
+  'tune/derive.c',
+  'tune/fit.c',
+  'tune/measurements.c',
+  'tune/search.c',
+  'tune/tuning.c',
   'workload.c',
 )
 foreach name, inputs : {
   'bench_counter': files('qemu_counter.c'),
+  'bench_harness': files('tune/harness.c'),
   'bench_page': files('report.html'),
   'bench_suite': files(
     'suite/digests.cl',
@@ -35,6 +43,6 @@ foreach name, inputs : {
   bench_sources += custom_target(name, input: inputs, output: name + '.c',
     command: [embed, '--as', name, '@OUTPUT@', '@INPUT@'])
 endforeach
-bench_deps = [core_dep, cc.find_library('csv')]
+bench_deps = [core_dep, cc.find_library('csv'), cc.find_library('nlopt')]
 bench_dep = declare_dependency(dependencies: bench_deps,
   link_with: static_library('eqsel-bench', bench_sources, dependencies: bench_deps))

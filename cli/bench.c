@@ -35,26 +35,15 @@ static bool wants_baseline(const cli_arguments *arguments, const char *name) {
     return !wanted.count;
 }
 
-static string_vec session_flags(const cli_arguments *arguments) {
-    string_vec flags = {0};
-    for (const cli_option *option = cli_session_options; option->name; option++) {
-        string_vec values = cli_values(arguments, option->name);
-        vec_each (value, &values)
-            vec_push(arguments->mem, &flags,
-                     option->value ? arena_printf(arguments->mem, "%s=%s", option->name, *value) : option->name);
-    }
-    return flags;
-}
-
 static void add_selectors(const cli_arguments *arguments, bench_plan *plan) {
     static const char this_program[] = "/proc/self/exe";
     arena *mem = arguments->mem;
-    vec_push(mem, &plan->selectors, (contender){"eqsel", SELECTOR_EQSEL, this_program, session_flags(arguments)});
+    vec_push(mem, &plan->selectors, (contender){"eqsel", SELECTOR_EQSEL, this_program, cli_session_flags(arguments)});
     vec_push(mem, &plan->selectors, (contender){.name = "selectiondag", .kind = SELECTOR_SELECTION_DAG});
     if (wants_baseline(arguments, "globalisel"))
         vec_push(mem, &plan->selectors, (contender){.name = "globalisel", .kind = SELECTOR_GLOBAL_ISEL});
     if (wants_baseline(arguments, "greedy")) {
-        string_vec flags = session_flags(arguments);
+        string_vec flags = cli_session_flags(arguments);
         vec_push(mem, &flags, "--greedy");
         vec_push(mem, &plan->selectors, (contender){"greedy", SELECTOR_EQSEL, this_program, flags});
     }

@@ -90,6 +90,17 @@ compile_options cli_compile_options(const cli_arguments *arguments) {
     };
 }
 
+string_vec cli_session_flags(const cli_arguments *arguments) {
+    string_vec flags = {0};
+    for (const cli_option *option = cli_session_options; option->name; option++) {
+        string_vec values = cli_values(arguments, option->name);
+        vec_each (value, &values)
+            vec_push(arguments->mem, &flags,
+                     option->value ? arena_printf(arguments->mem, "%s=%s", option->name, *value) : option->name);
+    }
+    return flags;
+}
+
 void cli_report_compilation(const compile_options *options, const compilation *result) {
     vec_each (warning, &result->warnings)
         cli_warn("%s", *warning);

@@ -9,5 +9,7 @@ extern const cli_option cli_selection_options[]; /* -j, --bisect, --fallback */
 
 /* Reads whichever of those groups the command has. */
 compile_options cli_compile_options(const cli_arguments *arguments);
+/* The session options as they were given, for another run of eqsel. */
+string_vec cli_session_flags(const cli_arguments *arguments);
 /* Prints a compilation's warnings, and where bisection stopped. */
 void cli_report_compilation(const compile_options *options, const compilation *result);

@@ -13,5 +13,6 @@ cli_sources = files(
   'opt.c',
   'print.c',
   'prove.c',
+  'tune.c',
   'unfired.c',
 )

@@ -8,8 +8,8 @@
 
 enum { COST_VERSION = 1, MAX_FILE_BYTES = 1 << 20, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 };
 
-static const char *const weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
-                                                       "invariant",   "recompute",  "recurrence"};
+const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
+                                                     "invariant",   "recompute",  "recurrence"};
 
 typedef struct {
     const char *chars;
@@ -209,7 +209,7 @@ static cost_reader start_reading(arena *mem, const rule_set *set, const cost_mod
         memcpy(model->weights, base->weights, sizeof model->weights);
     return (cost_reader){
         .model = model,
-        .weights = {"weight", weight_names, WEIGHT_COUNT, ARENA_ARRAY(mem, uint32_t, WEIGHT_COUNT)},
+        .weights = {"weight", cost_weight_names, WEIGHT_COUNT, ARENA_ARRAY(mem, uint32_t, WEIGHT_COUNT)},
         .timings = {"timing class", names, count, ARENA_ARRAY(mem, uint32_t, count)},
         .error = error,
     };
@@ -266,7 +266,7 @@ void cost_model_write(const cost_model *model, const rule_set *set, const char *
     }
     text_printf(out, "version %d\nname %s\n\n", COST_VERSION, model->name);
     for (uint32_t i = 0; i < WEIGHT_COUNT; i++) {
-        text_printf(out, "weight %-11s ", weight_names[i]);
+        text_printf(out, "weight %-11s ", cost_weight_names[i]);
         write_figure(out, model->weights[i], 0);
         text_putc(out, '\n');
     }

@@ -19,6 +19,8 @@ typedef enum {
     WEIGHT_COUNT,
 } cost_weight;
 
+extern const char *const cost_weight_names[WEIGHT_COUNT];
+
 typedef struct {
     const char *name; /* the processor that it describes */
     double weights[WEIGHT_COUNT];

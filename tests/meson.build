@@ -36,6 +36,7 @@ scripts = [
   'test_install',
   'test_opt',
   'test_prove',
+  'test_tune',
 ]
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',

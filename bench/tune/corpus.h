@@ -1,0 +1,26 @@
+/* Scoring a cost model on a corpus, of which a part is held out. */
+#pragma once
+#include "bench/measure.h"
+#include "bench/tune/tuning.h"
+#include "support/folder.h"
+
+typedef struct {
+    double training, held_out; /* less is better */
+} corpus_score;
+
+typedef struct {
+    arena *mem;
+    const temporary_folder *folder;
+    source_list sources;
+    contender selector;  /* eqsel, without a cost model */
+    metric goal;         /* METRIC_CYCLES or METRIC_BYTES */
+    const char *command; /* if not NULL, it scores each file instead */
+    uint64_t seed;       /* picks what is held out */
+    uint32_t threads;
+    VEC(workload) files; /* filled in by corpus_prepare */
+} corpus;
+
+/* Makes each source into IR. They must all be for one machine. */
+bool corpus_prepare(corpus *self, const llc_options *llc, string_vec clang_flags, diag *error);
+/* `model` is the text of a cost file. Cycles give a geometric mean over functions; anything else gives a sum. */
+bool corpus_score_model(const corpus *self, const text *model, corpus_score *score, diag *error);

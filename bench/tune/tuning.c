@@ -1,0 +1,75 @@
+#include "bench/tune/tuning.h"
+
+#include "driver/embedded.h"
+#include "driver/targets.h"
+#include "support/file.h"
+
+#include <math.h>
+
+enum { FILE_LIMIT = 16 << 20 };
+
+static bool read_over_base(tuning *self, const char *path, const char *contents, size_t size, diag *error) {
+    self->base = cost_model_read(self->mem, self->rules, self->base, path, contents, size, error);
+    return self->base != NULL;
+}
+
+static bool read_built_in(tuning *self, const target *chosen, const char *cpu, diag *error) {
+    const char *path = arena_printf(self->mem, "targets/%s/costs/%s.cost", chosen->name, cpu);
+    for (const embedded_file *file = embedded_files; file->path; file++)
+        if (!strcmp(file->path, path))
+            return read_over_base(self, path, file->contents, strlen(file->contents), error);
+    return true;
+}
+
+static bool read_user_file(tuning *self, const char *path, diag *error) {
+    text contents = {.mem = self->mem};
+    return file_read(path, FILE_LIMIT, &contents, error) &&
+           read_over_base(self, path, text_string(&contents), contents.length, error);
+}
+
+bool tuning_open(tuning *self, const session_options *options, diag *error) {
+    arena *mem = self->mem;
+    self->llc.triple = triple_normalise(mem, self->llc.triple);
+    const target *chosen = target_find(self->llc.triple, error);
+    if (!chosen)
+        return false;
+    self->machine = bench_machine_of(self->llc.triple);
+    self->rules = session_read_rules(mem, chosen, options->rule_files, error);
+    if (!self->rules)
+        return false;
+    uint32_t count = self->rules->timings.count;
+    cost_model blank = {.name = chosen->default_cpu, .timings = ARENA_ARRAY(mem, timing_figures, count)};
+    self->base = arena_copy(mem, &blank, sizeof blank);
+    if (!read_built_in(self, chosen, chosen->default_cpu, error) ||
+        (self->llc.cpu && !read_built_in(self, chosen, self->llc.cpu, error)) ||
+        (options->cost_file && !read_user_file(self, options->cost_file, error)))
+        return false;
+    self->tuned = *self->base;
+    self->tuned.timings = arena_copy(mem, self->base->timings, count * sizeof(timing_figures));
+    return true;
+}
+
+static void add_change(json_t *changes, const char *subject, const char *figure, double before, double after) {
+    if (before != after)
+        json_array_append_new(
+            changes, json_pack("{s:s++,s:f,s:f}", "figure", subject, " ", figure, "before", before, "after", after));
+}
+
+json_t *tuning_changes(const tuning *self) {
+    json_t *changes = json_array();
+    for (cost_weight weight = 0; weight < WEIGHT_COUNT; weight++)
+        add_change(changes, cost_weight_names[weight], "weight", self->base->weights[weight],
+                   self->tuned.weights[weight]);
+    for (uint32_t timing = 0; timing < self->rules->timings.count; timing++) {
+        const char *name = self->rules->timings.items[timing].name;
+        timing_figures before = self->base->timings[timing];
+        timing_figures after = self->tuned.timings[timing];
+        add_change(changes, name, "latency", before.latency, after.latency);
+        add_change(changes, name, "throughput", before.throughput, after.throughput);
+    }
+    return changes;
+}
+
+double round_figure(double figure) {
+    return figure > 0 ? round(figure * 100) / 100 : 0;
+}
