@@ -20,8 +20,12 @@ foreach folder : ['support', 'egraph', 'extract', 'ir', 'rules', 'select', 'targ
 endforeach
 
 # The shared library is made of the same objects. Without the flag, that would stop the compiler from inlining.
-core = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
+code = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
   c_args: '-fno-semantic-interposition')
+make_images = executable('make_images', 'driver/make_images.c', link_with: code, dependencies: library_deps,
+  link_args: get_option('fuzz') ? '-fsanitize=fuzzer-no-link' : [])
+images = custom_target('images', output: 'images.c', command: [make_images, '@OUTPUT@'])
+core = static_library('eqsel-whole', images, link_whole: code, dependencies: library_deps)
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: library_deps)
 
 # mimalloc replaces malloc, so only executables link it, and it would hide overflows from the sanitizers.

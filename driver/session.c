@@ -1,6 +1,8 @@
 #include "driver/session.h"
 
 #include "driver/embedded.h"
+#include "driver/images.h"
+#include "rules/save.h"
 #include "support/clock.h"
 #include "support/file.h"
 
@@ -32,6 +34,34 @@ static const bool *find_disabled(arena *mem, const session *loaded, string_vec n
         }
     }
     return disabled;
+}
+
+/* The image has just the built-in rules, all enabled. */
+static const rule_image *find_image(const target *chosen, const session_options *options) {
+    for (const rule_image *each = rule_images; each->target; each++)
+        if (!options->rule_files.count && !options->disabled_rules.count && !strcmp(each->target, chosen->name))
+            return each;
+    return NULL;
+}
+
+static bool load_rules(arena *mem, session *loaded, const session_options *options, diag *error) {
+    const target *chosen = loaded->target;
+    const rule_image *saved = find_image(chosen, options);
+    compiled_rules rules = {0};
+    if (saved)
+        rules = rules_load(mem, saved->start, (size_t)(saved->end - saved->start), chosen->natives);
+    else
+        rules.set = session_read_rules(mem, chosen, options->rule_files, error);
+    loaded->rules = rules.set;
+    const bool *disabled = rules.set ? find_disabled(mem, loaded, options->disabled_rules, error) : NULL;
+    if (!disabled)
+        return false;
+    loaded->selector = (selector){.target = chosen,
+                                  .rules = rules.set,
+                                  .matchers = saved ? rules.matchers : rule_matchers_new(mem, rules.set, disabled),
+                                  .options = {.level = 2, .greedy = options->greedy}};
+    selector_index_rules(mem, &loaded->selector, disabled);
+    return true;
 }
 
 /* Reads either the default processor's file, or all the others on top of it. */
@@ -69,19 +99,11 @@ session *session_new(arena *mem, const target *chosen, const session_options *op
     double start = clock_seconds();
     session *loaded = ARENA_NEW(mem, session);
     loaded->target = chosen;
-    loaded->rules = session_read_rules(mem, chosen, options->rule_files, error);
-    if (!loaded->rules)
-        return NULL;
-    const bool *disabled = find_disabled(mem, loaded, options->disabled_rules, error);
-    if (!disabled || !read_built_in_costs(mem, loaded, true, error) || !read_built_in_costs(mem, loaded, false, error))
+    if (!load_rules(mem, loaded, options, error) || !read_built_in_costs(mem, loaded, true, error) ||
+        !read_built_in_costs(mem, loaded, false, error))
         return NULL;
     if (options->cost_file && !read_forced_costs(mem, loaded, options->cost_file, error))
         return NULL;
-    loaded->selector = (selector){.target = chosen,
-                                  .rules = loaded->rules,
-                                  .matchers = rule_matchers_new(mem, loaded->rules, disabled),
-                                  .options = {.level = 2, .greedy = options->greedy}};
-    selector_index_rules(mem, &loaded->selector, disabled);
     loaded->load_seconds = clock_seconds() - start;
     return loaded;
 }

@@ -28,6 +28,7 @@ library_sources += files(
   'reader/variable.c',
   'reader/word.c',
   'rewrite.c',
+  'save.c',
   'screen.c',
   'vector_constants.c',
 )

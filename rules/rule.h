@@ -1,5 +1,5 @@
 /* Rule files after reading: docs/rule-language.md says what they mean. Families, abbreviations and literals' types are
- * resolved. A finished set is read-only, so threads share it. */
+ * resolved. A finished set is read-only, so threads share it. rules/save.c must know of every pointer here. */
 #pragma once
 #include "ir/facts.h"
 #include "support/diag.h"

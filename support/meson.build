@@ -3,6 +3,7 @@ library_sources += files(
   'diag.c',
   'file.c',
   'folder.c',
+  'image.c',
   'json.c',
   'parallel.c',
   'text.c',

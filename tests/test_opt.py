@@ -51,6 +51,13 @@ class Inputs(OptTest):
         source = "\ufeff; target triple = \"x86_64\"\n" + (TRIPLE + SCALE).replace(" ", "\t")
         self.assertIn(SCALED, self.eqsel("opt", self.write("in.ll", source.replace("\n", "\r\n"))).stdout)
 
+    def test_compiled_rules_select_as_their_text_does(self):
+        more = self.write("none.rules", "version 1\n")
+        for flags in (["-mtriple=aarch64-linux-gnu"], ["-mtriple=armv7a-linux-gnueabihf"],
+                      ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"]):
+            words = ["opt", ROOT / "tests/files/common/scalar-combines.ll", "--emit=mir", *flags]
+            self.assertEqual(self.eqsel(*words).stdout, self.eqsel(*words, "--rules", more).stdout)
+
     def test_a_module_without_functions(self):
         self.assertIn("answer:", self.opt("@answer = global i32 42\n").stdout)
 

@@ -110,24 +110,30 @@ void include_file(reader *in, const syntax *item, const char *path) {
         longjmp(in->failed, 1);
 }
 
-static const word *look_up(const rule_set *set, const char *name) {
-    static const word unknown = {.op = RULE_NONE, .place = RULE_NONE, .feature = RULE_NONE, .timing = RULE_NONE};
-    const word *found = word_find(set->names, name, strlen(name));
-    return found ? found : &unknown;
+/* A saved set has no table of words. Each item starts with its name. The latest come first, as targets mostly ask for
+ * their own. */
+static uint16_t find_named(const void *items, uint32_t count, size_t size, const char *name) {
+    while (count-- > 0) {
+        const char *known = *(const char *const *)((const char *)items + (count * size));
+        if (known[0] == name[0] && !strcmp(known, name))
+            return (uint16_t)count;
+    }
+    return RULE_NONE;
 }
+#define FIND_NAMED(vec, name) find_named((vec).items, (vec).count, sizeof *(vec).items, name)
 
 uint16_t rule_set_operator(const rule_set *set, const char *name) {
-    return look_up(set, name)->op;
+    return FIND_NAMED(set->operators, name);
 }
 
 uint16_t rule_set_place(const rule_set *set, const char *name) {
-    return look_up(set, name)->place;
+    return FIND_NAMED(set->places, name);
 }
 
 uint16_t rule_set_feature(const rule_set *set, const char *name) {
-    return look_up(set, name)->feature;
+    return FIND_NAMED(set->features, name);
 }
 
 uint16_t rule_set_timing(const rule_set *set, const char *name) {
-    return look_up(set, name)->timing;
+    return FIND_NAMED(set->timings, name);
 }

@@ -1,4 +1,5 @@
 #include "support/file.h"
+#include "support/image.h"
 #include "support/vec.h"
 #include "tests/unit/test.h"
 
@@ -37,12 +38,32 @@ TEST(reading_stops_at_the_limit) {
     arena_free(out.mem);
 }
 
+TEST(an_image_keeps_its_pointers_and_shares_equal_objects) {
+    typedef struct {
+        const char *first, *second, *none;
+        index_vec numbers;
+    } sample;
+    arena *mem = arena_new();
+    image saved = {.bytes = {.mem = mem}};
+    sample root = {image_add_string(&saved, "odd"), .second = image_add_string(&saved, arena_strdup(mem, "odd"))};
+    vec_push(mem, &root.numbers, UINT32_MAX);
+    IMAGE_FLAT_VEC(&saved, root.numbers);
+    image_finish(&saved, image_add(&saved, &root, sizeof root));
+    const sample *loaded = image_load(mem, saved.bytes.chars, saved.bytes.length);
+    assert_string_equal(loaded->first, "odd");
+    assert_ptr_equal(loaded->first, loaded->second);
+    assert_null(loaded->none);
+    assert_int_equal(loaded->numbers.items[0], UINT32_MAX);
+    arena_free(mem);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_keep_their_items_as_they_grow),
         cmocka_unit_test(a_reset_arena_gives_zeroed_memory),
         cmocka_unit_test(text_prints_extreme_numbers_and_long_strings),
         cmocka_unit_test(reading_stops_at_the_limit),
+        cmocka_unit_test(an_image_keeps_its_pointers_and_shares_equal_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
