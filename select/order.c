@@ -12,10 +12,13 @@ typedef struct {
     bool may_reprice, repriced;
 } scheduler;
 
+/* A constant goes after the comparison that precedes its user, and can then take the register of an operand. */
 static uint32_t priority(const step *item) {
-    if (item->gives_flags)
+    if (item->sinks && item->first_dependency == NO_STEP)
         return UINT32_MAX;
-    return item->sinks || item->origin == IR_NONE ? UINT32_MAX - 1 : item->origin;
+    if (item->gives_flags)
+        return UINT32_MAX - 1;
+    return item->sinks || item->origin == IR_NONE ? UINT32_MAX - 2 : item->origin;
 }
 
 static void make_ready(scheduler *order, uint32_t index) {

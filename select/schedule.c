@@ -250,11 +250,52 @@ static void start_block(scheduler *order, uint32_t index) {
         order->live.used[0] += UNSEEN_REGISTERS;
 }
 
+static bool is_simple_load(const task *item) {
+    return item->accesses == 1 && !item->writes_memory && !item->is_barrier && !item->writes_flags &&
+           !item->reads_flags && item->reads.count == 1 && item->writes.count == 1;
+}
+
+static uint32_t end_of_loads(const task *tasks, uint32_t first, uint32_t count) {
+    uint32_t end = first;
+    while (end < count && is_simple_load(&tasks[end]) && tasks[end].reads.items[0] == tasks[first].reads.items[0])
+        end++;
+    return end;
+}
+
+static void move_ahead(const scheduler *order, uint32_t index, uint32_t from, uint32_t to) {
+    machine_instruction *instructions = order->function->machine->blocks[index].instructions.items;
+    machine_instruction moved = instructions[from];
+    task described = order->tasks[index][from];
+    memmove(instructions + to + 1, instructions + to, (from - to) * sizeof moved);
+    memmove(order->tasks[index] + to + 1, order->tasks[index] + to, (from - to) * sizeof described);
+    instructions[to] = moved;
+    order->tasks[index][to] = described;
+}
+
+/* Of two runs of loads, the one that is the last use of its pointer goes first, and leaves a register to the other. */
+static void free_pointers_first(const scheduler *order, uint32_t index) {
+    const task *tasks = order->tasks[index];
+    uint32_t count = order->function->machine->blocks[index].instructions.count;
+    for (uint32_t first = 0, end; first<count; first = end> first ? end : first + 1) {
+        uint32_t middle = end_of_loads(tasks, first, count);
+        end = end_of_loads(tasks, middle, count);
+        bool swaps = end > middle + 1 && middle > first &&
+                     order->registers[tasks[first].reads.items[0]].uses_left > middle - first &&
+                     order->registers[tasks[middle].reads.items[0]].uses_left == end - middle;
+        for (uint32_t at = first; swaps && at < middle; at++)
+            swaps = tasks[at].writes.items[0] != tasks[middle].reads.items[0];
+        for (uint32_t at = middle; swaps && at < end; at++)
+            move_ahead(order, index, at, first + at - middle);
+    }
+}
+
 static void schedule_block(scheduler *order, uint32_t index) {
     const task *tasks = order->tasks[index];
     uint32_t count = order->function->machine->blocks[index].instructions.count;
-    if (count < (order->function->ir->blocks.items[index].loop == IR_NONE ? SMALLEST_BLOCK : 3))
+    if (count < (order->function->ir->blocks.items[index].loop == IR_NONE ? SMALLEST_BLOCK : 3)) {
+        free_pointers_first(order, index);
         return;
+    }
     start_block(order, index);
     for (uint32_t first = 0, end; first < count; first = end) {
         for (end = first + 1; end < count && end - first < REGION_SIZE; end++)
@@ -267,7 +308,8 @@ static void schedule_block(scheduler *order, uint32_t index) {
             order->registers[*name].uses_left++;
 }
 
-/* A parameter on the stack takes no register until it is first read, or the entry block ends. */
+/* A parameter on the stack takes no register until it is first read, or the entry block ends. A single one is best
+ * loaded at once, into the scratch register that no argument has. */
 static void delay_parameters(const function_selection *function, const task *tasks) {
     machine_function *machine = function->machine;
     uint32_t count = machine->blocks->instructions.count;
@@ -304,5 +346,6 @@ void schedule_function(function_selection *function) {
         find_residents(&order, index);
     for (uint32_t index = 0; index < blocks; index++)
         schedule_block(&order, index);
-    delay_parameters(function, order.tasks[0]);
+    if (machine->layout->stack_size > function->ir->pointer_bits / 8)
+        delay_parameters(function, order.tasks[0]);
 }
