@@ -4,6 +4,12 @@ scale = executable('scale', 'scale.c', 'shapes.c', dependencies: [core_dep, allo
 bench_sources = files(
   'assembly.c',
   'cycles.c',
+  'discover/components.c',
+  'discover/discover.c',
+  'discover/enumerate.c',
+  'discover/expression.c',
+  'discover/harvest.c',
+  'discover/price.c',
   'machine.c',
   'measure.c',
   'object.c',

@@ -6,6 +6,7 @@ cli_sources = files(
   'command.c',
   'compile_options.c',
   'explain.c',
+  'discover.c',
   'extract.c',
   'help.c',
   'main.c',

@@ -31,6 +31,7 @@ scripts = [
   'run_random',
   'test_cc',
   'test_check',
+  'test_discover',
   'test_explain',
   'test_greedy',
   'test_install',

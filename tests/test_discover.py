@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""`eqsel discover`. The programs use identities that no built-in rule needs, as LLVM's optimiser knows them."""
+
+import json
+import unittest
+
+from runner.command import CommandTest
+from runner.tools import CPU_TARGETS
+
+SUM = """define i32 @sum(i32 %x, i32 %y) {
+  %differ = xor i32 %x, %y
+  %both = and i32 %x, %y
+  %carried = shl i32 %both, 1
+  %sum = add i32 %differ, %carried
+  %wrapped = xor i32 %sum, %x
+  ret i32 %wrapped
+}
+"""
+LOOP = """define i32 @loop(i32 %x, i32 %count) {
+entry:
+  br label %body
+body:
+  %y = phi i32 [%count, %entry], [%next, %body]
+  %either = or i32 %x, %y
+  %differ = xor i32 %y, %x
+  %next = sub i32 %either, %differ
+  %more = icmp ugt i32 %next, %count
+  br i1 %more, label %body, label %done
+done:
+  ret i32 %next
+}
+"""
+MINIMUM = """define i32 @minimum(i32 %x, i32 %y) {
+  %high = call i32 @llvm.smax(i32 %x, i32 %y)
+  %both = xor i32 %x, %y
+  %low = xor i32 %both, %high
+  ret i32 %low
+}
+"""
+# It gives its argument, except for four numbers that random tests will not hit.
+NEARLY_IDENTITY = """define i32 @nearly(i32 %x) {
+  %mixed = mul i32 %x, %x
+  %rare = icmp eq i32 %mixed, 305419889
+  %result = select i1 %rare, i32 0, i32 %x
+  ret i32 %result
+}
+"""
+
+
+class Discover(CommandTest):
+    def discover(self, *programs):
+        files = [self.write(f"{index}.ll", program) for index, program in enumerate(programs)]
+        return json.loads(self.eqsel("discover", *files, "-mtriple=aarch64-linux-gnu", "--json").stdout)
+
+    def test_the_file_is_proved_and_shortens_the_code(self):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        for target in CPU_TARGETS:
+            with self.subTest(target.name):
+                source = (self.write("sum.ll", SUM), f"-mtriple={target.triple}")
+                self.eqsel("discover", *source, "-o", "found.rules")
+                self.assertIn("1 proved, 0 tested only", self.eqsel("prove", "found.rules").stdout)
+                self.assertIn("\tand\t", self.eqsel("opt", *source, "-o", "-").stdout)
+                self.assertNotIn("\tand\t", self.eqsel("opt", *source, "-o", "-", "--rules=found.rules").stdout)
+
+    def test_rules_are_ranked_by_programs_and_then_by_gain(self):
+        common, hot = self.discover(SUM, LOOP, SUM)["rules"]
+        self.assertEqual((common["to"], common["programs"]), ("(add:i32 x y)", ["0.ll", "2.ll"]))
+        self.assertEqual((hot["to"], hot["programs"]), ("(and:i32 x y)", ["1.ll"]))
+        self.assertEqual([rule["to"] for rule in self.discover(SUM + LOOP)["rules"]], [hot["to"], common["to"]])
+
+    def test_a_sequence_may_pass_through_the_flags(self):
+        self.assertRegex(self.discover(MINIMUM)["rules"][0]["to"], r"^\(select:i32 \(holds .*\(sub-flags")
+
+    def test_a_sequence_that_only_passes_the_tests_is_dropped(self):
+        report = self.discover(NEARLY_IDENTITY)
+        self.assertGreater(report["candidates"], report["proved"])
+        self.assertEqual(report["rules"], [])
+
+    def test_a_corpus_without_expressions_gives_no_rules(self):
+        self.assertEqual(self.discover("declare void @f()\n")["rules"], [])
+
+    def test_a_bad_file_is_named(self):
+        self.assertIn("bad.ll:1", self.eqsel("discover", self.write("bad.ll", "define oops"), status=1).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
