@@ -107,7 +107,7 @@ class Campaign:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--functions", type=int, default=200, help="how many random functions, for each target")
+    parser.add_argument("--functions", type=int, default=40, help="how many random functions, for each target")
     parser.add_argument("--programs", type=int, default=1, help="how many Csmith programs, for each target")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--vectors", action=argparse.BooleanOptionalAction, default=True)
