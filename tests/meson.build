@@ -23,12 +23,15 @@ endforeach
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
 
+divergence = executable('divergence', 'divergence.c', dependencies: core_dep)
+
 # Each script tests the built eqsel as users run it. Those called run_… use every core.
 scripts = [
   'run_bench',
   'run_files',
   'run_programs',
   'run_random',
+  'test_amdgpu',
   'test_cc',
   'test_check',
   'test_discover',
@@ -41,7 +44,7 @@ scripts = [
 ]
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',
-    depends: eqsel, is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
+    depends: [eqsel, divergence], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
 endforeach
 
 # Each name is a libFuzzer target in fuzz/.

@@ -57,6 +57,8 @@ def main() -> int:
             output = Path(tempfile.mkdtemp(dir=scratch), "ours.s")
             problems = compile_and_inspect(test, output)
             problems += execute.complaints(test, target, output, harnesses[target], options.inputs)
+            if not target.qemu:
+                run(EQSEL, "check", path, "-j1", f"--inputs={options.inputs}", *test.flags)
             if problems:
                 raise Failure("\n".join(problems))
 

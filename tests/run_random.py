@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Compiles random IR functions and Csmith programs with eqsel at random budgets, and compares them with llc's code
-under QEMU. Each failure is saved as a file that shows it."""
+under QEMU; GPU code is only interpreted. Each failure is saved as a file that shows it."""
 
 import argparse
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,17 +17,28 @@ from pathlib import Path
 from runner import execute
 from runner.generate import PREAMBLE, random_function
 from runner.testfile import read_test
-from runner.tools import CPU_TARGETS, EQSEL, ROOT, Failure, Target, link, run, run_all
+from runner.tools import EQSEL, ROOT, TARGETS, Failure, Target, link, run, run_all
 
 FUNCTIONS_IN_A_MODULE = 200
 INPUTS = 24
 CSMITH_SECONDS = 2
-CPUS = {"aarch64": ("generic", "neoverse-n1", "cortex-a55"), "arm": ("generic", "cortex-a15", "cortex-a9")}
+CPUS = {"aarch64": ("generic", "neoverse-n1", "cortex-a55"), "arm": ("generic", "cortex-a15", "cortex-a9"),
+        "amdgpu": ("gfx900", "gfx900", "gfx1100", "gfx700")}
 
 
 def random_flags(source: random.Random, target: Target, most_steps: int) -> list[str]:
     budget = source.choice(("-O1", "-O2", "-O2", "-O2", "-O3", "-Os", f"--bisect={source.randrange(most_steps)}"))
     return [budget, f"-mcpu={source.choice(CPUS[target.name])}"]
+
+
+def for_gpu(function: str, source: random.Random) -> str:
+    """Gives the function one of the address spaces, and makes some of its parameters uniform."""
+    header, body = function.split("\n", 1)
+    share = source.choice((0, 0.5, 1))
+    header = re.sub(r"(?<=\d|\w) (?=%(?:p|q|a[012])\b)", lambda _: " inreg " if source.random() < share else " ", header)
+    space = "" if "@mix" in body else source.choice(("", " addrspace(1)", " addrspace(1)", " addrspace(3)", " addrspace(5)"))
+    alignment = source.choice(("align 1", "align 1", "align 4", "align 16"))
+    return re.sub(r"\bptr\b", "ptr" + space, f"{header}\n{body}").replace("align 1\n", alignment + "\n")
 
 
 class Campaign:
@@ -53,7 +65,8 @@ class Campaign:
         test = read_test(path, target)
         try:
             harness = self.scratch / f"{target.name}.o"
-            problems = execute.complaints(test, target, self.compile(path, test.flags), harness, INPUTS)
+            assembly = self.compile(path, test.flags)
+            problems = execute.complaints(test, target, assembly, harness, INPUTS) if target.qemu else []
             run(EQSEL, "check", path, "-j1", f"--inputs={INPUTS}", *test.flags)
         except Failure as failure:
             return [str(failure)]
@@ -80,6 +93,8 @@ class Campaign:
         source = random.Random(f"module {self.options.seed} {first}")
         names = [f"f{self.options.seed}_{number}" for number in range(first, first + count)]
         functions = {name: random_function(name, random.Random(name), self.options.vectors) for name in names}
+        if not target.qemu:
+            functions = {name: for_gpu(function, random.Random(name)) for name, function in functions.items()}
         self.check_functions(target, random_flags(source, target, 30 * count), functions)
 
     def check_program(self, target: Target, number: int) -> None:
@@ -111,20 +126,21 @@ def main() -> int:
     parser.add_argument("--programs", type=int, default=1, help="how many Csmith programs, for each target")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--vectors", action=argparse.BooleanOptionalAction, default=True)
-    parser.add_argument("--target", choices=[target.name for target in CPU_TARGETS], help="test only this target")
+    parser.add_argument("--target", choices=[target.name for target in TARGETS], help="test only this target")
     parser.add_argument("--save", type=Path, default=Path(EQSEL).parent / "failures", help="where to save failures")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         campaign = Campaign(options, Path(scratch))
         jobs: dict[str, Callable[[], None]] = {}
-        for target in [target for target in CPU_TARGETS if options.target in (None, target.name)]:
+        for target in [target for target in TARGETS if options.target in (None, target.name)]:
             harness = Path(scratch, f"{target.name}.o")
-            run("clang-22", *target.clang_arguments, "-O2", "-c", ROOT / "tests/runner/harness.c", "-o", harness)
+            if target.qemu:
+                run("clang-22", *target.clang_arguments, "-O2", "-c", ROOT / "tests/runner/harness.c", "-o", harness)
             for first in range(0, options.functions, FUNCTIONS_IN_A_MODULE):
                 count = min(FUNCTIONS_IN_A_MODULE, options.functions - first)
                 jobs[f"functions from {first} ({target.name})"] = partial(campaign.check_module, target, first, count)
-            for number in range(options.programs):
+            for number in range(options.programs if target.qemu else 0):
                 jobs[f"program {number} ({target.name})"] = partial(campaign.check_program, target, number)
         status = run_all(lambda job: job(), jobs)
     for reason, count in Counter(campaign.fallbacks).most_common(10):

@@ -58,8 +58,7 @@ static bool within_lane(const wave *run, const char *name, const ir_datum *opera
     else if (is(name, "count-low-lanes") || is(name, "count-high-lanes"))
         *result = operands[1].words[0] + (uint64_t)__builtin_popcountll(first & below >> (name[6] == 'h' ? 32 : 0));
     else if (is(name, "write-lane"))
-        *result = operands[1].words[0] % run->input->wave_size == run->lane ? operands[1].words[0] >> 32
-                                                                            : operands[2].words[0];
+        *result = operands[operands[2].words[0] % run->input->wave_size == run->lane ? 1 : 3].words[0];
     else
         return false;
     return true;

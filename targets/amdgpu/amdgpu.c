@@ -64,11 +64,35 @@ static bool accepts_processor(const lowering *lower, diag *why_not) {
     return true;
 }
 
+static bool accesses_private_memory(const ir_function *function) {
+    vec_each (node, &function->nodes)
+        if ((node->op == IR_LOAD || node->op == IR_STORE) &&
+            ((ir_access){.bits = (uint64_t)function->nodes.items[node->args[node->arity - 1]].constant}).space ==
+                SPACE_PRIVATE)
+            return true;
+    return false;
+}
+
+/* Before gfx11, we know which registers describe a kernel's scratch memory only if the runtime provides them. */
+static bool can_reach_scratch(const lowering *lower) {
+    const ir_function *function = lower->in;
+    if (function->signature.convention != CONVENTION_KERNEL || lower_has_feature(lower, "gfx11"))
+        return true;
+    bool calls = false;
+    vec_each (call, &function->calls)
+        calls |= !call->intrinsic;
+    return lower_has_feature(lower, "hsa") && (calls || function->slots.count)
+               ? true
+               : !calls && !accesses_private_memory(function);
+}
+
 static bool accepts(const lowering *lower, diag *why_not) {
     if (guard_slot(lower->in) != IR_NONE)
         return diag_fail(why_not, "a stack protector");
     if (ir_function_attribute(lower->in, "amdgpu-gds-size"))
         return diag_fail(why_not, "the global data share");
+    if (!can_reach_scratch(lower))
+        return diag_fail(why_not, "a kernel's private memory without the amdhsa runtime's stack");
     return accepts_processor(lower, why_not) && accepts_float_mode(lower, why_not) &&
            accepts_attributes(lower->in, why_not);
 }

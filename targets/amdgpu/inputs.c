@@ -66,6 +66,11 @@ static uint32_t largest_item(const ir_function *function, input_kind kind) {
 }
 
 static bool is_wanted(const ir_function *function, input_kind kind) {
+    static const char *const clusters[] = {"amdgpu-no-cluster-id-x", "amdgpu-no-cluster-id-y",
+                                           "amdgpu-no-cluster-id-z"};
+    if (kind >= INPUT_GROUP_X && kind <= INPUT_GROUP_Z &&
+        !ir_function_attribute(function, clusters[kind - INPUT_GROUP_X]))
+        return true;
     if (kinds[kind].absent && ir_function_attribute(function, kinds[kind].absent))
         return false;
     return kind <= INPUT_ITEM_X || largest_item(function, kind) > 0;

@@ -1,0 +1,78 @@
+; Long division, conversions, math and packed halves.
+
+; reject: s_swappc_b64
+define i64 @long_quotient(i64 %a, i64 %b) {
+  %divisor = or i64 %b, 1
+  %quotient = udiv i64 %a, %divisor
+  ret i64 %quotient
+}
+
+; expect: v_div_fixup_f32
+define float @quotient(float %a, float %b) {
+  %quotient = fdiv float %a, %b
+  ret float %quotient
+}
+
+; count: 2 s_setreg_imm32_b32
+define float @flushed_quotient(float %a, float %b) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %quotient = fdiv float %a, %b
+  ret float %quotient
+}
+
+; expect: v_div_fixup_f64
+; expect: v_rsq_f64_e32
+define double @root_of_quotient(double %a, double %b) {
+  %quotient = fdiv double %a, %b
+  %root = call double @llvm.sqrt(double %quotient)
+  ret double %root
+}
+
+; expect: v_sqrt_f32_e32
+define float @root(float %a) {
+  %root = call float @llvm.sqrt(float %a)
+  ret float %root
+}
+
+; expect: v_cvt_f32_u32_e32
+define float @long_to_float(i64 %a) {
+  %number = sitofp i64 %a to float
+  ret float %number
+}
+
+; expect: v_cvt_u32_f64_e32
+define i64 @double_to_long(double %a) {
+  %whole = call i64 @llvm.fptosi.sat(double %a)
+  ret i64 %whole
+}
+
+; count: 2 v_pk_fma_f16
+; count: 3
+define <4 x half> @packed_halves(<4 x half> %a, <4 x half> %b, <4 x half> %c) {
+  %negated = fneg <4 x half> %c
+  %fused = call <4 x half> @llvm.fma(<4 x half> %a, <4 x half> %b, <4 x half> %negated)
+  ret <4 x half> %fused
+}
+
+; count: 1 v_pk_mad_u16
+define <2 x i16> @packed_integers(<2 x i16> %a, <2 x i16> %b, <2 x i16> %c) {
+  %product = mul <2 x i16> %a, %b
+  %sum = add <2 x i16> %product, %c
+  ret <2 x i16> %sum
+}
+
+; The constant bus carries only one of the three scalars; the scalar unit adds the others.
+; count: <= 1 v_mov_b32_e32
+; count: <= 4
+define i32 @three_scalars(i32 %x, i32 inreg %a, i32 inreg %b, i32 inreg %c) {
+  %first = add i32 %x, %a
+  %second = add i32 %first, %b
+  %third = add i32 %second, %c
+  ret i32 %third
+}
+
+; expect: v_med3_i32 v0, v0, -5, 60
+define i32 @clamped(i32 %x) {
+  %low = call i32 @llvm.smax(i32 %x, i32 -5)
+  %both = call i32 @llvm.smin(i32 %low, i32 60)
+  ret i32 %both
+}

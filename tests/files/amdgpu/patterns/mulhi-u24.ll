@@ -1,0 +1,35 @@
+; The high word of an unsigned 32 x 32 product uses the 24-bit multiplier. Condition: both operands fit 24 unsigned bits.
+
+; count: <= 3
+define i32 @two_variables(i32 %a, i32 %b) nounwind {
+  %u = lshr i32 %a, 8
+  %v = and i32 %b, 16777215
+  %x = zext i32 %u to i64
+  %y = zext i32 %v to i64
+  %m = mul i64 %x, %y
+  %h = lshr i64 %m, 32
+  %r = trunc i64 %h to i32
+  ret i32 %r
+}
+
+; count: <= 3
+define i32 @largest_constant(i32 %a) nounwind {
+  %u = lshr i32 %a, 8
+  %x = zext i32 %u to i64
+  %m = mul i64 %x, 16777215
+  %h = lshr i64 %m, 32
+  %r = trunc i64 %h to i32
+  ret i32 %r
+}
+
+; count: <= 4
+define i32 @twenty_five_bits_illegal(i32 %a, i32 %b) nounwind {
+  %u = lshr i32 %a, 7
+  %v = lshr i32 %b, 8
+  %x = zext i32 %u to i64
+  %y = zext i32 %v to i64
+  %m = mul i64 %x, %y
+  %h = lshr i64 %m, 32
+  %r = trunc i64 %h to i32
+  ret i32 %r
+}

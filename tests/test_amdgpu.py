@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""The AMDGPU target beside LLVM: divergence, kernel descriptors, and what `eqsel check` notices of a wave."""
+
+import random
+import re
+import unittest
+from pathlib import Path
+
+from run_random import for_gpu
+from runner.command import CommandTest
+from runner.generate import PREAMBLE, random_function
+from runner.tools import EQSEL, ROOT
+
+FILES = ROOT / "tests/files/amdgpu"
+HSA = "-mtriple=amdgcn-amd-amdhsa"
+DESCRIBED = re.compile(r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
+                       r"|(?:- )?\.(?:offset|size|value_kind|kernarg_segment\w+|group_segment\w+|wavefront_size):.*"
+                       r"|; COMPUTE_PGM_RSRC2:(?:USER|T[GI]).*|; LDSByteSize.*)", re.M)
+
+
+class Divergence(CommandTest):
+    def verdicts(self, source):
+        """For each instruction that makes a value: whether it is divergent to LLVM, and to eqsel."""
+        mir = self.run_command("llc-22", HSA, "-mcpu=gfx900", "-stop-before=amdgpu-isel", "-o", "-", stdin=source).stdout
+        self.write("cut.ll", mir.split("\n", 1)[1].split("\n...\n")[0])
+        report = self.run_command("opt-22", "-passes=print<uniformity>", "-disable-output", "cut.ll").stderr
+        theirs = {(name, value) for name, body in re.findall(r"function '(.*)':\n((?:(?!UniformityInfo).*\n)*)", report)
+                  for value in re.findall(r"DIVERGENT: +(%\S+) =", body)}
+        # A set of parked lanes is a scalar whatever the analysis says.
+        masks = {(name, value) for name, body in re.findall(r"define .*?@(\w+)(.*?)\n *\}", self.read("cut.ll"), re.S)
+                 for value in re.findall(r"end\.cf\.i64\(i64 (%[\w.]+)\)", body)}
+        ours = {}
+        for line in self.run_command(Path(EQSEL).parent / "tests/divergence", "cut.ll").stdout.splitlines():
+            name, divergent, instruction = line.split("\t")
+            if (found := re.match(r"\s*(%\S+) = ", instruction)) and not re.search(r"amdgcn\.(if|else|loop)", instruction):
+                key = (name, found[1])
+                ours[key] = (key in theirs, divergent == "1" or ours.get(key, (0, False))[1], instruction)
+        return {key: each for key, each in ours.items() if key not in masks}
+
+    def test_written_functions_agree(self):
+        verdicts = self.verdicts((FILES / "control.ll").read_text()) | self.verdicts((FILES / "kernels.ll").read_text())
+        self.assertEqual({key: each for key, each in verdicts.items() if each[0] != each[1]}, {})
+        self.assertEqual({theirs for theirs, _, _ in verdicts.values()}, {False, True})
+
+    def test_random_functions_agree(self):
+        names = [f"f{number}" for number in range(120)]
+        source = "".join(for_gpu(random_function(name, random.Random(name), False), random.Random(name)) for name in names)
+        verdicts = self.verdicts(PREAMBLE + source)
+        self.assertGreater(len(verdicts), 1000)
+        self.assertEqual({key: each for key, each in verdicts.items() if each[0] != each[1]}, {})
+
+
+class Descriptors(CommandTest):
+    def test_they_are_those_of_llc(self):
+        for flags in ([HSA, "-mcpu=gfx700"], [HSA, "-mcpu=gfx900"], [HSA, "-mcpu=gfx1100"], [HSA, "-mcpu=gfx1101"],
+                      ["-mtriple=amdgcn--", "-mcpu=gfx600"]):
+            for name in ("kernels.ll", "left-to-llvm.ll"):
+                with self.subTest(flags=flags, name=name):
+                    ours = self.eqsel("opt", FILES / name, "-verify-machineinstrs", *flags)
+                    theirs = self.run_command("llc-22", FILES / name, "-o", "-", *flags).stdout
+                    self.assertTrue(name != "kernels.ll" or HSA not in flags or not ours.stderr, ours.stderr)
+                    self.assertGreater(len(DESCRIBED.findall(theirs)), 5)
+                    self.assertEqual(DESCRIBED.findall(ours.stdout), DESCRIBED.findall(theirs))
+
+    def test_inputs_are_in_the_registers_where_llc_has_them(self):
+        def inputs(mir):
+            return [sorted(re.findall(r"(?!first)\b(\w+): +\{ reg: '(\S+)'", document))
+                    for document in mir.split("\n---\n") if "isEntryFunction: true" in document]
+
+        for cpu in ("-mcpu=gfx700", "-mcpu=gfx900", "-mcpu=gfx1100", "-mcpu=gfx1101", "-mcpu=gfx1102"):
+            with self.subTest(cpu=cpu):
+                ours = self.eqsel("opt", FILES / "kernels.ll", "--emit=mir", HSA, cpu).stdout
+                theirs = self.run_command("llc-22", FILES / "kernels.ll", "-stop-after=amdgpu-isel", "-o", "-", HSA, cpu)
+                self.assertEqual(len(inputs(ours)), 5)
+                self.assertCountEqual(inputs(ours), inputs(theirs.stdout))
+
+
+class Check(CommandTest):
+    def differences(self, rules, name="control.ll"):
+        self.write("mine.rules", "version 1\n" + rules)
+        output = self.eqsel("check", FILES / name, HSA, "-mcpu=gfx900", "--rules=mine.rules", status=1).stdout
+        return re.findall(r"'(\w+)' differs", output)
+
+    def test_a_divergent_value_in_a_scalar_register_is_found(self):
+        rules = ('inst guess\n  in x:v\n  out d:s x\n  when (divergent? x) (= (type x) i32)\n  emit "{d} = COPY {x}"\n'
+                 'inst times-three\n  in x:s\n  out d:v (mul:i32 x 3)\n  emit "{d} = COPY {x}"\n')
+        self.assertIn("two_sided", self.differences(rules))
+
+    def test_a_mask_that_loses_its_waiting_lanes_is_found(self):
+        rules = "rule forget\n  from (merge-lanes _ active)\n  to active\n"
+        self.assertIn("conditions_from_both_sides", self.differences(rules))
+
+    def test_a_missing_barrier_is_found(self):
+        self.assertIn("reverse", self.differences("rule skip\n  from (barrier m)\n  to m\n", "kernels.ll"))
+
+
+if __name__ == "__main__":
+    unittest.main()
