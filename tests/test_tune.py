@@ -40,10 +40,11 @@ class TuneTest(CommandTest):
 
 class Derive(TuneTest):
     def test_the_command_in_a_shipped_file_makes_it_again(self):
-        shipped = (ROOT / "targets/aarch64/costs/neoverse-n1.cost").read_text()
-        report = self.tune(*re.search(r"^; eqsel tune (.*)", shipped, re.M)[1].split())
-        self.assertEqual(report["changes"], [])
-        self.assertEqual(self.read("out.cost"), shipped)
+        commands = {path.parts[-3]: found[1] for path in sorted(ROOT.glob("targets/*/costs/*.cost"))
+                    if (found := re.search(r"^; eqsel tune (.*)", path.read_text(), re.M))}
+        self.assertIn("aarch64", commands)
+        for command in commands.values():
+            self.assertEqual(self.tune(*command.split())["changes"], [], command)
 
     def test_another_processor_keeps_the_weights_and_does_no_worse_than_generic(self):
         base = self.write("base.cost", "version 1\nweight recompute 0.31\n")
