@@ -170,6 +170,7 @@ typedef struct {
     VEC(rule_cost) costs;
     uint16_t same;     /* a variable, or RULE_NONE */
     uint64_t clobbers; /* a bit for each place */
+    bool flushes;      /* takes subnormal single-precision operands and results for zero */
     uint64_t destroys; /* a bit for each input variable whose register a result takes over */
 } rule;
 

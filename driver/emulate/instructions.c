@@ -133,8 +133,23 @@ static void describe_difference(const probe *run, const probe_record *meant, con
                         found->memory[i]);
 }
 
+/* The least normal number counts, since a result is flushed before it is rounded up to that. */
+static bool has_tiny_single(const probe_record *record, const type_list *types) {
+    for (uint32_t i = 0; i < types->count; i++) {
+        ir_datum words = record_value(record, i, ir_vector(IR_I32, ir_size(types->items[i]) / 32));
+        for (uint32_t lane = 0; lane < ir_lanes(words.type); lane++) {
+            uint32_t magnitude = (uint32_t)ir_datum_lane(&words, lane) & INT32_MAX;
+            if (magnitude && magnitude <= 1U << 23)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void compare_run(arena *mem, const probe *run, const probe_record *before, const probe_record *found,
                         instruction_test *test) {
+    if (run->form->flushes && (has_tiny_single(before, &run->parameters) || has_tiny_single(before + 1, &run->compared)))
+        return;
     text difference = {.mem = mem};
     describe_difference(run, before + 1, found, &difference);
     if (!difference.length || test->verdict == MEANING_WRONG)

@@ -223,6 +223,7 @@ void finish_form(reader *in) {
         read_field(in, clause);
     clauses_each (clause, in, KEY_COST)
         read_cost(in, clause);
+    entry->flushes = has_flag(in, KEY_FLUSHES, "flushes");
     clauses_each (clause, in, KEY_CLOBBERS)
         read_clobbers(in, clause);
     vec_each (output, &entry->outputs)

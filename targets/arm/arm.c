@@ -1,6 +1,7 @@
 #include "targets/arm/arm.h"
 
 #include "targets/arm/internal.h"
+#include "targets/common/neon.h"
 
 static bool starts_with(const char *string, const char *prefix) {
     return !strncmp(string, prefix, strlen(prefix));
@@ -93,6 +94,7 @@ static int128 is_modified_immediate(const int128 *arguments) {
 
 static const rule_native natives[] = {
     {"immediate?", 1, is_modified_immediate},
+    {"neon-immediate", 1, neon_immediate},
     {0},
 };
 

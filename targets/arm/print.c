@@ -1,5 +1,6 @@
 /* The Machine IR of calls, returns and frames. */
 #include "targets/arm/internal.h"
+#include "targets/common/neon.h"
 
 #define ALWAYS "14, $noreg"
 
@@ -110,6 +111,20 @@ void arm_print_guard_check(printer *out, uint32_t slot, uint32_t failure) {
     print_line(out, "Bcc %bb.{d}, 1, $cpsr", failure);
 }
 
+/* `code` is as neon_immediate gives it. */
+static void print_vector_move(printer *out, uint32_t code, ir_type type) {
+    uint32_t mode = code >> 8 & 15;
+    bool op = code >> 12;
+    if (mode == NEON_FLOATS) {
+        print(out, "VMOVv{d}f32 {d}", neon_register_lanes(type, 32), code & 255);
+    } else if (mode == NEON_BYTES) {
+        print(out, "VMOVv{d}i{d} {d}", neon_register_lanes(type, op ? 64 : 8), op ? 64 : 8, code);
+    } else {
+        uint32_t bits = mode >= NEON_HALFWORDS && mode < NEON_ONES_BELOW ? 16 : 32;
+        print(out, "{s}v{d}i{d} {d}", op ? "VMVN" : "VMOV", neon_register_lanes(type, bits), bits, code & 0xfff);
+    }
+}
+
 /* @al is the predicate of an unconditional instruction, and @sd the letter of a float type's register. @bl is the
  * opcode of a call within an instruction, after which the function must save its return address. */
 bool arm_print_special(printer *out, const char *name, const int128 *arguments) {
@@ -117,6 +132,13 @@ bool arm_print_special(printer *out, const char *name, const int128 *arguments) 
         text_puts(out->out, ALWAYS);
     } else if (!strcmp(name, "sd")) {
         text_putc(out->out, ir_size((ir_type)arguments[0]) > 32 ? 'D' : 'S');
+    } else if (!strcmp(name, "dq")) {
+        text_putc(out->out, ir_size((ir_type)arguments[0]) > 64 ? 'q' : 'd');
+    } else if (!strcmp(name, "vi")) {
+        ir_type type = (ir_type)arguments[0];
+        print(out, "v{d}i{d}", neon_register_lanes(type, ir_bits(type)), ir_bits(type));
+    } else if (!strcmp(name, "move-immediate")) {
+        print_vector_move(out, (uint32_t)arguments[0], (ir_type)arguments[1]);
     } else if (!strcmp(name, "bl")) {
         text_puts(out->out, "BL");
         out->has_calls = true;

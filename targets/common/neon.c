@@ -1,6 +1,6 @@
 #include "targets/common/neon.h"
 
-enum { HALFWORDS = 8, ONES_BELOW = 12, BYTES = 14, FLOATS = 15, OP = 16 };
+enum { OP = 16 };
 
 static int32_t field(uint32_t mode, uint64_t byte) {
     return (int32_t)(mode << 8 | (byte & 255));
@@ -13,23 +13,23 @@ static int32_t encode_shifted(uint32_t word) {
             return field(2 * at, word >> 8 * at);
     for (uint32_t at = 0; at < 2; at++) {
         if ((word & ~(0xff00ffU << 8 * at)) == 0 && word >> 16 == (word & 0xffff))
-            return field(HALFWORDS + 2 * at, word >> 8 * at);
+            return field(NEON_HALFWORDS + 2 * at, word >> 8 * at);
         if ((word & ~(0xff00U << 8 * at)) == ir_low_bits(8 * (at + 1)))
-            return field(ONES_BELOW + at, word >> 8 * (at + 1));
+            return field(NEON_ONES_BELOW + at, word >> 8 * (at + 1));
     }
     return -1;
 }
 
 static int32_t encode_word(uint32_t word) {
     if (word == (word & 255) * 0x01010101U)
-        return field(BYTES, word);
+        return field(NEON_BYTES, word);
     if (encode_shifted(word) >= 0)
         return encode_shifted(word);
     if (encode_shifted(~word) >= 0)
         return encode_shifted(~word) | OP << 8;
     uint32_t exponent = word >> 25 & 63;
     bool is_float = (word & 0x7ffff) == 0 && (exponent == 31 || exponent == 32);
-    return is_float ? field(FLOATS, (word >> 24 & 128) | (word >> 19 & 127)) : -1;
+    return is_float ? field(NEON_FLOATS, (word >> 24 & 128) | (word >> 19 & 127)) : -1;
 }
 
 /* Each byte is all ones or all zeros. */
@@ -41,7 +41,7 @@ static int32_t encode_byte_mask(uint64_t bits) {
             return -1;
         chosen |= (uint32_t)(byte & 1) << at;
     }
-    return field(OP | BYTES, chosen);
+    return field(OP | NEON_BYTES, chosen);
 }
 
 int128 neon_immediate(const int128 *arguments) {
