@@ -35,6 +35,9 @@ static void look_behind(stuck_search *search, eclass value) {
             } else if (!search->seen[operand]) {
                 search->seen[operand] = true;
                 vec_push(block->mem, &search->oversized, operand);
+                /* No instruction gives a mask, so its users wait for nothing but its expansion. */
+                if (ir_is_vector(info->type) && ir_bits(info->type) == 1)
+                    vec_push(block->mem, &search->uncovered, operand);
             }
         }
     }
