@@ -12,9 +12,9 @@ typedef struct {
     bool may_reprice, repriced;
 } scheduler;
 
-/* A constant goes after the comparison that precedes its user, and can then take the register of an operand. */
+/* A constant that a conditional move overwrites goes after the comparison, and can take an operand's register. */
 static uint32_t priority(const step *item) {
-    if (item->sinks && item->first_dependency == NO_STEP)
+    if (item->is_destroyed && item->first_dependency == NO_STEP)
         return UINT32_MAX;
     if (item->gives_flags)
         return UINT32_MAX - 1;

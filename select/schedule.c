@@ -308,8 +308,19 @@ static void schedule_block(scheduler *order, uint32_t index) {
             order->registers[*name].uses_left++;
 }
 
-/* A parameter on the stack takes no register until it is first read, or the entry block ends. A single one is best
- * loaded at once, into the scratch register that no argument has. */
+/* Whether the registers of unread parameters, and one scratch register, can hold those on the stack. */
+static bool parameters_fit(const scheduler *order) {
+    const machine_function *machine = order->function->machine;
+    int spare = 1;
+    for (uint32_t i = 0; i < machine->layout->arguments.count; i++) {
+        const register_state *state = &order->registers[machine->parameters[i]];
+        if (state->pool == 0)
+            spare += machine->layout->arguments.items[i].reg ? !state->uses_left : -(state->uses_left > 0);
+    }
+    return spare >= 0;
+}
+
+/* A parameter on the stack takes no register until it is first read, or the entry block ends. */
 static void delay_parameters(const function_selection *function, const task *tasks) {
     machine_function *machine = function->machine;
     uint32_t count = machine->blocks->instructions.count;
@@ -346,6 +357,6 @@ void schedule_function(function_selection *function) {
         find_residents(&order, index);
     for (uint32_t index = 0; index < blocks; index++)
         schedule_block(&order, index);
-    if (machine->layout->stack_size > function->ir->pointer_bits / 8)
+    if (!parameters_fit(&order))
         delay_parameters(function, order.tasks[0]);
 }

@@ -57,6 +57,7 @@ static void depend(step_finder *finder, uint32_t user, dependency on) {
     on.next = graph->steps.items[user].first_dependency;
     graph->steps.items[user].first_dependency = graph->dependencies.count;
     graph->steps.items[on.step].users++;
+    graph->steps.items[on.step].is_destroyed |= on.is_destroyed;
     vec_push(finder->block->mem, &graph->dependencies, on);
 }
 

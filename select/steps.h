@@ -23,6 +23,7 @@ typedef struct {
     uint32_t live;        /* a bit for each result that something later reads */
     bool gives_flags, spoils_flags, writes_memory;
     bool sinks; /* belongs just before its first user, wherever it was written */
+    bool is_destroyed;
     bool done;
 } step;
 

@@ -1,0 +1,71 @@
+; Where arguments arrive, and what is left to LLVM.
+; compare-all:
+
+; expect: vneg.f32 s0, s1
+define float @single_fills_a_gap(float %a, double %b, float %c) {
+  %r = fneg float %c
+  ret float %r
+}
+
+; expect: v?ldr .*sp, #8
+define float @gap_closes_after_the_stack(float %a, double %d0, double %d1, double %d2, double %d3, double %d4, double %d5, double %d6, double %d7, float %c) {
+  %r = fneg float %c
+  ret float %r
+}
+
+; expect: adds .*r2
+define i64 @pair_skips_a_register(i32 %a, i64 %b, i32 %c) {
+  %z = zext i32 %c to i64
+  %r = add i64 %b, %z
+  ret i64 %r
+}
+
+define i64 @pair_on_the_stack(i32 %a, i32 %b, i32 %c, i64 %d, i8 signext %e, i64 %f) {
+  %z = sext i8 %e to i64
+  %s = add i64 %d, %z
+  %r = xor i64 %s, %f
+  ret i64 %r
+}
+
+; expect: vneg.f32 s0, s4
+; compare: no
+define float @aggregate_stays_together(float %a, double %b, { float, float } %c) {
+  %x = extractvalue { float, float } %c, 0
+  %r = fneg float %x
+  ret float %r
+}
+
+; expect: eor .*r3
+; expect: ldr .*\[sp\]
+; compare: no
+define i32 @array_straddles_the_stack(i32 %a, i32 %b, i32 %c, [2 x i32] %d) {
+  %x = extractvalue [2 x i32] %d, 0
+  %y = extractvalue [2 x i32] %d, 1
+  %r = xor i32 %x, %y
+  ret i32 %r
+}
+
+; expect: mov r0, r2
+; expect: mov r1, r3
+; compare: no
+define arm_aapcscc double @base_standard(i32 %a, double %b) {
+  ret double %b
+}
+
+; fallback: variadic
+; compare: no
+define i32 @variadic(i32 %a, ...) {
+  ret i32 %a
+}
+
+; fallback: Thumb
+; compare: no
+define i32 @thumb(i32 %a) "target-features"="+thumb-mode" {
+  ret i32 %a
+}
+
+; fallback: strict alignment
+; compare: no
+define i32 @strict(i32 %a) "target-features"="+strict-align" {
+  ret i32 %a
+}

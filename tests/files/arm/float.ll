@@ -1,0 +1,71 @@
+; VFP, and the conversions that it lacks.
+; flags: -mcpu=cortex-a9
+; compare-all:
+
+; expect: vmla.f32
+; count: 2
+define float @multiply_add(float %a, float %b, float %c) {
+  %p = fmul float %b, %c
+  %r = fadd float %a, %p
+  ret float %r
+}
+
+; expect: vcmp.f64 d1, #0
+; count: 4
+define double @choose_by_sign(double %a, double %b) {
+  %k = fcmp olt double %b, 0.0
+  %r = select i1 %k, double %b, double %a
+  ret double %r
+}
+
+; reject: bl?
+define double @sitofp_to_double(i64 %a) {
+  %r = sitofp i64 %a to double
+  ret double %r
+}
+
+; reject: bl?
+define double @uitofp_to_double(i64 %a) {
+  %r = uitofp i64 %a to double
+  ret double %r
+}
+
+; expect: bl __aeabi_l2f
+define float @long_to_float(i64 %a) {
+  %r = sitofp i64 %a to float
+  ret float %r
+}
+
+; reject: bl?
+; compare: no
+; run: double_to_long(-4294967297.75) == -4294967297
+; run: double_to_long(-0.5) == 0
+; run: double_to_long(-9223372036854775808.0) == 0x8000000000000000
+define i64 @double_to_long(double %a) {
+  %r = fptosi double %a to i64
+  ret i64 %r
+}
+
+define i64 @saturating_fptosi(double %a) {
+  %r = call i64 @llvm.fptosi.sat.i64.f64(double %a)
+  ret i64 %r
+}
+
+define i64 @saturating_fptoui(double %a) {
+  %r = call i64 @llvm.fptoui.sat.i64.f64(double %a)
+  ret i64 %r
+}
+
+; reject: bl?
+; run: minimum(0.0, -0.0) == 0x80000000
+define float @minimum(float %a, float %b) {
+  %r = call float @llvm.minimum.f32(float %a, float %b)
+  ret float %r
+}
+
+; expect: bl floor
+; compare: no
+define double @floor_by_library(double %a) {
+  %r = call double @llvm.floor.f64(double %a)
+  ret double %r
+}

@@ -1,0 +1,172 @@
+; Operands, immediates, fields, multiplies and shifts.
+; flags: -mcpu=cortex-a9
+; compare-all:
+
+; expect: rsb .*lsr #7
+; count: 2
+define i32 @shifted_minuend(i32 %a, i32 %b) {
+  %s = lshr i32 %a, 7
+  %r = sub i32 %s, %b
+  ret i32 %r
+}
+
+; expect: eor .*lsl r2
+; count: 2
+; compare: %c in 0..31
+define i32 @shifted_by_register(i32 %a, i32 %b, i32 %c) {
+  %s = shl i32 %a, %c
+  %r = xor i32 %s, %b
+  ret i32 %r
+}
+
+; count: 2
+define i32 @wrapping_immediate(i32 %a) {
+  %r = or i32 %a, -268435441
+  ret i32 %r
+}
+
+; count: 2 sub
+; count: 3
+define i32 @two_immediates(i32 %a) {
+  %r = add i32 %a, -1193984
+  ret i32 %r
+}
+
+; expect: bic
+; count: 2
+define i32 @clear_among_known_zeros(i16 zeroext %a) {
+  %z = zext i16 %a to i32
+  %r = and i32 %z, 65295
+  ret i32 %r
+}
+
+; expect: sbfx
+; count: 2
+define i32 @signed_field(i32 %a) {
+  %s = shl i32 %a, 9
+  %r = ashr i32 %s, 20
+  ret i32 %r
+}
+
+; expect: uxtab .*ror #8
+; count: 2
+define i32 @add_second_byte(i32 %a, i32 %b) {
+  %s = lshr i32 %a, 8
+  %m = and i32 %s, 255
+  %r = add i32 %m, %b
+  ret i32 %r
+}
+
+; expect: bfi
+; count: 3
+define i32 @insert_constant(i32 %a) {
+  %m = and i32 %a, -1048561
+  %r = or i32 %m, 74560
+  ret i32 %r
+}
+
+; count: 2 bfi
+; count: 3
+define i32 @three_fields(i32 %a, i32 %b, i32 %c) {
+  %x = and i32 %a, 511
+  %s = shl i32 %b, 9
+  %y = and i32 %s, 1048064
+  %z = shl i32 %c, 20
+  %o = or i32 %x, %y
+  %r = or i32 %o, %z
+  ret i32 %r
+}
+
+; expect: usat .*#8.*asr #6
+; count: 2
+define i32 @clamp_to_byte(i32 %a) {
+  %s = ashr i32 %a, 6
+  %l = call i32 @llvm.smax.i32(i32 %s, i32 0)
+  %r = call i32 @llvm.smin.i32(i32 %l, i32 255)
+  ret i32 %r
+}
+
+; expect: ssat .*#16
+; count: 2
+define i32 @clamp_to_halfword(i32 %a) {
+  %l = call i32 @llvm.smin.i32(i32 %a, i32 32767)
+  %r = call i32 @llvm.smax.i32(i32 %l, i32 -32768)
+  ret i32 %r
+}
+
+; expect: smla(tb|bt)
+; count: 2
+define i32 @top_times_bottom(i32 %a, i16 %b, i32 %c) {
+  %x = ashr i32 %a, 16
+  %y = sext i16 %b to i32
+  %p = mul i32 %x, %y
+  %r = add i32 %p, %c
+  ret i32 %r
+}
+
+; expect: smlal
+; count: 2
+define i64 @signed_accumulation(i64 %sum, i32 %a, i32 %b) {
+  %x = sext i32 %a to i64
+  %y = sext i32 %b to i64
+  %p = mul i64 %x, %y
+  %r = add i64 %p, %sum
+  ret i64 %r
+}
+
+; expect: umaal
+; count: 2
+define i64 @product_plus_two_words(i32 %a, i32 %b, i32 %c, i32 %d) {
+  %w = zext i32 %a to i64
+  %x = zext i32 %b to i64
+  %y = zext i32 %c to i64
+  %z = zext i32 %d to i64
+  %p = mul i64 %y, %z
+  %s = add i64 %p, %w
+  %r = add i64 %s, %x
+  ret i64 %r
+}
+
+; reject: bl?
+define i64 @long_division_by_ten(i64 %a) {
+  %r = udiv i64 %a, 10
+  ret i64 %r
+}
+
+; count: 1 bl
+; reject: sdiv
+; compare: %b in 1..1000
+define i32 @quotient_and_remainder(i32 %a, i32 %b) {
+  %q = sdiv i32 %a, %b
+  %m = srem i32 %a, %b
+  %r = xor i32 %q, %m
+  ret i32 %r
+}
+
+; count: <= 8
+; compare: %b in 0..63
+define i64 @long_shl(i64 %a, i64 %b) {
+  %r = shl i64 %a, %b
+  ret i64 %r
+}
+
+; count: <= 8
+; compare: %b in 0..63
+define i64 @long_lshr(i64 %a, i64 %b) {
+  %r = lshr i64 %a, %b
+  ret i64 %r
+}
+
+; count: <= 8
+; compare: %b in 0..63
+define i64 @long_ashr(i64 %a, i64 %b) {
+  %r = ashr i64 %a, %b
+  ret i64 %r
+}
+
+; expect: rrx
+; count: 3
+define i64 @long_halved(i64 %a) {
+  %r = ashr i64 %a, 1
+  ret i64 %r
+}
