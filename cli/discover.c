@@ -14,6 +14,7 @@ static const cli_option options[] = {
     {"--json", NULL, "write JSON, which also names the programs, instead of a rule file"},
     {"--searches", "N", "search for the N most promising expressions (default: 1000)"},
     {"--cflag", "FLAG", "pass a flag to clang for .c and .cl files; may repeat"},
+    {"-j", "N", "search on N threads (default: one for each core)"},
     {0},
 };
 
@@ -52,6 +53,7 @@ static int run(const cli_arguments *arguments) {
         .clang_flags = cli_values(arguments, "--cflag"),
         .session = compile.session,
         .searches = (uint32_t)cli_integer(arguments, "--searches", 1, MOST_SEARCHES, DEFAULT_SEARCHES),
+        .threads = compile.selection.threads,
         .folder = &folder,
         .progress = cli_progress,
     };

@@ -3,6 +3,7 @@
 #include "bench/discover/enumerate.h"
 #include "bench/discover/harvest.h"
 #include "rules/prove/prove.h"
+#include "support/parallel.h"
 
 #include <stdlib.h>
 
@@ -69,20 +70,54 @@ static bool read_corpus(discovery *self) {
     return ok;
 }
 
-static void search_expression(discovery *self, arena *scratch, const component_source *source, const harvested *entry) {
+typedef struct {
+    const harvested *entry;
     code_price current;
-    if (!expression_price(scratch, source->job, &entry->formula, &current) || current.instructions < 2)
-        return;
-    self->found->searched++;
+    char *result; /* a term, from malloc; NULL if nothing cheaper was found */
+} expression_search;
+
+typedef struct {
+    const discovery_plan *plan;
+    component_source source;
+    VEC(expression_search) searches;
+} search_pool;
+
+/* An expression that takes one instruction leaves nothing to find. */
+static void choose_searches(const discovery *self, search_pool *pool) {
+    arena *scratch = arena_new();
+    vec_each (entry, &self->expressions.found) {
+        code_price current;
+        if (pool->searches.count < self->plan->searches &&
+            expression_price(scratch, pool->source.job, &(*entry)->formula, &current) && current.instructions >= 2)
+            vec_push(self->mem, &pool->searches, (expression_search){*entry, .current = current});
+        arena_reset(scratch);
+    }
+    arena_free(scratch);
+}
+
+static void run_search(void *context, uint32_t index) {
+    const search_pool *pool = context;
+    expression_search *search = &pool->searches.items[index];
+    text result = {.mem = arena_new()};
     expression meaning;
-    if (!enumerate_sequences(scratch, source, &entry->formula, current, &meaning))
-        return;
-    text result = {.mem = self->mem};
-    expression_print(self->session->rules, &meaning, &result);
-    /* The name is a digest, so that files from several runs can be read together. */
+    if (!folder_is_interrupted(pool->plan->folder) &&
+        enumerate_sequences(result.mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
+        expression_print(pool->source.job->selector->rules, &meaning, &result);
+        search->result = strdup(result.chars);
+    }
+    arena_free(result.mem);
+}
+
+static void show_progress(void *context, uint32_t done, uint32_t all) {
+    ((const search_pool *)context)->plan->progress("searching", done, all);
+}
+
+/* The name is a digest, so that files from several runs can be read together. */
+static void add_candidate(discovery *self, const harvested *entry, const char *result) {
     unsigned digest;
     HASH_VALUE(entry->term, strlen(entry->term), digest);
-    discovered_rule made = {arena_printf(self->mem, "found-%08x", digest), entry->term, .to = result.chars};
+    discovered_rule made = {arena_printf(self->mem, "found-%08x", digest), entry->term,
+                            .to = arena_strdup(self->mem, result)};
     vec_push(self->mem, &self->candidates, (candidate_rule){made, .source = entry});
 }
 
@@ -92,19 +127,17 @@ static bool search_expressions(discovery *self) {
     select_job job;
     if (!selection_job(self->mem, self->programs.items[first->program], first->function, &job, self->error))
         return false;
-    component_source source = component_source_new(self->mem, &job);
-    arena *scratch = arena_new();
-    bool ok = true;
-    vec_each (entry, &self->expressions.found) {
-        ok = may_go_on(self, "searching", self->found->searched, self->plan->searches);
-        if (!ok || self->found->searched == self->plan->searches)
-            break;
-        search_expression(self, scratch, &source, *entry);
-        arena_reset(scratch);
+    search_pool pool = {self->plan, .source = component_source_new(self->mem, &job)};
+    choose_searches(self, &pool);
+    parallel_run(&(parallel_job){pool.searches.count, self->plan->threads, run_search, show_progress, &pool});
+    vec_each (search, &pool.searches) {
+        if (search->result)
+            add_candidate(self, search->entry, search->result);
+        free(search->result);
     }
-    arena_free(scratch);
+    self->found->searched = pool.searches.count;
     self->found->candidates = self->candidates.count;
-    return ok;
+    return may_go_on(self, "searching", 1, 1);
 }
 
 /* Candidates go through the reader, so that what is proved and measured is the text that the user gets. */

@@ -10,6 +10,7 @@ typedef struct {
     string_vec clang_flags;
     session_options session;
     uint32_t searches; /* the most expressions to search */
+    uint32_t threads;  /* 0 for one on each core */
     const temporary_folder *folder;
     void (*progress)(const char *label, size_t done, size_t total);
 } discovery_plan;

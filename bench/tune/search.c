@@ -80,7 +80,7 @@ static bool open_journal(search *self) {
                         : NULL;
     if (!saved)
         return false;
-    self->report->stale = json_number_value(json_object_get(saved, "version")) != JOURNAL_VERSION ||
+    self->report->stale = json_number_value(json_object_get(saved, "version")) != (double)JOURNAL_VERSION ||
                           !json_equal(json_object_get(saved, "search"), json_object_get(self->journal, "search"));
     if (!self->report->stale)
         json_object_update(self->trials, json_object_get(saved, "trials"));
@@ -109,6 +109,7 @@ static bool score_model(search *self, const cost_model *model, corpus_score *sco
     return file_write(self->journal_path, saved.chars, saved.length, self->error);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): NLopt fixes the signature */
 static double training_score(unsigned size, const double *point, double *gradient, void *context) {
     (void)gradient;
     search *self = context;
