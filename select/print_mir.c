@@ -54,7 +54,7 @@ static void print_parameters(printer *out) {
     for (uint32_t i = function->layout->arguments.count; i-- > 0;)
         if (function->layout->arguments.items[i].reg)
             print_line(out, "{v} = COPY {s}", function->parameters[i], function->layout->arguments.items[i].reg);
-    for (uint32_t i = 0; i < function->layout->arguments.count; i++)
+    for (uint32_t i = function->layout->arguments.count; i-- > 0;)
         if (!function->layout->arguments.items[i].reg && !function->parameter_loads)
             out->hooks->print_stack_parameter(out, function->parameters[i], &function->layout->arguments.items[i]);
 }
