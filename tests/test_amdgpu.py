@@ -1,16 +1,22 @@
 #!/usr/bin/env python3
-"""The AMDGPU target beside LLVM: divergence, kernel descriptors, and what `eqsel check` notices of a wave."""
+"""The AMDGPU target beside LLVM: divergence, kernel descriptors, emulated code, and what `eqsel check` notices of a wave."""
 
+import os
 import random
 import re
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from run_random import for_gpu
 from runner.command import CommandTest
 from runner.generate import PREAMBLE, random_function
-from runner.tools import EQSEL, ROOT
+from runner.gpu_compare import differences
+from runner.testfile import read_test
+from runner.tools import EQSEL, KNOWN_TARGETS, ROOT
 
+AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
+COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
 DESCRIBED = re.compile(r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
@@ -73,6 +79,34 @@ class Descriptors(CommandTest):
                 theirs = self.run_command("llc-22", FILES / "kernels.ll", "-stop-after=amdgpu-isel", "-o", "-", HSA, cpu)
                 self.assertEqual(len(inputs(ours)), 5)
                 self.assertCountEqual(inputs(ours), inputs(theirs.stdout))
+
+
+class Emulated(CommandTest):
+    def differing(self, path, flags, inputs):
+        ours = self.eqsel("opt", path, "-j1", *flags).stdout
+        theirs = self.run_command("llc-22", path, "-o", "-", *flags).stdout
+        names, tally = differences(path.read_text(), ours, theirs, inputs)
+        self.agreeing.append(tally["agree"])
+        return names
+
+    def test_file_tests_compute_what_llc_makes_them(self):
+        self.agreeing = []
+        paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
+        flags = {path: read_test(path, AMDGPU).llc_flags for path in paths}
+        with ThreadPoolExecutor() as pool:
+            names = [name for names in pool.map(lambda path: self.differing(path, flags[path], 6), paths) for name in names]
+        # llc 22 compiles these three wrongly.
+        self.assertCountEqual(names, ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"])
+        self.assertGreater(sum(self.agreeing), 220)
+
+    def test_random_functions_compute_what_llc_makes_them(self):
+        self.agreeing = []
+        for cpu in ("gfx700", "gfx900", "gfx1100"):
+            names = [f"{cpu}_{number}" for number in range(COUNT)]
+            self.write("random.ll", PREAMBLE + "".join(
+                for_gpu(random_function(name, random.Random(name), True), random.Random(name)) for name in names))
+            self.assertEqual(self.differing(self.folder / "random.ll", [HSA, f"-mcpu={cpu}"], 2), [])
+        self.assertGreater(sum(self.agreeing), 2.7 * COUNT)
 
 
 class Check(CommandTest):

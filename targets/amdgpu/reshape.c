@@ -53,12 +53,28 @@ static phi_uses *plan_phis(reshaper *copy) {
     return fed_by;
 }
 
+/* An integer whose top part would be a single bit gets a second one: only a whole condition may become a mask. */
+static ir_type phi_type(ir_type lane) {
+    return ir_is_int(lane) && ir_bits(lane) > 1 && ir_bits(lane) % 32 == 1 ? ir_int(ir_bits(lane) + 1) : lane;
+}
+
+static ir_value phi_input(reshaper *copy, uint32_t phi, ir_value value) {
+    const ir_node *node = reshaped(copy, value);
+    ir_type type = phi_type(node->type);
+    if (type == node->type)
+        return type == IR_I1 ? masks_phi_input(copy, phi, value) : value;
+    return node->undefined ? reshape_undefined(copy, type) : RESHAPE(copy, IR_ZEXT, type, value);
+}
+
 static lanes copy_phi(reshaper *copy, const ir_node *old) {
+    ir_type type = ir_lane_type(old->type);
     lanes made = new_lanes(copy, ir_lanes(old->type));
     for (uint32_t lane = 0; lane < made.count; lane++) {
         uint32_t entry = copy->first_phi[old->entry] + lane;
-        made.items[lane] = copy->out->phis.items[entry].node = RESHAPE(copy, IR_PHI, ir_lane_type(old->type), 0);
+        made.items[lane] = copy->out->phis.items[entry].node = RESHAPE(copy, IR_PHI, phi_type(type), 0);
         vec_last(&copy->out->nodes).entry = entry;
+        if (phi_type(type) != type)
+            made.items[lane] = RESHAPE(copy, IR_TRUNC, type, made.items[lane]);
     }
     return made;
 }
@@ -68,9 +84,7 @@ static void feed_phis(reshaper *copy, const phi_uses *uses) {
         lanes given = copy->copies[copy->in->phis.items[use->phi].inputs.items[use->input].value];
         for (uint32_t lane = 0; lane < given.count; lane++) {
             uint32_t entry = copy->first_phi[use->phi] + lane;
-            ir_value value = given.items[lane];
-            copy->out->phis.items[entry].inputs.items[use->input].value =
-                reshaped(copy, value)->type == IR_I1 ? masks_phi_input(copy, entry, value) : value;
+            copy->out->phis.items[entry].inputs.items[use->input].value = phi_input(copy, entry, given.items[lane]);
         }
     }
 }

@@ -114,3 +114,20 @@ define i32 @count_in_memory(ptr addrspace(1) inreg %p, i32 %x) {
   %old = atomicrmw add ptr addrspace(1) %p, i32 %x syncscope("agent") monotonic
   ret i32 %old
 }
+
+; The top bit of an i33 must not be taken for a condition.
+; reject: s_and_b64 s\S+ vcc, exec
+define i64 @odd_width_from_both_sides(ptr addrspace(1) %p, i64 %x) {
+entry:
+  %cut = trunc i64 %x to i33
+  %small = icmp ult i64 %x, 5
+  br i1 %small, label %done, label %read
+read:
+  %long = load volatile i64, ptr addrspace(1) %p
+  %other = trunc i64 %long to i33
+  br label %done
+done:
+  %chosen = phi i33 [%cut, %entry], [%other, %read]
+  %wide = sext i33 %chosen to i64
+  ret i64 %wide
+}
