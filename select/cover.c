@@ -152,7 +152,15 @@ static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env
     return block->costed.nodes.items[*slot].eclass;
 }
 
-/* Writing an address back pays only if it is wanted in a register. */
+static bool binds_vector(const rule *form, const rule_env *env) {
+    for (uint32_t i = 0; i < form->variables.count; i++)
+        if (ir_is_vector(env->bindings[i].type))
+            return true;
+    return false;
+}
+
+/* Writing an address back pays only if it is wanted in a register. The next vector access may want it there, since
+ * many take no offset. */
 static bool writes_back_in_vain(const block_selection *block, const rule *form, uint32_t matched, const rule_env *env) {
     if (!form->destroys || form->variables.items[vec_last(&form->inputs)].place != STATE_PLACE)
         return false;
@@ -160,7 +168,7 @@ static bool writes_back_in_vain(const block_selection *block, const rule *form, 
         const term *result = form->outputs.items[__builtin_ctz(bound)].meaning;
         if (result->kind == TERM_OPERATOR && (result->op == IR_ADD || result->op == IR_SUB) &&
             !block->wanted[env->bindings[result->variable].value])
-            return true;
+            return !binds_vector(form, env);
     }
     return false;
 }

@@ -22,11 +22,11 @@ static const char *refuse_triple(const char *triple) {
 }
 
 static ir_import_options import_options(const rule_set *rules, feature_set features) {
-    (void)rules, (void)features;
+    bool has_neon = features >> rule_set_feature(rules, "neon") & 1;
     return (ir_import_options){.min_jump_table = 4,
                                .split_conditions = true,
-                               .move_bytes = 4,
-                               .max_moves = 8,
+                               .move_bytes = has_neon ? 16 : 4,
+                               .max_moves = has_neon ? 4 : 8,
                                .max_moves_for_size = 2,
                                .unaligned_moves = true};
 }
