@@ -1,6 +1,7 @@
 #include "targets/aarch64/aarch64.h"
 
 #include "targets/aarch64/internal.h"
+#include "targets/common/neon.h"
 
 static bool has_triple(const char *triple) {
     return !strncmp(triple, "aarch64", strlen("aarch64")) || !strncmp(triple, "arm64", strlen("arm64"));
@@ -35,7 +36,7 @@ static bool accepts(const lowering *lower, diag *why_not) {
         return diag_fail(why_not, "strict alignment");
     if (lower_has_feature(lower, "tagged-globals"))
         return diag_fail(why_not, "tagged globals");
-    return accepts_attributes(lower->in, why_not);
+    return neon_accepts_signatures(lower->in, true, why_not) && accepts_attributes(lower->in, why_not);
 }
 
 static uint16_t zero_bank(uint16_t home) {

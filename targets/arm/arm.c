@@ -53,7 +53,7 @@ static bool accepts(const lowering *lower, diag *why_not) {
     /* Machine IR has no field for the size of the area that saves the argument registers. */
     if (lower->in->signature.variadic)
         return diag_fail(why_not, "the definition of a variadic function");
-    return accepts_attributes(lower->in, why_not);
+    return neon_accepts_signatures(lower->in, false, why_not) && accepts_attributes(lower->in, why_not);
 }
 
 static intrinsic_outcome lower_intrinsic(lowering *lower, const ir_call *call, ir_value *state,

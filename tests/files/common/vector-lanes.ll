@@ -100,3 +100,10 @@ define void @swap_fields(ptr %p, ptr %q) {
   store <16 x i8> %y, ptr %q
   ret void
 }
+
+; fallback: an argument of type v32i1
+; compare: no
+define <32 x i1> @long_mask_argument(<32 x i1> %a, <32 x i1> %b) {
+  %r = xor <32 x i1> %a, %b
+  ret <32 x i1> %r
+}
