@@ -35,7 +35,7 @@ static solution search_from(const graph_index *index, first_choice start, const 
 }
 
 bool extract_fast(arena *mem, const extract_graph *graph, extraction *result) {
-    graph_index index = index_graph(mem, graph);
+    graph_index index = index_without_dead_ends(mem, graph);
     index_components(&index);
     bool *needed = ARENA_ARRAY(mem, bool, graph->class_count);
     double bound = index_needed_classes(&index, needed);

@@ -17,16 +17,11 @@ static uint32_t sizes_to_ends(uint32_t *sizes, uint32_t count) {
     return sizes[count] = total;
 }
 
-static void index_options(graph_index *index) {
+static void index_options(graph_index *index, const uint32_t *usable, uint32_t usable_count) {
     const extract_graph *graph = index->graph;
-    uint32_t *usable = SCRATCH_ARRAY(index->mem, uint32_t, graph->nodes.count);
-    uint32_t usable_count = 0;
     size_t edges = 0;
-    for (uint32_t i = 0; i < graph->nodes.count; i++) {
-        const extract_node *node = &graph->nodes.items[i];
-        if (!is_usable(graph, node))
-            continue;
-        usable[usable_count++] = i;
+    for (uint32_t i = 0; i < usable_count; i++) {
+        const extract_node *node = &graph->nodes.items[usable[i]];
         index->first_option[node->eclass]++;
         edges += node->child_count;
     }
@@ -52,17 +47,68 @@ static void index_options(graph_index *index) {
     }
 }
 
-graph_index index_graph(arena *mem, const extract_graph *graph) {
+static graph_index index_nodes(arena *mem, const extract_graph *graph, const uint32_t *usable, uint32_t count) {
     graph_index index = {.mem = mem, .graph = graph, .class_count = graph->class_count};
     index.first_option = ARENA_ARRAY(mem, uint32_t, graph->class_count + 1);
     index.first_user = ARENA_ARRAY(mem, uint32_t, graph->class_count + 1);
-    index_options(&index);
+    index_options(&index, usable, count);
     index.edge_count = sizes_to_ends(index.first_user, index.class_count);
     index.users = SCRATCH_ARRAY(mem, uint32_t, index.edge_count);
     for (uint32_t user = index.option_count; user--;)
         each_child (child, &index, user)
             index.users[--index.first_user[*child]] = user;
     return index;
+}
+
+graph_index index_graph(arena *mem, const extract_graph *graph) {
+    uint32_t *usable = SCRATCH_ARRAY(mem, uint32_t, graph->nodes.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        if (is_usable(graph, &graph->nodes.items[i]))
+            usable[count++] = i;
+    return index_nodes(mem, graph, usable, count);
+}
+
+/* For each class, the one child of all its nodes: a class that is only ever a copy of another. A class without nodes
+ * has EXTRACT_NONE, and any other has itself. */
+static uint32_t *find_originals(arena *mem, const extract_graph *graph) {
+    uint32_t *originals = array_of_none(mem, graph->class_count);
+    vec_each (node, &graph->nodes) {
+        uint32_t *known = &originals[node->eclass];
+        uint32_t child = node->child_count == 1 ? graph->children.items[node->first_child] : node->eclass;
+        *known = *known == EXTRACT_NONE || *known == child ? child : node->eclass;
+    }
+    return originals;
+}
+
+static bool leads_somewhere(const extract_graph *graph, const extract_node *node, const uint32_t *originals) {
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        uint32_t child = graph->children.items[node->first_child + i];
+        if (child == node->eclass || originals[child] == node->eclass || originals[child] == EXTRACT_NONE)
+            return false;
+    }
+    return node->cost < INFINITY;
+}
+
+graph_index index_without_dead_ends(arena *mem, const extract_graph *graph) {
+    const uint32_t *originals = find_originals(mem, graph);
+    bool *wanted = ARENA_ARRAY(mem, bool, graph->class_count);
+    uint32_t *usable = SCRATCH_ARRAY(mem, uint32_t, graph->nodes.count);
+    uint32_t count = 0;
+    vec_each (root, &graph->roots)
+        wanted[*root] = true;
+    vec_each (node, &graph->nodes) {
+        if (!leads_somewhere(graph, node, originals))
+            continue;
+        usable[count++] = (uint32_t)(node - graph->nodes.items);
+        for (uint32_t i = 0; i < node->child_count; i++)
+            wanted[graph->children.items[node->first_child + i]] = true;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (wanted[graph->nodes.items[usable[i]].eclass])
+            usable[kept++] = usable[i];
+    return index_nodes(mem, graph, usable, kept);
 }
 
 /* One step of Tarjan's walk. */

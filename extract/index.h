@@ -46,6 +46,8 @@ static inline uint32_t *array_of_none(arena *mem, uint32_t count) {
 
 /* Fills in everything but the components. */
 graph_index index_graph(arena *mem, const extract_graph *graph);
+/* Likewise, less some nodes that no extraction can have, such as a copy of a copy of their own class. */
+graph_index index_without_dead_ends(arena *mem, const extract_graph *graph);
 void index_components(graph_index *index);
 
 /* `component` is the place in `reachable` at which it starts. */

@@ -30,6 +30,7 @@ library_sources += files(
   'rewrite.c',
   'save.c',
   'screen.c',
+  'simplify.c',
   'vector_constants.c',
 )
 subdir('prove')

@@ -1,5 +1,7 @@
 #include "rules/patterns.h"
 
+#include "rules/simplify.h"
+
 /* No pattern looks at more equal forms, or more users, of one value than this. */
 enum { SEARCH_BREADTH = 128 };
 
@@ -100,7 +102,8 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     owner->root = query->patterns[0]->variable;
     owner->ages = !entry->finite && makes_classes(entry);
     owner->steps = steps;
-    owner->screen = screen_steps(mem, rule_patterns->scratch, steps);
+    step_vec simplified = steps_simplify(mem, rule_patterns->scratch, steps);
+    owner->screen = screen_steps(mem, rule_patterns->scratch, &simplified);
     uint64_t bound = 0;
     for (uint32_t index = 0; index < query->count; index++)
         bound |= epattern_variables(query->patterns[index]);
