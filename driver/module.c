@@ -167,8 +167,11 @@ void module_print_mir(module *opened, const char *const *documents, text *out) {
 }
 
 bool module_finish(module *opened, const text *mir, bool as_object, text *out, diag *error) {
+    const target *chosen = opened->target;
+    const char *start =
+        opened->llc.level < 2 && chosen->start_before_below_o2 ? chosen->start_before_below_o2 : chosen->start_before;
     string_vec flags = {0};
-    words_add(opened->mem, &flags, arena_printf(opened->mem, "-start-before=%s", opened->target->start_before),
+    words_add(opened->mem, &flags, arena_printf(opened->mem, "-start-before=%s", start),
               as_object ? "-filetype=obj" : "-filetype=asm", NULL);
     return llc_run_mir(opened->mem, &opened->llc, flags, opened->name, mir, out, &opened->warnings, error);
 }

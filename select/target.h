@@ -17,6 +17,7 @@ typedef struct target {
     /* Fills in all but position_independent. */
     ir_import_options (*import_options)(const rule_set *rules, feature_set features);
     const target_hooks *hooks;
+    const char *start_before_below_o2; /* optional: in place of a `start_before` that llc then does not run */
     /* A document resets what llc derives from a function's attributes, so one that is left to LLVM gets none. */
     bool leaves_without_document;
     /* Optional: the features that the triple and a function's attributes imply. */

@@ -68,6 +68,12 @@ class Descriptors(CommandTest):
                     self.assertGreater(len(DESCRIBED.findall(theirs)), 5)
                     self.assertEqual(DESCRIBED.findall(ours.stdout), DESCRIBED.findall(theirs))
 
+    def test_every_level_compiles(self):
+        for level in ("-O0", "-O1", "-O3", "-Os"):
+            with self.subTest(level=level):
+                output = self.eqsel("opt", FILES / "kernels.ll", level, "-verify-machineinstrs", HSA, "-mcpu=gfx900")
+                self.assertEqual(output.stdout.count("s_endpgm"), 5)
+
     def test_inputs_are_in_the_registers_where_llc_has_them(self):
         def inputs(mir):
             return [sorted(re.findall(r"(?!first)\b(\w+): +\{ reg: '(\S+)'", document))

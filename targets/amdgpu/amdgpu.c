@@ -138,6 +138,7 @@ const target amdgpu_target = {
     .natives = natives,
     .import_options = import_options,
     .hooks = &hooks,
+    .start_before_below_o2 = "amdgpu-isel",
     .leaves_without_document = true,
     .function_features = function_features,
 };
