@@ -40,7 +40,8 @@ uint32_t mix(const uint8_t *bytes, uint32_t count) {
 
 void pack(uint16_t *out, const uint32_t *pixels, int count) {
     for (int index = 0; index < count; index++)
-        out[index] = (uint16_t)((pixels[index] >> 8 & 0xf800) | (pixels[index] >> 5 & 0x7e0) | (pixels[index] >> 3 & 31));
+        out[index] =
+            (uint16_t)((pixels[index] >> 8 & 0xf800) | (pixels[index] >> 5 & 0x7e0) | (pixels[index] >> 3 & 31));
 }
 
 int find(const int *sorted, int count, int wanted) {
