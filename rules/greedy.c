@@ -81,6 +81,7 @@ typedef struct {
     VEC(offer) offers;
     index_vec registers;
     uint64_t steps_left;
+    bool at_any_price;
 } combiner;
 
 static bool mentions(const term *result, uint16_t variable) {
@@ -123,7 +124,7 @@ static void consider(void *context, const ematch_shape *shape, const eclass *reg
             best.result = index;
         }
     }
-    if (best.gain < LEAST_GAIN)
+    if (best.gain < LEAST_GAIN && !self->at_any_price)
         return;
     vec_push(self->job->mem, &self->offers, best);
     for (uint32_t index = 0; index < shape->register_count; index++)
@@ -235,4 +236,14 @@ saturation_report rewrite_greedily(const greedy_job *job) {
     refill_empty_classes(job);
     report.stop = SATURATION_ROUND_LIMIT;
     return report;
+}
+
+bool rewrite_at_any_price(const greedy_job *job, const index_vec *classes) {
+    rule_binding bindings[RULE_MAX_VARIABLES];
+    combiner self = {job, rewriting_start(job->graph, job->log, bindings), .steps_left = classes->count,
+                     .at_any_price = true};
+    bool changed = false;
+    vec_each (value, classes)
+        changed |= combine_class(&self, *value);
+    return changed;
 }

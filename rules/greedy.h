@@ -18,3 +18,5 @@ typedef struct {
 /* Combines, lowers and combines again until nothing pays. A lowered value keeps its generic node, since instructions
  * are declared on both. */
 saturation_report rewrite_greedily(const greedy_job *job);
+/* Rewrites each of these classes once, whether or not that pays. True if any changed. */
+bool rewrite_at_any_price(const greedy_job *job, const index_vec *classes);

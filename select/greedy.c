@@ -29,10 +29,15 @@ const greedy_plan *greedy_plan_new(const function_selection *function) {
     return plan;
 }
 
-saturation_report greedy_rewrite(block_selection *block) {
+static greedy_job job_for(block_selection *block) {
     const select_job *job = block->function->job;
-    return rewrite_greedily(&(greedy_job){block->mem, block->graph, job->selector->matchers,
-                                          block->function->greedy->operator_prices, job->log, &block->replaced});
+    return (greedy_job){block->mem, block->graph, job->selector->matchers, block->function->greedy->operator_prices,
+                        job->log, &block->replaced};
+}
+
+saturation_report greedy_rewrite(block_selection *block) {
+    greedy_job job = job_for(block);
+    return rewrite_greedily(&job);
 }
 
 /* Folding a value that has other users computes it twice. Conditions and the addresses of symbols are worth that. */
@@ -104,6 +109,16 @@ static bool take_back(block_selection *block, bool all) {
     return egraph_version(graph) != version;
 }
 
+/* An operator that the target lacks at some type is dearer than its price says. */
+static bool rewrite_uncovered(block_selection *block) {
+    index_vec uncovered = {0};
+    vec_each (wanted, &block->goals)
+        if (wanted->value != NO_CLASS && wanted->next == EXTRACT_NONE && !block_has_form(block, wanted->value))
+            vec_push(block->mem, &uncovered, wanted->value);
+    greedy_job job = job_for(block);
+    return rewrite_at_any_price(&job, &uncovered);
+}
+
 bool greedy_expand(block_selection *block, diag *why_not) {
-    return take_back(block, false) || block_expand(block, why_not) || take_back(block, true);
+    return take_back(block, false) || block_expand(block, why_not) || rewrite_uncovered(block) || take_back(block, true);
 }

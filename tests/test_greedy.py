@@ -33,6 +33,13 @@ class Greedy(CommandTest):
     def test_expands_what_no_instruction_covers(self):
         self.assertEqual(self.chosen("  %r = urem i64 %a, %b\n", "--greedy"), ["udiv", "msub"])
 
+    def test_rewrites_at_a_loss_what_cannot_be_expanded(self):
+        rules = self.write("mine.rules", "version 1\ndefine (mystery:T a:T b:T)\n  means (udiv a b)\n"
+                           "refine hide\n  from (udiv a b)\n  to (mystery a b)\n"
+                           "rule show\n  from (mystery a b)\n  to (udiv a b)\n")
+        body = "  %s = udiv i64 %a, %b\n  %r = add i64 %s, %c\n"
+        self.assertEqual(self.chosen(body, "--greedy", "--rules", rules), ["udiv", "add"])
+
     def test_takes_back_a_result_that_nothing_covers(self):
         rules = self.write("mine.rules", "version 1\ndefine (mystery:T a:T b:T)\n  means (udiv a b)\n"
                            "rule hide\n  from (udiv a b)\n  to (mystery a b)\n")
