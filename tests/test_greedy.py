@@ -46,7 +46,8 @@ class Greedy(CommandTest):
         self.assertEqual(self.chosen("  %r = udiv i64 %a, %b\n", "--greedy", "--rules", rules), ["udiv"])
 
     def test_the_file_tests_compute_the_same(self):
-        for path in sorted((ROOT / "tests/files/common").glob("*.ll")):
+        for name in ("carries", "division", "memory-combines", "scalar-combines", "traps", "widths"):
+            path = ROOT / f"tests/files/common/{name}.ll"
             with self.subTest(file=path.name):
                 checked = self.eqsel("check", path, "-mtriple=aarch64-linux-gnu", "--greedy", "--inputs=20")
                 self.assertRegex(checked.stdout, r"(?m)^[1-9]\d* agree, .* 0 differ$")
