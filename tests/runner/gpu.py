@@ -12,6 +12,7 @@ IGNORED = re.compile(r"s_(waitcnt|nop|delay_alu|clause|barrier|setreg|denorm_mod
                      r"|buffer_(gl\d_inv|wbinvl1)")
 SPELLINGS = (("_e32", ""), ("_e64", ""), ("_sdwa", ""), ("_dual", ""), ("_nc_", "_"), ("_not1", "n2"), ("add_co_ci", "addc_co"),
              ("sub_co_ci", "subb_co"), ("subrev_co_ci", "subbrev_co"), ("dx9_zero", "legacy"), ("ds_load", "ds_read"),
+             ("ds_storexchg", "ds_wrxchg"),
              ("ds_store", "ds_write"), ("_2addr", "2"), ("_stride64", "st64"))
 NAMED = {"vcc": (106, 2), "vcc_lo": (106, 1), "vcc_hi": (107, 1), "m0": (124, 1), "null": (200, 2), "exec": (126, 2),
          "exec_lo": (126, 1), "exec_hi": (127, 1), "flat_scratch_lo": (102, 1), "flat_scratch_hi": (103, 1)}

@@ -77,7 +77,7 @@ FLOAT = {
     "floor": whole(math.floor), "ceil": whole(math.ceil), "trunc": whole(math.trunc), "rndne": whole(round),
     "rcp": lambda x: quotient(1.0, x), "rcp_iflag": lambda x: quotient(1.0, x),
     "sqrt": root, "rsq": lambda x: quotient(1.0, root(x)), "frexp_mant": lambda x: math.frexp(x)[0],
-    "log": lambda x: math.log2(x) if x > 0 else -math.inf if x == 0 else math.nan, "exp": lambda x: 2 ** min(x, 999),
+    "log": lambda x: math.log2(x) if x > 0 else -math.inf if x == 0 else math.nan, "exp": lambda x: 2.0 ** min(x, 999),
     "sin": lambda x: math.sin(x * math.tau) if math.isfinite(x) else math.nan,
 }
 ORDERED = {"eq": operator.eq, "ne": operator.ne, "lg": lambda a, b: a < b or a > b, "lt": operator.lt, "le": operator.le,

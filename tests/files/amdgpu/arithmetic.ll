@@ -76,3 +76,10 @@ define i32 @clamped(i32 %x) {
   %both = call i32 @llvm.smin(i32 %low, i32 60)
   ret i32 %both
 }
+
+; count: 2 v_(log|exp)_f32_e32
+define half @half_logarithm_of_power(half %x) {
+  %power = call half @llvm.exp2(half %x)
+  %logarithm = call half @llvm.log2(half %power)
+  ret half %logarithm
+}
