@@ -31,8 +31,8 @@ const greedy_plan *greedy_plan_new(const function_selection *function) {
 
 static greedy_job job_for(block_selection *block) {
     const select_job *job = block->function->job;
-    return (greedy_job){block->mem, block->graph, job->selector->matchers, block->function->greedy->operator_prices,
-                        job->log, &block->replaced};
+    return (greedy_job){block->mem, block->graph,    job->selector->matchers, block->function->greedy->operator_prices,
+                        job->log,   &block->replaced};
 }
 
 saturation_report greedy_rewrite(block_selection *block) {
@@ -109,16 +109,45 @@ static bool take_back(block_selection *block, bool all) {
     return egraph_version(graph) != version;
 }
 
+/* Whether the class is wanted in a register or as a state, and can be in none. */
+static bool is_stuck(const block_selection *block, const bool *feasible, eclass value) {
+    bool wanted = false;
+    for (uint32_t index = block->first_goal[value]; index != EXTRACT_NONE; index = block->goals.items[index].next) {
+        if (kind_of_place(block, block->goals.items[index].place) == PLACE_OPERAND)
+            continue;
+        if (feasible[index])
+            return false;
+        wanted = true;
+    }
+    return wanted;
+}
+
+static bool has_free_operands(const block_selection *block, const bool *feasible, const enode *node) {
+    for (uint32_t index = 0; index < node->arity; index++)
+        if (is_stuck(block, feasible, node->args[index]))
+            return false;
+    return true;
+}
+
 /* An operator that the target lacks at some type is dearer than its price says. */
 static bool rewrite_uncovered(block_selection *block) {
+    const egraph *graph = graph_egraph(block->graph);
+    const bool *feasible = extract_feasible(block->mem, &block->costed);
     index_vec uncovered = {0};
-    vec_each (wanted, &block->goals)
-        if (wanted->value != NO_CLASS && wanted->next == EXTRACT_NONE && !block_has_form(block, wanted->value))
+    vec_each (wanted, &block->goals) {
+        if (wanted->value == NO_CLASS || wanted->next != EXTRACT_NONE || !is_stuck(block, feasible, wanted->value))
+            continue;
+        enode_id id = egraph_first_node(graph, wanted->value);
+        while (id != ENODE_NONE && !has_free_operands(block, feasible, egraph_node(graph, id)))
+            id = egraph_next_node(graph, id);
+        if (id != ENODE_NONE)
             vec_push(block->mem, &uncovered, wanted->value);
+    }
     greedy_job job = job_for(block);
     return rewrite_at_any_price(&job, &uncovered);
 }
 
 bool greedy_expand(block_selection *block, diag *why_not) {
-    return take_back(block, false) || block_expand(block, why_not) || rewrite_uncovered(block) || take_back(block, true);
+    return take_back(block, false) || block_expand(block, why_not) || rewrite_uncovered(block) ||
+           take_back(block, true);
 }
