@@ -148,7 +148,8 @@ static bool has_tiny_single(const probe_record *record, const type_list *types) 
 
 static void compare_run(arena *mem, const probe *run, const probe_record *before, const probe_record *found,
                         instruction_test *test) {
-    if (run->form->flushes && (has_tiny_single(before, &run->parameters) || has_tiny_single(before + 1, &run->compared)))
+    if (run->form->flushes &&
+        (has_tiny_single(before, &run->parameters) || has_tiny_single(before + 1, &run->compared)))
         return;
     text difference = {.mem = mem};
     describe_difference(run, before + 1, found, &difference);

@@ -17,7 +17,8 @@ static void print_move(printer *out, uint32_t code, ir_type type) {
         print(out, "{s}v{d}i{d} {d}, {d}", move, neon_register_lanes(type, bits), bits, byte, 4 * (mode & 7));
     } else if (mode < NEON_BYTES) {
         enum { SHIFT_IN_ONES = 256 };
-        print(out, "{s}v{d}s_msl {d}, {d}", move, neon_register_lanes(type, 32), byte, SHIFT_IN_ONES + 8 * (mode - NEON_ONES_BELOW + 1));
+        print(out, "{s}v{d}s_msl {d}, {d}", move, neon_register_lanes(type, 32), byte,
+              SHIFT_IN_ONES + 8 * (mode - NEON_ONES_BELOW + 1));
     } else if (mode == NEON_FLOATS) {
         print(out, "FMOVv{d}f32_ns {d}", neon_register_lanes(type, 32), byte);
     } else if (inverts) {
