@@ -35,8 +35,8 @@ def for_gpu(function: str, source: random.Random) -> str:
     """Gives the function one of the address spaces, and makes some of its parameters uniform."""
     header, body = function.split("\n", 1)
     share = source.choice((0, 0.5, 1))
-    header = re.sub(r"(?<=\d|\w) (?=%(?:p|q|a[012])\b)", lambda _: " inreg " if source.random() < share else " ", header)
-    space = "" if "@mix" in body else source.choice(("", " addrspace(1)", " addrspace(1)", " addrspace(3)", " addrspace(5)"))
+    header = re.sub(r"(?<=\w) (?=%(p|q|a[012])\b)", lambda _: " inreg " if source.random() < share else " ", header)
+    space = "" if "@mix" in body else source.choice(("", *(f" addrspace({number})" for number in (1, 1, 3, 5))))
     alignment = source.choice(("align 1", "align 1", "align 4", "align 16"))
     return re.sub(r"\bptr\b", "ptr" + space, f"{header}\n{body}").replace("align 1\n", alignment + "\n")
 

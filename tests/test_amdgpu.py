@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The AMDGPU target beside LLVM: divergence, kernel descriptors, emulated code, and what `eqsel check` notices of a wave."""
+"""The AMDGPU target beside LLVM: divergence, kernel descriptors, emulated code, and what `eqsel check` notices."""
 
 import os
 import random
@@ -8,10 +8,10 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from emulator.compare import differences
 from run_random import for_gpu
 from runner.command import CommandTest
 from runner.generate import PREAMBLE, random_function
-from runner.gpu_compare import differences
 from runner.testfile import read_test
 from runner.tools import EQSEL, KNOWN_TARGETS, ROOT
 
@@ -19,26 +19,39 @@ AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
-DESCRIBED = re.compile(r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
-                       r"|(?:- )?\.(?:offset|size|value_kind|kernarg_segment\w+|group_segment\w+|wavefront_size):.*"
-                       r"|; COMPUTE_PGM_RSRC2:(?:USER|T[GI]).*|; LDSByteSize.*)", re.M)
+DESCRIBED = re.compile(
+    r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
+    r"|(?:- )?\.(?:offset|size|value_kind|kernarg_segment\w+|group_segment\w+|wavefront_size):.*"
+    r"|; COMPUTE_PGM_RSRC2:(?:USER|T[GI]).*|; LDSByteSize.*)",
+    re.M,
+)
 
 
 class Divergence(CommandTest):
     def verdicts(self, source):
         """For each instruction that makes a value: whether it is divergent to LLVM, and to eqsel."""
-        mir = self.run_command("llc-22", HSA, "-mcpu=gfx900", "-stop-before=amdgpu-isel", "-o", "-", stdin=source).stdout
+        mir = self.run_command(
+            "llc-22", HSA, "-mcpu=gfx900", "-stop-before=amdgpu-isel", "-o", "-", stdin=source
+        ).stdout
         self.write("cut.ll", mir.split("\n", 1)[1].split("\n...\n")[0])
         report = self.run_command("opt-22", "-passes=print<uniformity>", "-disable-output", "cut.ll").stderr
-        theirs = {(name, value) for name, body in re.findall(r"function '(.*)':\n((?:(?!UniformityInfo).*\n)*)", report)
-                  for value in re.findall(r"DIVERGENT: +(%\S+) =", body)}
+        theirs = {
+            (name, value)
+            for name, body in re.findall(r"function '(.*)':\n((?:(?!UniformityInfo).*\n)*)", report)
+            for value in re.findall(r"DIVERGENT: +(%\S+) =", body)
+        }
         # A set of parked lanes is a scalar whatever the analysis says.
-        masks = {(name, value) for name, body in re.findall(r"define .*?@(\w+)(.*?)\n *\}", self.read("cut.ll"), re.S)
-                 for value in re.findall(r"end\.cf\.i64\(i64 (%[\w.]+)\)", body)}
+        masks = {
+            (name, value)
+            for name, body in re.findall(r"define .*?@(\w+)(.*?)\n *\}", self.read("cut.ll"), re.S)
+            for value in re.findall(r"end\.cf\.i64\(i64 (%[\w.]+)\)", body)
+        }
         ours = {}
         for line in self.run_command(Path(EQSEL).parent / "tests/divergence", "cut.ll").stdout.splitlines():
             name, divergent, instruction = line.split("\t")
-            if (found := re.match(r"\s*(%\S+) = ", instruction)) and not re.search(r"amdgcn\.(if|else|loop)", instruction):
+            if (found := re.match(r"\s*(%\S+) = ", instruction)) and not re.search(
+                r"amdgcn\.(if|else|loop)", instruction
+            ):
                 key = (name, found[1])
                 ours[key] = (key in theirs, divergent == "1" or ours.get(key, (0, False))[1], instruction)
         return {key: each for key, each in ours.items() if key not in masks}
@@ -50,7 +63,9 @@ class Divergence(CommandTest):
 
     def test_random_functions_agree(self):
         names = [f"f{number}" for number in range(120)]
-        source = "".join(for_gpu(random_function(name, random.Random(name), False), random.Random(name)) for name in names)
+        source = "".join(
+            for_gpu(random_function(name, random.Random(name), False), random.Random(name)) for name in names
+        )
         verdicts = self.verdicts(PREAMBLE + source)
         self.assertGreater(len(verdicts), 1000)
         self.assertEqual({key: each for key, each in verdicts.items() if each[0] != each[1]}, {})
@@ -58,8 +73,13 @@ class Divergence(CommandTest):
 
 class Descriptors(CommandTest):
     def test_they_are_those_of_llc(self):
-        for flags in ([HSA, "-mcpu=gfx700"], [HSA, "-mcpu=gfx900"], [HSA, "-mcpu=gfx1100"], [HSA, "-mcpu=gfx1101"],
-                      ["-mtriple=amdgcn--", "-mcpu=gfx600"]):
+        for flags in (
+            [HSA, "-mcpu=gfx700"],
+            [HSA, "-mcpu=gfx900"],
+            [HSA, "-mcpu=gfx1100"],
+            [HSA, "-mcpu=gfx1101"],
+            ["-mtriple=amdgcn--", "-mcpu=gfx600"],
+        ):
             for name in ("kernels.ll", "left-to-llvm.ll"):
                 with self.subTest(flags=flags, name=name):
                     ours = self.eqsel("opt", FILES / name, "-verify-machineinstrs", *flags)
@@ -76,13 +96,18 @@ class Descriptors(CommandTest):
 
     def test_inputs_are_in_the_registers_where_llc_has_them(self):
         def inputs(mir):
-            return [sorted(re.findall(r"(?!first)\b(\w+): +\{ reg: '(\S+)'", document))
-                    for document in mir.split("\n---\n") if "isEntryFunction: true" in document]
+            return [
+                sorted(re.findall(r"(?!first)\b(\w+): +\{ reg: '(\S+)'", document))
+                for document in mir.split("\n---\n")
+                if "isEntryFunction: true" in document
+            ]
 
         for cpu in ("-mcpu=gfx700", "-mcpu=gfx900", "-mcpu=gfx1100", "-mcpu=gfx1101", "-mcpu=gfx1102"):
             with self.subTest(cpu=cpu):
                 ours = self.eqsel("opt", FILES / "kernels.ll", "--emit=mir", HSA, cpu).stdout
-                theirs = self.run_command("llc-22", FILES / "kernels.ll", "-stop-after=amdgpu-isel", "-o", "-", HSA, cpu)
+                theirs = self.run_command(
+                    "llc-22", FILES / "kernels.ll", "-stop-after=amdgpu-isel", "-o", "-", HSA, cpu
+                )
                 self.assertEqual(len(inputs(ours)), 5)
                 self.assertCountEqual(inputs(ours), inputs(theirs.stdout))
 
@@ -100,7 +125,9 @@ class Emulated(CommandTest):
         paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
         flags = {path: read_test(path, AMDGPU).llc_flags for path in paths}
         with ThreadPoolExecutor() as pool:
-            names = [name for names in pool.map(lambda path: self.differing(path, flags[path], 6), paths) for name in names]
+            names = [
+                name for names in pool.map(lambda path: self.differing(path, flags[path], 6), paths) for name in names
+            ]
         # llc 22 compiles these three wrongly.
         self.assertCountEqual(names, ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"])
         self.assertGreater(sum(self.agreeing), 220)
@@ -109,8 +136,13 @@ class Emulated(CommandTest):
         self.agreeing = []
         for cpu in ("gfx700", "gfx900", "gfx1100"):
             names = [f"{cpu}_{number}" for number in range(COUNT)]
-            self.write("random.ll", PREAMBLE + "".join(
-                for_gpu(random_function(name, random.Random(name), True), random.Random(name)) for name in names))
+            self.write(
+                "random.ll",
+                PREAMBLE
+                + "".join(
+                    for_gpu(random_function(name, random.Random(name), True), random.Random(name)) for name in names
+                ),
+            )
             self.assertEqual(self.differing(self.folder / "random.ll", [HSA, f"-mcpu={cpu}"], 2), [])
         self.assertGreater(sum(self.agreeing), 2.7 * COUNT)
 
@@ -122,8 +154,10 @@ class Check(CommandTest):
         return re.findall(r"'(\w+)' differs", output)
 
     def test_a_divergent_value_in_a_scalar_register_is_found(self):
-        rules = ('inst guess\n  in x:v\n  out d:s x\n  when (divergent? x) (= (type x) i32)\n  emit "{d} = COPY {x}"\n'
-                 'inst times-three\n  in x:s\n  out d:v (mul:i32 x 3)\n  emit "{d} = COPY {x}"\n')
+        rules = (
+            'inst guess\n  in x:v\n  out d:s x\n  when (divergent? x) (= (type x) i32)\n  emit "{d} = COPY {x}"\n'
+            'inst times-three\n  in x:s\n  out d:v (mul:i32 x 3)\n  emit "{d} = COPY {x}"\n'
+        )
         self.assertIn("two_sided", self.differences(rules))
 
     def test_a_mask_that_loses_its_waiting_lanes_is_found(self):

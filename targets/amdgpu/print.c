@@ -206,13 +206,14 @@ static void print_fence(printer *out, ir_access access) {
     print(out, "{d}, {d}", access.ordering + 1, entry->scope_number);
 }
 
-/* What differs between generations only in its spelling. */
+/* What differs between generations or modes only in its spelling. */
 static const struct {
     const char *name, *feature, *with, *without;
 } spellings[] = {
     {"wave", "gfx11", "B32", "B64"},
     {"exec", "gfx11", "$exec_lo", "$exec"},
     {"vcc", "gfx11", "$vcc_lo", "$vcc"},
+    {"sets-mode", "flush", ", implicit-def $mode, implicit $mode", "; denormals are already on"},
     {"ds", "gfx9", "_gfx9", ""},
     {"ds-uses", "gfx9", "implicit $exec", "implicit $m0, implicit $exec"},
 };

@@ -46,7 +46,7 @@ define i64 @not_on_the_right(i64 %a, i32 %b, ptr addrspace(1) %o) nounwind {
 }
 
 ; One bit of the high word is left uninverted.
-; count: <= 6
+; count: <= 5
 define i64 @partial_not_illegal(i64 %a, i32 %b) nounwind {
   %n = xor i64 %a, -4294967297
   %y.ext = zext i32 %b to i64

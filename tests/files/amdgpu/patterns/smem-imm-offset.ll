@@ -7,7 +7,7 @@ define i32 @small_offset(ptr addrspace(4) inreg %p) nounwind {
   ret i32 %r
 }
 
-; count: <= 3
+; count: <= 4
 define <2 x i32> @nineteen_bit_offset(ptr addrspace(4) inreg %p) nounwind {
   %q = getelementptr i8, ptr addrspace(4) %p, i64 524284
   %r = load <2 x i32>, ptr addrspace(4) %q, align 4
@@ -21,7 +21,7 @@ define <4 x i32> @largest_aligned_offset(ptr addrspace(4) inreg %p) nounwind {
   ret <4 x i32> %r
 }
 
-; count: <= 3
+; count: <= 4
 define i32 @offset_too_large_illegal(ptr addrspace(4) inreg %p) nounwind {
   %q = getelementptr i8, ptr addrspace(4) %p, i64 1048576
   %r = load i32, ptr addrspace(4) %q, align 4

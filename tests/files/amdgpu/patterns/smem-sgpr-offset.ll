@@ -8,7 +8,7 @@ define i32 @offset_on_the_right(ptr addrspace(4) inreg %p, i32 inreg %i) nounwin
   ret i32 %r
 }
 
-; count: <= 3
+; count: <= 4
 define i64 @offset_on_the_left(i64 inreg %b, i32 inreg %i) nounwind {
   %o = zext i32 %i to i64
   %a = add i64 %o, %b

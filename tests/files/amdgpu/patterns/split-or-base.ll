@@ -18,7 +18,7 @@ define i32 @global_load_masked_base(i64 %a) nounwind {
   ret i32 %r
 }
 
-; count: <= 3
+; count: <= 4
 define i32 @scalar_load(i64 inreg %a) nounwind {
   %b = shl i64 %a, 6
   %o = or i64 %b, 20

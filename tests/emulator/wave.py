@@ -4,18 +4,43 @@ import re
 import zlib
 from functools import cache
 
-from .gpu_operations import Unknown, compare, compute, encoded, saturated, signed
+from .operations import Unknown, compare, compute, encoded, saturated, signed
 
-RETURN_ADDRESS = 0xfffffff0
+RETURN_ADDRESS = 0xFFFFFFF0
 STACK = 0x800000
-IGNORED = re.compile(r"s_(waitcnt|nop|delay_alu|clause|barrier|setreg|denorm_mode|sendmsg|set_inst_prefetch|wait_)"
-                     r"|buffer_(gl\d_inv|wbinvl1)")
-SPELLINGS = (("_e32", ""), ("_e64", ""), ("_sdwa", ""), ("_dual", ""), ("_nc_", "_"), ("_not1", "n2"), ("add_co_ci", "addc_co"),
-             ("sub_co_ci", "subb_co"), ("subrev_co_ci", "subbrev_co"), ("dx9_zero", "legacy"), ("ds_load", "ds_read"),
-             ("ds_storexchg", "ds_wrxchg"),
-             ("ds_store", "ds_write"), ("_2addr", "2"), ("_stride64", "st64"))
-NAMED = {"vcc": (106, 2), "vcc_lo": (106, 1), "vcc_hi": (107, 1), "m0": (124, 1), "null": (200, 2), "exec": (126, 2),
-         "exec_lo": (126, 1), "exec_hi": (127, 1), "flat_scratch_lo": (102, 1), "flat_scratch_hi": (103, 1)}
+IGNORED = re.compile(
+    r"s_(waitcnt|nop|delay_alu|clause|barrier|setreg|denorm_mode|sendmsg|set_inst_prefetch|wait_)"
+    r"|buffer_(gl\d_inv|wbinvl1)"
+)
+SPELLINGS = (
+    ("_e32", ""),
+    ("_e64", ""),
+    ("_sdwa", ""),
+    ("_dual", ""),
+    ("_nc_", "_"),
+    ("_not1", "n2"),
+    ("add_co_ci", "addc_co"),
+    ("sub_co_ci", "subb_co"),
+    ("subrev_co_ci", "subbrev_co"),
+    ("dx9_zero", "legacy"),
+    ("ds_load", "ds_read"),
+    ("ds_storexchg", "ds_wrxchg"),
+    ("ds_store", "ds_write"),
+    ("_2addr", "2"),
+    ("_stride64", "st64"),
+)
+NAMED = {
+    "vcc": (106, 2),
+    "vcc_lo": (106, 1),
+    "vcc_hi": (107, 1),
+    "m0": (124, 1),
+    "null": (200, 2),
+    "exec": (126, 2),
+    "exec_lo": (126, 1),
+    "exec_hi": (127, 1),
+    "flat_scratch_lo": (102, 1),
+    "flat_scratch_hi": (103, 1),
+}
 PARTS = {"DWORD": (0, 32), "WORD_0": (0, 16), "WORD_1": (16, 16), **{f"BYTE_{at}": (8 * at, 8) for at in range(4)}}
 SIZES = {"byte": 1, "ubyte": 1, "sbyte": -1, "short": 2, "ushort": 2, "sshort": -2, "dword": 4, "i8": -1, "i16": -2}
 EXEC, VCC, M0 = 126, 106, 124
@@ -64,8 +89,8 @@ class Wave:
     def __init__(self, program, lanes, fill):
         """`fill` gives the word that an aligned address holds at first."""
         self.program, self.lanes, self.fill = program, lanes, fill
-        self.s = [0xbad] * 256
-        self.v = [[0xbad] * 256 for _ in range(64)]
+        self.s = [0xBAD] * 256
+        self.v = [[0xBAD] * 256 for _ in range(64)]
         self.scc = 0
         self.memory = {}
         self.set_scalar(EXEC, 2, (1 << lanes) - 1)
@@ -76,7 +101,7 @@ class Wave:
         return sum(self.s[first + at] << 32 * at for at in range(count))
 
     def set_scalar(self, first, count, value):
-        self.s[first : first + count] = [value >> 32 * at & 0xffffffff for at in range(count)]
+        self.s[first : first + count] = [value >> 32 * at & 0xFFFFFFFF for at in range(count)]
 
     def mask(self, first):
         return self.scalar(first, self.program.wave_size // 32)
@@ -96,7 +121,11 @@ class Wave:
             return self.read(text[1:-1], lane, bits, kind) & ~(1 << bits - 1)
         if "@" in text:
             symbol = text.partition("@")[0]
-            where = self.program.labels[symbol] if symbol in self.program.functions else zlib.crc32(symbol.encode()) & ~0xfff
+            where = (
+                self.program.labels[symbol]
+                if symbol in self.program.functions
+                else zlib.crc32(symbol.encode()) & ~0xFFF
+            )
             return where + int(text.partition("@lo")[2]) - 4 if "@lo" in text else 0
         if re.fullmatch(r"-?\d+\.\d+", text):
             return encoded(float(text), bits)
@@ -109,8 +138,8 @@ class Wave:
         words = self.s if file == "s" else self.v[lane]
         if half:
             shift = 16 * (half == "h")
-            value = words[first] & ~(0xffff << shift) | (value & 0xffff) << shift
-        words[first : first + count] = [value >> 32 * at & 0xffffffff for at in range(count)]
+            value = words[first] & ~(0xFFFF << shift) | (value & 0xFFFF) << shift
+        words[first : first + count] = [value >> 32 * at & 0xFFFFFFFF for at in range(count)]
 
     def load(self, space, address, size):
         def byte(at):
@@ -192,7 +221,9 @@ class Wave:
         return result
 
     def sources(self, name, operands, options, lane):
-        kind, bits = (re.search(r"([bfiu])(\d+)$", name) or (0, "u", 32))[1], int((re.search(r"[bfiu](16|64)$", name) or (0, 32))[1])
+        kind, bits = (re.search(r"([bfiu])(\d+)$", name) or (0, "u", 32))[1], int(
+            (re.search(r"[bfiu](16|64)$", name) or (0, 32))[1]
+        )
         values = []
         for at, text in enumerate(operands):
             extends = text.startswith("sext(")
@@ -214,9 +245,13 @@ class Wave:
     def packed(self, name, operands, options, lane):
         result = 0
         for half, (select, negate) in enumerate((("op_sel", "neg_lo"), ("op_sel_hi", "neg_hi"))):
-            values = [self.read(text, lane, 16 if "." in text else 32) >> 16 * self.option_bit(options, select, at, half) & 0xffff
-                      ^ self.option_bit(options, negate, at, 0) << 15 for at, text in enumerate(operands)]
-            result |= (compute(name, values, "clamp" in options) & 0xffff) << 16 * half
+            values = [
+                self.read(text, lane, 16 if "." in text else 32) >> 16 * self.option_bit(options, select, at, half)
+                & 0xFFFF
+                ^ self.option_bit(options, negate, at, 0) << 15
+                for at, text in enumerate(operands)
+            ]
+            result |= (compute(name, values, "clamp" in options) & 0xFFFF) << 16 * half
         return result
 
     def carrying(self, name, operands, lane):
@@ -233,24 +268,47 @@ class Wave:
         """The writes that the instruction makes."""
         lanes = self.active()
         if name.startswith(("readfirstlane", "readlane")):
-            return [(operands[0], self.read(operands[1], self.read(operands[2]) % 64 if operands[2:] else (lanes or [0])[0]))]
+            return [
+                (
+                    operands[0],
+                    self.read(operands[1], self.read(operands[2]) % 64 if operands[2:] else (lanes or [0])[0]),
+                )
+            ]
         if name.startswith("writelane"):
             return [(operands[0], self.read(operands[1]), self.read(operands[2]) % 64)]
         if found := re.fullmatch(r"cmp(x?)_(\w+)_([fiu])(\d+)", name):
             operands = ["exec_lo", *operands[-2:]] if found[1] else operands
-            return [(operands[0], sum(compare(found[2], found[3], int(found[4]), *self.sources(name, operands[1:], options, lane)) << lane
-                                      for lane in lanes))]
+            return [
+                (
+                    operands[0],
+                    sum(
+                        compare(found[2], found[3], int(found[4]), *self.sources(name, operands[1:], options, lane))
+                        << lane
+                        for lane in lanes
+                    ),
+                )
+            ]
         if len(operands) > 3 and re.match(r"div_scale|mad_.64|(add|sub)\w*_co|(addc|subb)|(add|sub|subrev)_i32", name):
-            results = {lane: self.carrying(name, operands, lane) or self.chained(name, operands, options, lane) for lane in lanes}
-            return [*(self.placed(operands[0], value, lane, options) for lane, (value, _) in results.items()),
-                    (operands[1], sum(carry << lane for lane, (_, carry) in results.items()))]
+            results = {
+                lane: self.carrying(name, operands, lane) or self.chained(name, operands, options, lane)
+                for lane in lanes
+            }
+            return [
+                *(self.placed(operands[0], value, lane, options) for lane, (value, _) in results.items()),
+                (operands[1], sum(carry << lane for lane, (_, carry) in results.items())),
+            ]
         if name.startswith("swap"):
             return [(operands[at], self.read(operands[1 - at], lane), lane) for lane in lanes for at in (0, 1)]
         if name.startswith("movrel") and not -16 < signed(self.s[M0]) < 16:
             raise Unknown("an index outside its vector")
         if name.startswith("movreld"):
-            return [(f"v{register(operands[0])[1] + signed(self.s[M0])}", self.read(operands[1], lane), lane) for lane in lanes]
-        return [self.placed(operands[0], self.lane_result(name, operands, options, lane), lane, options) for lane in lanes]
+            return [
+                (f"v{register(operands[0])[1] + signed(self.s[M0])}", self.read(operands[1], lane), lane)
+                for lane in lanes
+            ]
+        return [
+            self.placed(operands[0], self.lane_result(name, operands, options, lane), lane, options) for lane in lanes
+        ]
 
     def chained(self, name, operands, options, lane):
         a, b = self.sources(name, operands[2:4], options, lane)
@@ -276,7 +334,7 @@ class Wave:
             values.append(self.read(operands[0], lane))
         result = compute(name, values, "clamp" in options)
         is_narrow = re.fullmatch(r"cvt_.16_\w+|(?!cvt|pack|mad_.32)\w+_.16", name)
-        return result & 0xffff if is_narrow else result
+        return result & 0xFFFF if is_narrow else result
 
     def placed(self, destination, value, lane, options):
         start, width = PARTS[options.get("dst_sel", "DWORD")]
@@ -293,7 +351,9 @@ class Wave:
             return ("private", lane), values[0] + values[2] // 64 + offset
         if family == "buffer":
             values[1] %= 2**48
-        return ("private", lane) if family == "scratch" else "local" if family == "ds" else "global", sum(values) + offset
+        return ("private", lane) if family == "scratch" else "local" if family == "ds" else "global", sum(
+            values
+        ) + offset
 
     def atomic(self, family, operation, bits, operands, options):
         """`operands` start with the one that receives the old value, or None."""
@@ -303,7 +363,9 @@ class Wave:
             old = self.load(space, at, bits // 8)
             values = [self.read(each, lane) for each in operands[2 : 2 + count]]
             if operation.startswith("cmp"):
-                new, expected = {"cmpst": values[::-1], "cmpstore": values}.get(operation) or divmod(values[0], 1 << bits)[::-1]
+                new, expected = {"cmpst": values[::-1], "cmpstore": values}.get(operation) or divmod(
+                    values[0], 1 << bits
+                )[::-1]
                 new = new if old == expected else old
             else:
                 new = values[0] if operation in ("swap", "wrxchg") else compute(operation, [old, values[0]])
@@ -312,7 +374,10 @@ class Wave:
                 self.write(operands[0], old, lane)
 
     def access(self, name, operands, options):
-        if found := re.fullmatch(r"(global|flat)_atomic_([su](?=m))?([a-z]+)(?:_(x2|[biu]\d+))?|(ds)_(?!read|write)([a-z]+)(_rtn)?_([biu]\d+)", name):
+        if found := re.fullmatch(
+            r"(global|flat)_atomic_([su](?=m))?([a-z]+)(?:_(x2|[biu]\d+))?|(ds)_(?!read|write)([a-z]+)(_rtn)?_([biu]\d+)",
+            name,
+        ):
             suffix = found[8] or found[4] or ""
             bits = 64 if suffix in ("x2", "b64", "i64", "u64") else 32
             operation = found[3] or found[6]
@@ -321,7 +386,10 @@ class Wave:
             returns = found[7] or "glc" in options
             self.atomic(found[1] or found[5], operation, bits, operands if returns else [None, *operands], options)
             return
-        found = re.fullmatch(r"(s|ds|global|flat|buffer|scratch)_(load|store|read|write)(2|2st64)?_(d16_)?(hi_)?([a-z]+)x?(\d*)(_d16)?(_hi)?", name)
+        found = re.fullmatch(
+            r"(s|ds|global|flat|buffer|scratch)_(load|store|read|write)(2|2st64)?_(d16_)?(hi_)?([a-z]+)x?(\d*)(_d16)?(_hi)?",
+            name,
+        )
         if not found:
             raise Unknown(name)
         family, loads = found[1], found[2] in ("load", "read")
@@ -340,6 +408,8 @@ class Wave:
                 for offset, source in zip(offsets, data):
                     self.store(space, at + offset, size, self.read(source, lane) >> shift)
                 continue
-            value = sum(self.load(space, at + offset, abs(size)) << 8 * size * place for place, offset in enumerate(offsets))
+            value = sum(
+                self.load(space, at + offset, abs(size)) << 8 * size * place for place, offset in enumerate(offsets)
+            )
             half = (".h" if shift else ".l") if found[4] or found[8] else ""
             self.write(data[0].partition(".")[0] + half, signed(value, -8 * size) if size < 0 else value, lane)

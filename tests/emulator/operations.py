@@ -48,8 +48,9 @@ def quotient(a, b):
 
 
 def bound(choose):
-    return lambda *values: choose([each for each in values if each == each] or [math.nan],
-                                  key=lambda each: (each, math.copysign(1, each)))
+    return lambda *values: choose(
+        [each for each in values if each == each] or [math.nan], key=lambda each: (each, math.copysign(1, each))
+    )
 
 
 def whole(rounding):
@@ -66,22 +67,51 @@ def fixed_up(estimate, divisor, dividend):
 
 
 FLOAT = {
-    "add": operator.add, "sub": operator.sub, "subrev": lambda a, b: b - a, "mul": operator.mul,
-    "fma": fused, "fmac": fused, "fmaak": fused, "fmamk": fused, "div_fmas": fused,
-    "div_scale": lambda a, b, c: a, "div_fixup": fixed_up,
-    "min": bound(min), "max": bound(max), "min3": bound(min), "max3": bound(max),
-    "maxmin": lambda a, b, c: bound(min)(bound(max)(a, b), c), "minmax": lambda a, b, c: bound(max)(bound(min)(a, b), c),
+    "add": operator.add,
+    "sub": operator.sub,
+    "subrev": lambda a, b: b - a,
+    "mul": operator.mul,
+    "fma": fused,
+    "fmac": fused,
+    "fmaak": fused,
+    "fmamk": fused,
+    "div_fmas": fused,
+    "div_scale": lambda a, b, c: a,
+    "div_fixup": fixed_up,
+    "min": bound(min),
+    "max": bound(max),
+    "min3": bound(min),
+    "max3": bound(max),
+    "maxmin": lambda a, b, c: bound(min)(bound(max)(a, b), c),
+    "minmax": lambda a, b, c: bound(max)(bound(min)(a, b), c),
     "med3": lambda *all: bound(min)(*all) if any(map(math.isnan, all)) else sorted(all)[1],
-    "min_legacy": lambda a, b: a if a < b else b, "max_legacy": lambda a, b: a if a > b else b,
+    "min_legacy": lambda a, b: a if a < b else b,
+    "max_legacy": lambda a, b: a if a > b else b,
     "mul_legacy": lambda a, b: 0.0 if a == 0 or b == 0 else a * b,
-    "floor": whole(math.floor), "ceil": whole(math.ceil), "trunc": whole(math.trunc), "rndne": whole(round),
-    "rcp": lambda x: quotient(1.0, x), "rcp_iflag": lambda x: quotient(1.0, x),
-    "sqrt": root, "rsq": lambda x: quotient(1.0, root(x)), "frexp_mant": lambda x: math.frexp(x)[0],
-    "log": lambda x: math.log2(x) if x > 0 else -math.inf if x == 0 else math.nan, "exp": lambda x: 2.0 ** min(x, 999),
+    "floor": whole(math.floor),
+    "ceil": whole(math.ceil),
+    "trunc": whole(math.trunc),
+    "rndne": whole(round),
+    "rcp": lambda x: quotient(1.0, x),
+    "rcp_iflag": lambda x: quotient(1.0, x),
+    "sqrt": root,
+    "rsq": lambda x: quotient(1.0, root(x)),
+    "frexp_mant": lambda x: math.frexp(x)[0],
+    "log": lambda x: math.log2(x) if x > 0 else -math.inf if x == 0 else math.nan,
+    "exp": lambda x: 2.0 ** min(x, 999),
     "sin": lambda x: math.sin(x * math.tau) if math.isfinite(x) else math.nan,
 }
-ORDERED = {"eq": operator.eq, "ne": operator.ne, "lg": lambda a, b: a < b or a > b, "lt": operator.lt, "le": operator.le,
-           "gt": operator.gt, "ge": operator.ge, "o": lambda a, b: a == a and b == b, "u": lambda a, b: a != a or b != b}
+ORDERED = {
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "lg": lambda a, b: a < b or a > b,
+    "lt": operator.lt,
+    "le": operator.le,
+    "gt": operator.gt,
+    "ge": operator.ge,
+    "o": lambda a, b: a == a and b == b,
+    "u": lambda a, b: a != a or b != b,
+}
 
 
 def permuted(a, b, selector):
@@ -92,43 +122,81 @@ def permuted(a, b, selector):
 
 # The operands arrive signed or unsigned, as the instruction's type says. `n` is its width.
 INTEGER = {
-    "mov": lambda n, a: a, "not": lambda n, a: ~a, "abs": lambda n, a: abs(a), "absdiff": lambda n, a, b: abs(signed(a - b)),
-    "add": lambda n, a, b: a + b, "sub": lambda n, a, b: a - b, "subrev": lambda n, a, b: b - a,
-    "and": lambda n, a, b: a & b, "or": lambda n, a, b: a | b, "xor": lambda n, a, b: a ^ b,
-    "andn2": lambda n, a, b: a & ~b, "orn2": lambda n, a, b: a | ~b, "xnor": lambda n, a, b: ~(a ^ b),
-    "nand": lambda n, a, b: ~(a & b), "nor": lambda n, a, b: ~(a | b),
-    "mul": lambda n, a, b: a * b, "mul_lo": lambda n, a, b: a * b, "mul_hi": lambda n, a, b: a * b >> 32,
-    "mad": lambda n, a, b, c: a * b + c, "mad_legacy": lambda n, a, b, c: a * b + c,
-    "min": lambda n, *all: min(all), "max": lambda n, *all: max(all), "med3": lambda n, *all: sorted(all)[1],
-    "min3": lambda n, *all: min(all), "max3": lambda n, *all: max(all),
-    "maxmin": lambda n, a, b, c: min(max(a, b), c), "minmax": lambda n, a, b, c: max(min(a, b), c),
-    "lshl": lambda n, a, b: a << b % n, "lshr": lambda n, a, b: a >> b % n, "ashr": lambda n, a, b: a >> b % n,
-    "lshlrev": lambda n, b, a: a << b % n, "lshrrev": lambda n, b, a: a >> b % n, "ashrrev": lambda n, b, a: a >> b % n,
-    "add3": lambda n, a, b, c: a + b + c, "or3": lambda n, a, b, c: a | b | c, "xor3": lambda n, a, b, c: a ^ b ^ c,
-    "and_or": lambda n, a, b, c: a & b | c, "xad": lambda n, a, b, c: (a ^ b) + c,
-    "lshl_add": lambda n, a, b, c: (a << b % n) + c, "lshl_or": lambda n, a, b, c: a << b % n | c,
-    "add_lshl": lambda n, a, b, c: a + b << c % n, "sad": lambda n, a, b, c: abs(a - b) + c,
+    "mov": lambda n, a: a,
+    "not": lambda n, a: ~a,
+    "abs": lambda n, a: abs(a),
+    "absdiff": lambda n, a, b: abs(signed(a - b)),
+    "add": lambda n, a, b: a + b,
+    "sub": lambda n, a, b: a - b,
+    "subrev": lambda n, a, b: b - a,
+    "and": lambda n, a, b: a & b,
+    "or": lambda n, a, b: a | b,
+    "xor": lambda n, a, b: a ^ b,
+    "andn2": lambda n, a, b: a & ~b,
+    "orn2": lambda n, a, b: a | ~b,
+    "xnor": lambda n, a, b: ~(a ^ b),
+    "nand": lambda n, a, b: ~(a & b),
+    "nor": lambda n, a, b: ~(a | b),
+    "mul": lambda n, a, b: a * b,
+    "mul_lo": lambda n, a, b: a * b,
+    "mul_hi": lambda n, a, b: a * b >> 32,
+    "mad": lambda n, a, b, c: a * b + c,
+    "mad_legacy": lambda n, a, b, c: a * b + c,
+    "min": lambda n, *all: min(all),
+    "max": lambda n, *all: max(all),
+    "med3": lambda n, *all: sorted(all)[1],
+    "min3": lambda n, *all: min(all),
+    "max3": lambda n, *all: max(all),
+    "maxmin": lambda n, a, b, c: min(max(a, b), c),
+    "minmax": lambda n, a, b, c: max(min(a, b), c),
+    "lshl": lambda n, a, b: a << b % n,
+    "lshr": lambda n, a, b: a >> b % n,
+    "ashr": lambda n, a, b: a >> b % n,
+    "lshlrev": lambda n, b, a: a << b % n,
+    "lshrrev": lambda n, b, a: a >> b % n,
+    "ashrrev": lambda n, b, a: a >> b % n,
+    "add3": lambda n, a, b, c: a + b + c,
+    "or3": lambda n, a, b, c: a | b | c,
+    "xor3": lambda n, a, b, c: a ^ b ^ c,
+    "and_or": lambda n, a, b, c: a & b | c,
+    "xad": lambda n, a, b, c: (a ^ b) + c,
+    "lshl_add": lambda n, a, b, c: (a << b % n) + c,
+    "lshl_or": lambda n, a, b, c: a << b % n | c,
+    "add_lshl": lambda n, a, b, c: a + b << c % n,
+    "sad": lambda n, a, b, c: abs(a - b) + c,
     **{f"lshl{k}_add": lambda n, a, b, k=k: (a << k) + b for k in range(1, 5)},
-    "bfi": lambda n, m, a, b: m & a | ~m & b, "bfm": lambda n, a, b: (1 << a % n) - 1 << b % n,
-    "alignbit": lambda n, a, b, c: (a << 32 | b) >> c % 32, "perm": lambda n, *all: permuted(*all),
-    "bfrev": lambda n, a: int(f"{a:0{n}b}"[::-1], 2), "brev": lambda n, a: int(f"{a:0{n}b}"[::-1], 2),
-    "bcnt_u32": lambda n, a, b: a.bit_count() + b, "bcnt1_i32": lambda n, a: a.bit_count(),
-    **dict.fromkeys(("ffbh", "flbit_i32", "flbit", "clz_i32", "cls", "cls_i32"),
-                    lambda n, a: n - (~a if a < 0 else a).bit_length() if a not in (0, -1) else -1),
+    "bfi": lambda n, m, a, b: m & a | ~m & b,
+    "bfm": lambda n, a, b: (1 << a % n) - 1 << b % n,
+    "alignbit": lambda n, a, b, c: (a << 32 | b) >> c % 32,
+    "perm": lambda n, *all: permuted(*all),
+    "bfrev": lambda n, a: int(f"{a:0{n}b}"[::-1], 2),
+    "brev": lambda n, a: int(f"{a:0{n}b}"[::-1], 2),
+    "bcnt_u32": lambda n, a, b: a.bit_count() + b,
+    "bcnt1_i32": lambda n, a: a.bit_count(),
+    **dict.fromkeys(
+        ("ffbh", "flbit_i32", "flbit", "clz_i32", "cls", "cls_i32"),
+        lambda n, a: n - (~a if a < 0 else a).bit_length() if a not in (0, -1) else -1,
+    ),
     **dict.fromkeys(("ffbl", "ff1_i32", "ctz_i32"), lambda n, a: (a & -a).bit_length() - 1),
-    "sext_i32": lambda n, a: a, "pack_ll_b32": lambda n, a, b: a | b << 16, "pack_b32": lambda n, a, b: a | b << 16,
+    "sext_i32": lambda n, a: a,
+    "pack_ll_b32": lambda n, a, b: a | b << 16,
+    "pack_b32": lambda n, a, b: a | b << 16,
 }
 SPECIAL = {
-    "pack_lh_b32_b16": lambda a, b: a & 0xffff | b & 0xffff0000, "pack_hh_b32_b16": lambda a, b: a >> 16 | b & 0xffff0000,
-    "pack_hl_b32_b16": lambda a, b: a >> 16 | b << 16, "pack_b32_f16": lambda a, b: a & 0xffff | b << 16,
-    "mad_u32_u16": lambda a, b, c: (a & 0xffff) * (b & 0xffff) + c,
+    "pack_lh_b32_b16": lambda a, b: a & 0xFFFF | b & 0xFFFF0000,
+    "pack_hh_b32_b16": lambda a, b: a >> 16 | b & 0xFFFF0000,
+    "pack_hl_b32_b16": lambda a, b: a >> 16 | b << 16,
+    "pack_b32_f16": lambda a, b: a & 0xFFFF | b << 16,
+    "mad_u32_u16": lambda a, b, c: (a & 0xFFFF) * (b & 0xFFFF) + c,
     "mad_i32_i16": lambda a, b, c: signed(a, 16) * signed(b, 16) + c,
     "sat_pk_u8_i16": lambda a: sum(min(max(signed(a >> 16 * at, 16), 0), 255) << 8 * at for at in (0, 1)),
-    "cvt_pk_u16_u32": lambda a, b: min(a, 0xffff) | min(b, 0xffff) << 16,
+    "cvt_pk_u16_u32": lambda a, b: min(a, 0xFFFF) | min(b, 0xFFFF) << 16,
     **{f"cvt_f32_ubyte{at}": lambda a, at=at: encoded(float(a >> 8 * at & 255), 32) for at in range(4)},
-    **{f"{name}_{kind}32_{kind}24": lambda a, b, c=0, read=read, shift=shift: (read(a) * read(b) >> shift) + c
-       for kind, read in (("u", lambda x: x & 0xffffff), ("i", lambda x: signed(x, 24)))
-       for name, shift in (("mul", 0), ("mad", 0), ("mul_hi", 32))},
+    **{
+        f"{name}_{kind}32_{kind}24": lambda a, b, c=0, read=read, shift=shift: (read(a) * read(b) >> shift) + c
+        for kind, read in (("u", lambda x: x & 0xFFFFFF), ("i", lambda x: signed(x, 24)))
+        for name, shift in (("mul", 0), ("mad", 0), ("mul_hi", 32))
+    },
 }
 
 
@@ -178,7 +246,9 @@ def compute(name, sources, clamp=False):
     if stem == "frexp_exp_i32":
         return math.frexp(number(sources[0], bits))[1]
     if stem == "bfe":
-        start, width = (sources[1], sources[2] & 31) if len(sources) == 3 else (sources[1] & 0xffff, sources[1] >> 16 & 127)
+        start, width = (
+            (sources[1], sources[2] & 31) if len(sources) == 3 else (sources[1] & 0xFFFF, sources[1] >> 16 & 127)
+        )
         value = typed(sources[0], kind, bits) >> start % bits & (1 << width) - 1
         return signed(value, width) if kind == "i" and width else value
     try:

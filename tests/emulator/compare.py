@@ -6,8 +6,8 @@ import zlib
 from collections import Counter
 from functools import cache
 
-from .gpu import STACK, Endless, Program, Wave
-from .gpu_operations import Unknown, encoded, number, signed
+from .wave import STACK, Endless, Program, Wave
+from .operations import Unknown, encoded, number, signed
 
 LANES = 5
 STEPS = 20000
@@ -21,8 +21,16 @@ def sample(source, lane_type, bits):
         return encoded(source.choice((0.0, -0.0, 1.0, source.uniform(-4, 4), source.uniform(-3e4, 3e4))), bits)
     if lane_type.startswith("ptr"):
         return source.randrange(1, 1 << 22 if bits == 64 else 64) << 16
-    return source.choice((0, -1, source.randrange(-9, 9), 1 << source.randrange(bits), source.getrandbits(bits),
-                          source.getrandbits(bits))) % (1 << bits)
+    return source.choice(
+        (
+            0,
+            -1,
+            source.randrange(-9, 9),
+            1 << source.randrange(bits),
+            source.getrandbits(bits),
+            source.getrandbits(bits),
+        )
+    ) % (1 << bits)
 
 
 def pieces(declaration, has_halves):
@@ -47,13 +55,13 @@ def pass_arguments(wave, parameters, seed):
             for lane_type, bits, shares in pieces(parameter, not wave.program.counts_words):
                 value = sample(source, lane_type, bits) + (lane << 12 if "ptr" in parameter and not alike else 0)
                 if shares:
-                    file[at] = file[at] & 0xffff | value << 16
+                    file[at] = file[at] & 0xFFFF | value << 16
                     continue
                 value = signed(value, bits) if "signext" in parameter else value | source.getrandbits(32) << bits
                 for word in range(0, bits, 32):
                     if (at := next(free, None)) is None:
                         raise Unknown("arguments on the stack")
-                    file[at] = (value % (1 << bits) if "zeroext" in parameter else value) >> word & 0xffffffff
+                    file[at] = (value % (1 << bits) if "zeroext" in parameter else value) >> word & 0xFFFFFFFF
 
 
 def results(wave, declaration, lane):
@@ -61,17 +69,25 @@ def results(wave, declaration, lane):
     for lane_type, bits, shares in pieces(declaration, not wave.program.counts_words):
         words = 0 if shares else (bits + 31) // 32
         value = wave.v[lane][at - 1] >> 16 if shares else wave.read(f"v[{at}:{at + words - 1}]", lane)
-        found.append("NaN" if lane_type in FLOAT_BITS and number(value, bits) != number(value, bits) else value % (1 << bits))
+        found.append(
+            "NaN" if lane_type in FLOAT_BITS and number(value, bits) != number(value, bits) else value % (1 << bits)
+        )
         at += words
     return found
 
 
 def start_kernel(wave, assembly, name, seed):
     """Sets the registers as the kernel's own descriptor asks."""
-    descriptor = dict(re.findall(r"\.amdhsa_(\w+) (\d+)", assembly.split(f".amdhsa_kernel {name}\n")[1].split(".end_amdhsa")[0]))
+    descriptor = dict(
+        re.findall(r"\.amdhsa_(\w+) (\d+)", assembly.split(f".amdhsa_kernel {name}\n")[1].split(".end_amdhsa")[0])
+    )
     at = 0
-    for key, count, value in (("private_segment_buffer", 4, 0), ("dispatch_ptr", 2, DISPATCH), ("queue_ptr", 2, 0),
-                              ("kernarg_segment_ptr", 2, KERNARG)):
+    for key, count, value in (
+        ("private_segment_buffer", 4, 0),
+        ("dispatch_ptr", 2, DISPATCH),
+        ("queue_ptr", 2, 0),
+        ("kernarg_segment_ptr", 2, KERNARG),
+    ):
         if descriptor.get("user_sgpr_" + key) == "1":
             wave.set_scalar(at, count, value)
             at += count
@@ -87,10 +103,15 @@ def start_kernel(wave, assembly, name, seed):
     wave.store("global", KERNARG, 1024, 0)
     source = random.Random(seed)
     entry = next(each for each in re.split(r"\n  - (?=\.)", assembly) if f" {name}.kd\n" in each)
-    for offset, size, kind in re.findall(r"\.offset: +(\d+)\n(?:.*\n)??\s+\.size: +(\d+)\n(?:.*\n)??\s+\.value_kind: +(\w+)", entry):
+    for offset, size, kind in re.findall(
+        r"\.offset: +(\d+)\n(?:.*\n)??\s+\.size: +(\d+)\n(?:.*\n)??\s+\.value_kind: +(\w+)", entry
+    ):
         for word in range(0, int(size) if kind == "by_value" else 1, 4):
-            value = {"by_value": source.randint(1, 9), "global_buffer": int(offset) + 1 << 36,
-                     "dynamic_shared_pointer": int(offset) + 8 << 12}.get(kind, 0)
+            value = {
+                "by_value": source.randint(1, 9),
+                "global_buffer": int(offset) + 1 << 36,
+                "dynamic_shared_pointer": int(offset) + 8 << 12,
+            }.get(kind, 0)
             wave.store("global", KERNARG + int(offset) + word, min(int(size), 4 if kind == "by_value" else 8), value)
 
 
@@ -105,7 +126,7 @@ def outcome(assembly, definition, seed):
 
     def fill(address):
         hashed = zlib.crc32(f"{seed} {address}".encode())
-        return encoded(hashed / 2**31, 32) if is_kernel else hashed & 0xbfffbfff
+        return encoded(hashed / 2**31, 32) if is_kernel else hashed & 0xBFFFBFFF
 
     wave = Wave(program_of(assembly), LANES, fill)
     if is_kernel:
@@ -113,8 +134,11 @@ def outcome(assembly, definition, seed):
     else:
         pass_arguments(wave, [each for each in parameters.split(",") if each.strip()], seed)
     wave.run(name, STEPS)
-    written = {(space, at): byte for (space, at), byte in wave.memory.items()
-               if byte != fill(at & ~3) >> at % 4 * 8 & 255 and (space[0] != "private" or (at < STACK and not is_kernel))}
+    written = {
+        (space, at): byte
+        for (space, at), byte in wave.memory.items()
+        if byte != fill(at & ~3) >> at % 4 * 8 & 255 and (space[0] != "private" or (at < STACK and not is_kernel))
+    }
     return [results(wave, result, lane) for lane in range(LANES)], written
 
 

@@ -1,0 +1,1 @@
+"""An emulator of AMDGPU assembly, for comparing two compilations of a module."""
