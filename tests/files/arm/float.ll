@@ -69,3 +69,12 @@ define double @floor_by_library(double %a) {
   %r = call double @llvm.floor.f64(double %a)
   ret double %r
 }
+
+; expect: vmla.f64
+; count: 2
+; compare: no
+; run: fusing_is_optional(1.0, 2.0, 3.0) == 7.0
+define double @fusing_is_optional(double %a, double %b, double %c) {
+  %r = call double @llvm.fmuladd.f64(double %b, double %c, double %a)
+  ret double %r
+}
