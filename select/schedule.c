@@ -292,7 +292,8 @@ static void free_pointers_first(const scheduler *order, uint32_t index) {
 static void schedule_block(scheduler *order, uint32_t index) {
     const task *tasks = order->tasks[index];
     uint32_t count = order->function->machine->blocks[index].instructions.count;
-    if (count < (order->function->ir->blocks.items[index].loop == IR_NONE ? SMALLEST_BLOCK : 3)) {
+    bool in_loop = order->function->ir->blocks.items[index].loop != IR_NONE;
+    if (order->function->job->features & FEATURE_OPTSIZE || count < (in_loop ? 3 : SMALLEST_BLOCK)) {
         free_pointers_first(order, index);
         return;
     }

@@ -242,7 +242,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
         return NULL;
     name_arrivals(&function);
     resolve_registers(&function);
-    if (lower.hooks->scheduled_registers[0] && !(job->features & FEATURE_OPTSIZE) && !lower.failed)
+    if (lower.hooks->scheduled_registers[0] && !lower.failed)
         schedule_function(&function);
     if (lower.hooks->finish)
         lower.hooks->finish(function.machine);
