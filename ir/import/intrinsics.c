@@ -76,12 +76,18 @@ static ir_value fold_lanes(importer *im, ir_value total, ir_value vector, ir_op 
     return total;
 }
 
+static bool is_negative_zero(const ir_node *node) {
+    return node->op == IR_CONST && node->constant == (uint128)1 << (ir_bits(node->type) - 1);
+}
+
 /* Sums and products begin with their first argument, and keep their order unless they may be reassociated. */
 static ir_value reduce_floats(importer *im, LLVMValueRef call, ir_op op) {
     bool has_start = op == IR_FADD || op == IR_FMUL;
     ir_flags flags = import_fast_math(call);
     ir_value start = has_start ? operand_of(im, call, 0) : IR_NONE;
     ir_value vector = operand_of(im, call, has_start);
+    if (op == IR_FADD && is_negative_zero(node_of(im, start)))
+        start = IR_NONE;
     if (has_start && !(flags & IR_REASSOC))
         return fold_lanes(im, start, vector, op, flags);
     for (ir_type type = type_of(im, vector); ir_lanes(type) > 2 && ir_lo_type(type) == ir_hi_type(type);) {
@@ -90,7 +96,7 @@ static ir_value reduce_floats(importer *im, LLVMValueRef call, ir_op op) {
         vector = with_flags(im, emit_binary(im, op, low, emit1(im, IR_HI, type, vector)), flags);
     }
     ir_value total = fold_lanes(im, IR_NONE, vector, op, flags);
-    return has_start ? with_flags(im, emit_binary(im, op, start, total), flags) : total;
+    return start != IR_NONE ? with_flags(im, emit_binary(im, op, start, total), flags) : total;
 }
 
 /* In order of magnitude: zero, subnormal, normal, infinite, signalling NaN and quiet NaN. */

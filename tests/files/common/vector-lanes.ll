@@ -107,3 +107,21 @@ define <32 x i1> @long_mask_argument(<32 x i1> %a, <32 x i1> %b) {
   %r = xor <32 x i1> %a, %b
   ret <32 x i1> %r
 }
+
+define i64 @first_zero(<4 x i32> %a) {
+  %m = icmp eq <4 x i32> %a, zeroinitializer
+  %r = call i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1> %m, i1 false)
+  ret i64 %r
+}
+
+define i64 @first_negative(<16 x i8> %a) {
+  %m = icmp slt <16 x i8> %a, zeroinitializer
+  %r = call i64 @llvm.experimental.cttz.elts.i64.v16i1(<16 x i1> %m, i1 false)
+  ret i64 %r
+}
+
+define float @sum_as_floats(<4 x i8> %a) {
+  %f = uitofp <4 x i8> %a to <4 x float>
+  %r = call reassoc float @llvm.vector.reduce.fadd.v4f32(float -0.0, <4 x float> %f)
+  ret float %r
+}

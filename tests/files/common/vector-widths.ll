@@ -90,3 +90,13 @@ define <4 x i32> @counts(<4 x i32> %a) {
   %r = call <4 x i32> @llvm.ctpop.v4i32(<4 x i32> %a)
   ret <4 x i32> %r
 }
+
+; expect(aarch64): udot|umull
+define i32 @dot_product(<16 x i8> %a, <16 x i8> %b, <4 x i32> %s) {
+  %x = zext <16 x i8> %a to <16 x i32>
+  %y = zext <16 x i8> %b to <16 x i32>
+  %m = mul <16 x i32> %x, %y
+  %p = call <4 x i32> @llvm.vector.partial.reduce.add.v4i32.v16i32(<4 x i32> %s, <16 x i32> %m)
+  %r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %p)
+  ret i32 %r
+}
