@@ -4,6 +4,8 @@
 /* Nested passes multiply, so a root gets the effort of a few full ones. After that its search does not climb, and tries
  * only the first nodes of each operator. */
 enum { FULL_PASSES = 4, NARROW_BREADTH = 2 };
+/* Once a graph outgrows the caches each user is a miss, so a search climbs to only this share of them. */
+enum { HUGE_GRAPH = 32768, HUGE_GRAPH_SHARE = 16 };
 
 /* `fresh` says that the match so far has a node that changed after search->since. */
 static void walk(trie_search *search, const trie_state *state, bool fresh);
@@ -68,8 +70,8 @@ static void climb(trie_search *search, const trie_step *step, uint32_t first, bo
     eclass operand = search->registers[step->reg];
     eclass *operands = &search->registers[first + 1];
     use_id use = graph->classes[operand].first_use;
-    for (uint32_t left = search->set->breadth; use != USE_NONE && left && search->effort_left;
-         left--, use = *use_link(graph, use)) {
+    uint32_t breadth = search->set->breadth / (graph->id_limit > HUGE_GRAPH ? HUGE_GRAPH_SHARE : 1);
+    for (uint32_t left = breadth; use != USE_NONE && left && search->effort_left; left--, use = *use_link(graph, use)) {
         search->effort_left--;
         const node_record *user = &graph->nodes[use_node(use)];
         bool seen = use % ENODE_MAX_ARITY == 1 && user->key.args[0] == user->key.args[1];
