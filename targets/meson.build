@@ -10,6 +10,7 @@ library_sources += files(
   'amdgpu/amdgpu.c',
   'amdgpu/convention.c',
   'amdgpu/divergence.c',
+  'amdgpu/finish.c',
   'amdgpu/inputs.c',
   'amdgpu/lane_masks.c',
   'amdgpu/lanes.c',

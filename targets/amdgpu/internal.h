@@ -79,8 +79,10 @@ uint32_t amdgpu_divergent_loop(const ir_function *function, const uint32_t *park
 /* reshape.c */
 const ir_function *amdgpu_reshape(lowering *lower);
 
-/* print.c */
+/* finish.c */
 void amdgpu_finish(machine_function *function);
+
+/* print.c */
 void amdgpu_print_properties(printer *out);
 void amdgpu_print_stack_parameter(printer *out, vreg result, const argument_location *location);
 void amdgpu_print_call(printer *out, const machine_call *call);

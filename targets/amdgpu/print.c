@@ -10,32 +10,6 @@ static bool has(const printer *out, const char *feature) {
     return amdgpu_has(out->function->rules, out->function->features, feature);
 }
 
-static bool restores_lanes(const machine_instruction *instruction) {
-    return instruction->kind == MACHINE_FORM && !strcmp(instruction->use.form->name, "SI_END_CF");
-}
-
-/* Waiting lanes rejoin before anything else in their block runs. */
-static void rejoin_first(machine_block *block) {
-    machine_instruction *all = block->instructions.items;
-    for (uint32_t at = 0, front = 0; at < block->instructions.count; at++) {
-        if (!restores_lanes(&all[at]))
-            continue;
-        machine_instruction moved = all[at];
-        memmove(all + front + 1, all + front, (at - front) * sizeof moved);
-        all[front++] = moved;
-    }
-}
-
-void amdgpu_finish(machine_function *function) {
-    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
-        rejoin_first(&function->blocks[index]);
-    /* A `temp` of the class `mask` is as wide as the wave. */
-    bool narrow = amdgpu_has(function->rules, function->features, "gfx11");
-    vec_each (reg, &function->registers)
-        if (reg->type == IR_NO_TYPE && reg->register_class && !strcmp(reg->register_class, "mask"))
-            reg->register_class = narrow ? "sreg_32_xm0_xexec" : "sreg_64_xexec";
-}
-
 static void print_inputs(printer *out, const amdgpu_function *plan) {
     text_puts(out->out, "  argumentInfo:\n");
     if (plan->padding)

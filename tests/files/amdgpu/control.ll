@@ -131,3 +131,23 @@ done:
   %wide = sext i33 %chosen to i64
   ret i64 %wide
 }
+
+; llc must not read the counter's scalar register after the loop.
+; expect: v_mov_b32_e32 v\d+, s\d+
+define i64 @counter_in_scalar_operand(ptr addrspace(1) %p, i32 %x, i64 %y) {
+entry:
+  %limit = and i32 %x, 7
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %wide = sext i32 %i to i64
+  store volatile i64 %wide, ptr addrspace(1) %p
+  %next = add i32 %i, 1
+  %done = icmp uge i32 %i, %limit
+  br i1 %done, label %exit, label %loop
+exit:
+  %sum = add i64 %wide, %y
+  %square = mul i32 %next, %x
+  store volatile i32 %square, ptr addrspace(1) %p
+  ret i64 %sum
+}

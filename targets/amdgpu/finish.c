@@ -1,0 +1,81 @@
+/* What the exec mask asks of a selected function. */
+#include "targets/amdgpu/internal.h"
+
+static bool restores_lanes(const machine_instruction *instruction) {
+    return instruction->kind == MACHINE_FORM && !strcmp(instruction->use.form->name, "SI_END_CF");
+}
+
+/* Waiting lanes rejoin before anything else in their block runs. */
+static void rejoin_first(machine_block *block) {
+    machine_instruction *all = block->instructions.items;
+    for (uint32_t at = 0, front = 0; at < block->instructions.count; at++) {
+        if (!restores_lanes(&all[at]))
+            continue;
+        machine_instruction moved = all[at];
+        memmove(all + front + 1, all + front, (at - front) * sizeof moved);
+        all[front++] = moved;
+    }
+}
+
+static bool in_divergent_loop(const ir_function *ir, const bool *leaves_singly, uint32_t block) {
+    uint32_t loop = ir->blocks.items[block].loop;
+    while (loop != IR_NONE && !leaves_singly[loop])
+        loop = ir->blocks.items[loop].outer_loop;
+    return loop != IR_NONE;
+}
+
+static const rule *form_named(const rule_set *rules, const char *name) {
+    const rule *const *entry = (const rule *const *)rules->rules.items;
+    while ((*entry)->kind != RULE_INST || strcmp((*entry)->name, name) != 0)
+        entry++;
+    return *entry;
+}
+
+/* Notes the registers that the block defines, and makes its copies of such registers read the exec mask. */
+static void guard_block_copies(machine_block *block, bool *changes, const rule *plain, const rule *guarded) {
+    vec_each (phi, &block->phis)
+        changes[phi->result] = true;
+    vec_each (instruction, &block->instructions) {
+        if (instruction->kind != MACHINE_FORM)
+            continue;
+        machine_form *use = &instruction->use;
+        vec_each (output, &use->form->outputs)
+            if (output->place != STATE_PLACE)
+                changes[use->bindings[output->variable].value] = true;
+        if (use->form == plain && changes[use->bindings[plain->inputs.items[0]].value])
+            use->form = guarded;
+    }
+}
+
+/* A lane that has left a loop needs the value of its own last iteration. llc removes the phi at the exit, and would
+ * then read a copy's scalar source in its place, unless the copy depends on the exec mask. */
+static void guard_copies(machine_function *function) {
+    const ir_function *ir = function->ir;
+    const amdgpu_function *plan = function->target_data;
+    bool *leaves_singly = ARENA_ARRAY(ir->mem, bool, ir->blocks.count);
+    bool any = false;
+    for (uint32_t latch = 0; latch < ir->blocks.count; latch++) {
+        uint32_t header = amdgpu_divergent_loop(ir, plan->parks, latch);
+        if (header != IR_NONE)
+            any = leaves_singly[header] = true;
+    }
+    if (!any)
+        return;
+    const rule *plain = form_named(function->rules, "copy-to-lanes");
+    const rule *guarded = form_named(function->rules, "copy-to-active-lanes");
+    bool *changes = ARENA_ARRAY(ir->mem, bool, function->registers.count);
+    for (uint32_t index = 0; index < ir->blocks.count; index++)
+        if (in_divergent_loop(ir, leaves_singly, index))
+            guard_block_copies(&function->blocks[index], changes, plain, guarded);
+}
+
+void amdgpu_finish(machine_function *function) {
+    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
+        rejoin_first(&function->blocks[index]);
+    guard_copies(function);
+    /* A `temp` of the class `mask` is as wide as the wave. */
+    bool narrow = amdgpu_has(function->rules, function->features, "gfx11");
+    vec_each (reg, &function->registers)
+        if (reg->type == IR_NO_TYPE && reg->register_class && !strcmp(reg->register_class, "mask"))
+            reg->register_class = narrow ? "sreg_32_xm0_xexec" : "sreg_64_xexec";
+}
