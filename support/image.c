@@ -1,8 +1,8 @@
 #include "support/image.h"
 
+#include "support/hash.h"
 #include <stdalign.h>
 #include <string.h>
-#include <uthash.h>
 
 /* A stand-in is an offset, with this in its upper half. It is no UTF-8, no address and no mask of bits. */
 static const uint64_t TAG = 0xfe1ac3f5U;
