@@ -134,20 +134,19 @@ done:
 
 ; llc must not read the counter's scalar register after the loop.
 ; expect: v_mov_b32_e32 v\d+, s\d+
-define i64 @counter_in_scalar_operand(ptr addrspace(1) %p, i32 %x, i64 %y) {
+define i96 @counter_in_scalar_operand(ptr addrspace(1) %p, i32 %x, i64 %y) {
 entry:
   %limit = and i32 %x, 7
   br label %loop
 loop:
   %i = phi i32 [0, %entry], [%next, %loop]
-  %wide = sext i32 %i to i64
-  store volatile i64 %wide, ptr addrspace(1) %p
+  %wide = sext i32 %i to i96
+  store volatile i96 %wide, ptr addrspace(1) %p
   %next = add i32 %i, 1
-  %done = icmp uge i32 %i, %limit
+  %done = icmp eq i32 %i, %limit
   br i1 %done, label %exit, label %loop
 exit:
-  %sum = add i64 %wide, %y
-  %square = mul i32 %next, %x
-  store volatile i32 %square, ptr addrspace(1) %p
-  ret i64 %sum
+  %other = sext i64 %y to i96
+  %difference = sub i96 %wide, %other
+  ret i96 %difference
 }
