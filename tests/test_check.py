@@ -39,6 +39,11 @@ class Check(CommandTest):
         source = "define i64 @f(i32 %x) {\n  %y = mul i32 %x, %x\n  %z = zext i32 %y to i64\n  ret i64 %z\n}\n"
         self.assertIn("1 agree", self.check(source))
 
+    def test_a_defined_operator_reads_the_first_state_of_memory(self):
+        source = ("define void @f(ptr %p, <8 x i8> %a, <8 x i8> %b) {\n"
+                  "  call void @llvm.aarch64.neon.st2.v8i8.p0(<8 x i8> %a, <8 x i8> %b, ptr %p)\n  ret void\n}\n")
+        self.assertIn("1 agree", self.check(source))
+
     def test_a_wrong_result_is_shown_with_its_input(self):
         self.assertRegex(self.check(XOR, DROP_XOR, 1), r"'f' differs.*\n  with the arguments \(i32 0x\w+\).*\n  result")
         self.assertIn("'sum' differs", self.check(SUM, DROP_XOR, 1))

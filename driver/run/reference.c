@@ -194,6 +194,8 @@ void reference_execute(reference_thread *thread, ir_value node) {
     for (uint32_t i = 0; i < at->arity; i++) {
         operands[i] = &thread->values[at->args[i]];
         args[i] = evaluator_add(run, &operands[i]->bits);
+        /* The state at the start of a block, or after a call, has no datum of its own. */
+        run->values.items[args[i]].type = run->function->nodes.items[at->args[i]].type;
     }
     uint32_t value = evaluate_operator(run, at->op, at->type, args);
     result.bits = run->values.items[value];
