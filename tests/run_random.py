@@ -20,6 +20,7 @@ from runner.testfile import read_test
 from runner.tools import EQSEL, ROOT, TARGETS, Failure, Target, link, run, run_all
 
 FUNCTIONS_IN_A_MODULE = 200
+FUNCTIONS_AT_O3 = 10  # exact extraction takes a fifth of a second on one
 INPUTS = 24
 CSMITH_SECONDS = 2
 CPUS = {"aarch64": ("generic", "neoverse-n1", "cortex-a55"), "arm": ("generic", "cortex-a15", "cortex-a9"),
@@ -95,7 +96,11 @@ class Campaign:
         functions = {name: random_function(name, random.Random(name), self.options.vectors) for name in names}
         if not target.qemu:
             functions = {name: for_gpu(function, random.Random(name)) for name, function in functions.items()}
-        self.check_functions(target, random_flags(source, target, 30 * count), functions)
+        flags = random_flags(source, target, 30 * count)
+        if flags[0] == "-O3" and count > FUNCTIONS_AT_O3:
+            self.check_functions(target, flags, {name: functions.pop(name) for name in names[:FUNCTIONS_AT_O3]})
+            flags[0] = "-O2"
+        self.check_functions(target, flags, functions)
 
     def check_program(self, target: Target, number: int) -> None:
         source = random.Random(f"program {self.options.seed} {number}")
