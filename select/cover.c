@@ -2,8 +2,8 @@
  * that something needs it in. */
 #include "select/block.h"
 
-/* Tie-breaks, in instructions. */
-static const double JOINT_SURCHARGE = 0.05;
+/* Tie-breaks, in instructions. Reading one register fewer counts for more than having one result. */
+static const double JOINT_SURCHARGE = 0.008;
 static const double REGISTER_SURCHARGE = 0.01;
 
 /* Instructions with several results that are already candidates, by form and inputs: an open-addressed set of nodes. */

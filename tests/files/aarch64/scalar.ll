@@ -139,3 +139,17 @@ define double @root_without_errno(double %x) {
 }
 
 declare double @sqrt(double)
+
+; Each subtraction sets its own flags, so neither's operands stay alive for a conditional comparison.
+; count: 2 subs
+; reject: ccmp
+define i32 @either_difference_borrows(i64 %a, i64 %b, i64 %c, ptr %p) {
+  %first = sub i64 %a, %b
+  %under = icmp ult i64 %a, %b
+  %second = sub i64 %c, %first
+  %again = icmp ult i64 %c, %first
+  %either = or i1 %under, %again
+  %r = zext i1 %either to i32
+  store i64 %second, ptr %p
+  ret i32 %r
+}
