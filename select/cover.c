@@ -102,7 +102,24 @@ static bool identifies(const rule_variable *variable) {
                                                : variable->kind == VARIABLE_VALUE && variable->place != RULE_NONE;
 }
 
-static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *form,
+static uint64_t numbers_bound_by(const rule *form, uint32_t output) {
+    uint64_t bound = 0;
+    vec_each (step, &form->outputs.items[output].steps)
+        if (step->variable != RULE_NONE)
+            bound |= (uint64_t)1 << step->variable;
+    return bound;
+}
+
+/* Two matches may read the same inputs at different types, and are then different instructions. */
+static bool numbers_agree(const candidate *known, uint32_t output, const rule_binding *bindings) {
+    uint64_t both = numbers_bound_by(known->form, known->output) & numbers_bound_by(known->form, output);
+    for (; both; both &= both - 1)
+        if (known->bindings[__builtin_ctzll(both)].number != bindings[__builtin_ctzll(both)].number)
+            return false;
+    return true;
+}
+
+static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *form, uint32_t output,
                             const rule_binding *bindings) {
     uint32_t hash = form->index;
     for (uint32_t i = 0; i < form->variables.count; i++)
@@ -116,7 +133,7 @@ static uint32_t *joint_slot(const block_selection *block, const joint_set *set, 
         bool same = known->form == form;
         for (uint32_t i = 0; same && i < form->variables.count; i++)
             same = !identifies(&form->variables.items[i]) || known->bindings[i].value == bindings[i].value;
-        if (same)
+        if (same && numbers_agree(known, output, bindings))
             return slot;
     }
 }
@@ -131,21 +148,22 @@ static void make_room(const block_selection *block, joint_set *set) {
         if (set->nodes[i] == EXTRACT_NONE)
             continue;
         const candidate *known = &block->candidates.items[set->nodes[i]];
-        *joint_slot(block, &grown, known->form, known->bindings) = set->nodes[i];
+        *joint_slot(block, &grown, known->form, known->output, known->bindings) = set->nodes[i];
     }
     *set = grown;
 }
 
 /* The goal that stands for all the results of an instruction, so that it is paid for once. */
-static uint32_t joint_goal(coverer *cover, const rule *form, const rule_env *env) {
+static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, const rule_env *env) {
     block_selection *block = cover->block;
     make_room(block, &cover->joint);
-    uint32_t *slot = joint_slot(block, &cover->joint, form, env->bindings);
+    uint32_t *slot = joint_slot(block, &cover->joint, form, output, env->bindings);
     if (*slot == EXTRACT_NONE) {
         *slot = block->candidates.count;
         cover->joint.count++;
         add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env,
                  recurs(block, cover->goal));
+        vec_last(&block->candidates).output = (uint8_t)output;
         /* So that it is not chosen for one result where a simpler instruction costs the same. */
         vec_last(&block->costed.nodes).cost += JOINT_SURCHARGE * block->function->unit_price;
     }
@@ -188,7 +206,7 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
     }
     if (writes_back_in_vain(block, form, output, env))
         return;
-    uint32_t joint = joint_goal(cover, form, env);
+    uint32_t joint = joint_goal(cover, form, output, env);
     add_candidate(block, cover->goal, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
     add_child(block, joint);
 }

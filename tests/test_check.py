@@ -44,6 +44,12 @@ class Check(CommandTest):
                   "  call void @llvm.aarch64.neon.st2.v8i8.p0(<8 x i8> %a, <8 x i8> %b, ptr %p)\n  ret void\n}\n")
         self.assertIn("1 agree", self.check(source))
 
+    def test_one_load_that_writes_back_does_not_serve_two_widths(self):
+        source = ("define ptr @f(ptr %p, ptr %q, ptr %r) {\n  %at = getelementptr i8, ptr %p, i64 4\n"
+                  "  %v = load i8, ptr %at\n  %short = zext i8 %v to i16\n  %long = zext i8 %v to i32\n"
+                  "  store i16 %short, ptr %q\n  store i32 %long, ptr %r\n  ret ptr %at\n}\n")
+        self.assertIn("1 agree", self.check(source))
+
     def test_a_wrong_result_is_shown_with_its_input(self):
         self.assertRegex(self.check(XOR, DROP_XOR, 1), r"'f' differs.*\n  with the arguments \(i32 0x\w+\).*\n  result")
         self.assertIn("'sum' differs", self.check(SUM, DROP_XOR, 1))
