@@ -108,3 +108,22 @@ void ir_function_print(const ir_function *function, const char *const *defined_n
         print_ending(block, out);
     }
 }
+
+ir_function *ir_function_without_code(arena *mem, const ir_function *in) {
+    ir_function *out = ARENA_NEW(mem, ir_function);
+    *out = (ir_function){.mem = mem,
+                         .name = in->name,
+                         .pointer_bits = in->pointer_bits,
+                         .attributes = in->attributes,
+                         .blocks = in->blocks,
+                         .accesses = in->accesses,
+                         .symbols = in->symbols,
+                         .slots = in->slots};
+    out->blocks.items = arena_copy(mem, in->blocks.items, in->blocks.count * sizeof(ir_block));
+    /* With no room to spare, the first addition copies a table instead of changing the original's. */
+    out->blocks.capacity = in->blocks.count;
+    out->accesses.capacity = in->accesses.count;
+    out->symbols.capacity = in->symbols.count;
+    out->slots.capacity = in->slots.count;
+    return out;
+}

@@ -178,6 +178,9 @@ typedef struct {
     VEC(ir_promise) promises; /* ordered by value */
 } ir_function;
 
+/* A copy with the same blocks, attributes, accesses, symbols and slots, for a pass to fill with nodes of its own. */
+ir_function *ir_function_without_code(arena *mem, const ir_function *in);
+
 /* NULL if the function does not have it. */
 const char *ir_function_attribute(const ir_function *function, const char *key);
 

@@ -231,21 +231,7 @@ static void carry_promises(lowering *lower) {
 }
 
 static ir_function *empty_copy(arena *mem, const ir_function *in) {
-    ir_function *out = ARENA_NEW(mem, ir_function);
-    *out = (ir_function){.mem = mem,
-                         .name = in->name,
-                         .pointer_bits = in->pointer_bits,
-                         .attributes = in->attributes,
-                         .blocks = in->blocks,
-                         .accesses = in->accesses,
-                         .symbols = in->symbols,
-                         .slots = in->slots};
-    out->blocks.items = arena_copy(mem, in->blocks.items, in->blocks.count * sizeof(ir_block));
-    /* With no room to spare, the first addition copies a table instead of changing the original's. */
-    out->blocks.capacity = in->blocks.count;
-    out->accesses.capacity = in->accesses.count;
-    out->symbols.capacity = in->symbols.count;
-    out->slots.capacity = in->slots.count;
+    ir_function *out = ir_function_without_code(mem, in);
     out->nodes.capacity = in->nodes.count + in->nodes.count / 4 + in->blocks.count;
     out->nodes.items = arena_alloc_raw(mem, out->nodes.capacity * sizeof(ir_node));
     return out;

@@ -146,20 +146,6 @@ static void copy_promises(reshaper *copy) {
     }
 }
 
-static ir_function *without_code(arena *mem, const ir_function *in) {
-    ir_function *out = ARENA_NEW(mem, ir_function);
-    *out = (ir_function){.mem = mem,
-                         .name = in->name,
-                         .pointer_bits = in->pointer_bits,
-                         .attributes = in->attributes,
-                         .blocks = in->blocks,
-                         .accesses = in->accesses,
-                         .symbols = in->symbols,
-                         .slots = in->slots};
-    out->blocks.items = arena_copy(mem, in->blocks.items, in->blocks.count * sizeof(ir_block));
-    return out;
-}
-
 const ir_function *amdgpu_reshape(lowering *lower) {
     const ir_function *in = lower->in;
     amdgpu_function *plan = lower->target_data = ARENA_NEW(lower->mem, amdgpu_function);
@@ -169,7 +155,7 @@ const ir_function *amdgpu_reshape(lowering *lower) {
                      lower,
                      plan,
                      in,
-                     without_code(lower->mem, in),
+                     ir_function_without_code(lower->mem, in),
                      .copies = ARENA_ARRAY(lower->mem, lanes, in->nodes.count),
                      .first_phi = ARENA_ARRAY(lower->mem, uint32_t, in->phis.count),
                      .carried = ARENA_ARRAY(lower->mem, carried_masks, in->blocks.count)};
