@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Compiles random IR functions and Csmith programs with eqsel at random budgets, and compares them with llc's code
-under QEMU; GPU code is only interpreted. Each failure is saved as a file that shows it."""
+under QEMU; GPU code is only interpreted. Each failure or fallback is saved as a file that shows it."""
 
 import argparse
 import json
@@ -51,7 +51,10 @@ class Campaign:
     def compile(self, source: Path, flags: list[str]) -> Path:
         output = source.with_suffix(".s")
         stats = run(EQSEL, "opt", source, "-j1", "-verify-machineinstrs", "--stats=-", "-o", output, *flags)
-        self.fallbacks += [function["reason"] for function in json.loads(stats)["functions"] if "reason" in function]
+        for function in json.loads(stats)["functions"]:
+            if "reason" in function:
+                self.fallbacks.append(function["reason"])
+                self.save(f"fallbacks/{function['name']}.ll", source.read_text())
         return output
 
     def save(self, name: str, contents: str) -> Path:

@@ -144,6 +144,11 @@ class Builder:
         """The bits of a NaN are not defined."""
         return self.select(self.binary("fcmp uno", value, value), float_splat(value.kind, 3.0), value)
 
+    def without_subnormal(self, value: Value) -> Value:
+        """Of single precision. A zero of the same sign takes its place."""
+        is_tiny = self.binary("fcmp olt", self.intrinsic("fabs", value.kind, value), float_splat(value.kind, 2.0**-126))
+        return self.select(is_tiny, self.intrinsic("copysign", value.kind, float_splat(value.kind, 0.0), value), value)
+
     def store(self, value: Value) -> None:
         if value.kind.is_float:
             value = self.without_nan(value)
@@ -302,11 +307,13 @@ class Builder:
             case 3:
                 return self.intrinsic("copysign", kind, b, self.without_nan(a))
             case 4:
+                # llc cannot select the minimum of doubles for ARM, and for floats it uses NEON, which flushes.
+                name = self.source.choice(("minnum", "maxnum", *(("minimum", "maximum") if kind.bits == 32 else ())))
+                if name in ("minimum", "maximum"):
+                    return self.intrinsic(name, kind, self.without_subnormal(a), self.without_subnormal(b))
                 # Adding 0 removes the signalling NaNs and negative zeros that minnum leaves open.
                 a, b = (self.binary("fadd", self.without_nan(each), float_splat(kind, 0.0)) for each in (a, b))
-                # llc cannot select the minimum of doubles for ARM.
-                extremes = ["minnum", "maxnum", *(("minimum", "maximum") if kind.bits == 32 else ())]
-                return self.intrinsic(self.source.choice(extremes), kind, a, b)
+                return self.intrinsic(name, kind, a, b)
             case _:
                 return self.binary(self.source.choice(("fadd", "fsub", "fmul", "fmul", "fdiv")), a, b)
 

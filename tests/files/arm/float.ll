@@ -58,6 +58,7 @@ define i64 @saturating_fptoui(double %a) {
 
 ; reject: bl?
 ; run: minimum(0.0, -0.0) == 0x80000000
+; run: minimum(0x00000002, 0x00000001) == 0x00000001
 define float @minimum(float %a, float %b) {
   %r = call float @llvm.minimum.f32(float %a, float %b)
   ret float %r
