@@ -9,6 +9,8 @@ static const cli_option options[] = {
     {"--inputs", "N", "how many inputs to try for each function (default 200)"},
     {"--seed", "N", "chooses the inputs (default 1)"},
     {"--steps", "N", "the most IR operations to run for one input (default 5000)"},
+    {"--llvm-selection", NULL,
+     "run the instructions that llc selects instead, to test their declared meanings (AMDGPU)"},
     {0},
 };
 
@@ -47,7 +49,8 @@ static int run(const cli_arguments *arguments) {
     ir_input input;
     checked_functions functions = {0};
     if (!input_read(arguments->mem, arguments->operands.items[0], &input, &error) ||
-        !check_module(arguments->mem, &input, &how, &comparing, &functions, &error))
+        !check_module(arguments->mem, &input, &how, &comparing, cli_has(arguments, "--llvm-selection"), &functions,
+                      &error))
         return cli_fail(&error);
     return report(input.name, &functions);
 }
@@ -59,7 +62,8 @@ const cli_command check_command = {
     .description = "Each function runs on edge and random inputs. Its results, its memory, and the arguments of each\n"
                    "call must agree wherever the IR defines them. Prints an input on which they do not.",
     .examples = "eqsel check program.ll\n"
-                "eqsel check program.ll --rules mine.rules --inputs 10000",
+                "eqsel check program.ll --rules mine.rules --inputs 10000\n"
+                "eqsel check kernels.ll -mcpu=gfx900 --llvm-selection",
     .min_operands = 1,
     .max_operands = 1,
     .options = {options, cli_llc_options, cli_session_options, cli_selection_options},

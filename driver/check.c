@@ -1,5 +1,9 @@
 #include "driver/check.h"
 
+#include "driver/decode/decode.h"
+#include "driver/process.h"
+#include "targets/amdgpu/amdgpu.h"
+
 #include <pthread.h>
 
 typedef struct {
@@ -43,12 +47,30 @@ static bool check_opened(arena *mem, const module *opened, const compile_options
     return true;
 }
 
+/* llc stops once copies between the register banks are legal, and before it expands its pseudo-instructions. */
+static bool check_llc_selection(arena *mem, module *opened, const ir_input *input, compile_options how,
+                                comparison_options options, checked_functions *result, diag *error) {
+    if (opened->target != &amdgpu_target)
+        return diag_fail_at(error, (source_position){.file = opened->name},
+                            "LLVM's selection can be interpreted only for AMDGPU, and this is for %s",
+                            opened->target->name);
+    string_vec flags = {0};
+    words_add(opened->mem, &flags, "-stop-before=finalize-isel", "-simplify-mir", NULL);
+    text code = {.mem = opened->mem};
+    if (!llc_run_ir(opened->mem, &opened->llc, flags, input, &code, &opened->warnings, error))
+        return false;
+    how.session.included = DECODE_RULES;
+    options.llc_code = text_string(&code);
+    return check_opened(mem, opened, &how, &options, result, error);
+}
+
 bool check_module(arena *mem, const ir_input *input, const compile_options *how, const comparison_options *options,
-                  checked_functions *result, diag *error) {
+                  bool llvm_selects, checked_functions *result, diag *error) {
     module *opened = module_open(input, &how->llc, error);
     if (!opened)
         return false;
-    bool ok = check_opened(mem, opened, how, options, result, error);
+    bool ok = llvm_selects ? check_llc_selection(mem, opened, input, *how, *options, result, error)
+                           : check_opened(mem, opened, how, options, result, error);
     module_free(opened);
     return ok;
 }

@@ -9,6 +9,7 @@ typedef struct {
 } checked_function;
 typedef VEC(checked_function) checked_functions;
 
-/* Selects each function of the input, and compares it with its IR. The result lives in `mem`. */
+/* Selects each function of the input, and compares it with its IR. With `llvm_selects`, the instructions are
+ * those that llc selects, with the meanings that our rules give them. The result lives in `mem`. */
 bool check_module(arena *mem, const ir_input *input, const compile_options *how, const comparison_options *options,
-                  checked_functions *result, diag *error);
+                  bool llvm_selects, checked_functions *result, diag *error);

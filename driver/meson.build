@@ -20,5 +20,6 @@ library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'emb
   command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
 subdir('explain')
 subdir('run')
+subdir('decode')
 subdir('wave')
 subdir('emulate')

@@ -39,9 +39,15 @@ static const bool *find_disabled(arena *mem, const session *loaded, string_vec n
 /* The image has just the built-in rules, all enabled. */
 static const rule_image *find_image(const target *chosen, const session_options *options) {
     for (const rule_image *each = rule_images; each->target; each++)
-        if (!options->rule_files.count && !options->disabled_rules.count && !strcmp(each->target, chosen->name))
+        if (!options->rule_files.count && !options->included && !options->disabled_rules.count &&
+            !strcmp(each->target, chosen->name))
             return each;
     return NULL;
+}
+
+static rule_set *read_all_rules(arena *mem, const target *chosen, const session_options *options, diag *error) {
+    rule_set *rules = session_read_rules(mem, chosen, options->rule_files, error);
+    return rules && (!options->included || rule_set_include(rules, options->included, error)) ? rules : NULL;
 }
 
 static bool load_rules(arena *mem, session *loaded, const session_options *options, diag *error) {
@@ -51,7 +57,7 @@ static bool load_rules(arena *mem, session *loaded, const session_options *optio
     if (saved)
         rules = rules_load(mem, saved->start, (size_t)(saved->end - saved->start), chosen->natives);
     else
-        rules.set = session_read_rules(mem, chosen, options->rule_files, error);
+        rules.set = read_all_rules(mem, chosen, options, error);
     loaded->rules = rules.set;
     const bool *disabled = rules.set ? find_disabled(mem, loaded, options->disabled_rules, error) : NULL;
     if (!disabled)

@@ -4,6 +4,7 @@
 
 typedef struct {
     string_vec rule_files; /* read after the built-in rules */
+    const char *included;  /* a built-in file that the target leaves out, read after those; or NULL */
     string_vec disabled_rules;
     const char *cost_file; /* serves every processor; or NULL */
     bool greedy;           /* as in select_options */

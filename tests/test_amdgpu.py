@@ -19,6 +19,7 @@ AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
+MISCOMPILED_BY_LLC = ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"]
 DESCRIBED = re.compile(
     r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
     r"|(?:- )?\.(?:offset|size|value_kind|kernarg_segment\w+|group_segment\w+|wavefront_size):.*"
@@ -128,8 +129,7 @@ class Emulated(CommandTest):
             names = [
                 name for names in pool.map(lambda path: self.differing(path, flags[path], 6), paths) for name in names
             ]
-        # llc 22 compiles these three wrongly.
-        self.assertCountEqual(names, ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"])
+        self.assertCountEqual(names, MISCOMPILED_BY_LLC)
         self.assertGreater(sum(self.agreeing), 220)
 
     def test_random_functions_compute_what_llc_makes_them(self):
@@ -166,6 +166,51 @@ class Check(CommandTest):
 
     def test_a_missing_barrier_is_found(self):
         self.assertIn("reverse", self.differences("rule skip\n  from (barrier m)\n  to m\n", "kernels.ll"))
+
+
+class LlvmSelection(CommandTest):
+    def check(self, path, *flags, status=0):
+        return self.eqsel("check", path, "-j1", "--inputs=100", *flags, status=status).stdout
+
+    def test_it_agrees_with_the_ir_except_where_llc_is_wrong(self):
+        wrong = {"carry.add-absorb.ll", "fneg-med3.ll", "fneg-mul.ll"}
+        paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
+        flags = {path: [*read_test(path, AMDGPU).llc_flags, "--llvm-selection"] for path in paths}
+        with ThreadPoolExecutor() as pool:
+            output = "".join(pool.map(lambda path: self.check(path, *flags[path], status=path.name in wrong), paths))
+        self.assertCountEqual(re.findall(r"'(\w+)' differs", output), MISCOMPILED_BY_LLC)
+        self.assertLessEqual(output.count("is not checked"), 3)
+        self.assertGreater(sum(map(int, re.findall(r"(\d+) agree", output))), 230)
+
+    def test_a_wrong_meaning_is_found_only_this_way(self):
+        self.write("less.ll", "define i1 @less(i32 %a, i32 %b) {\n  %c = icmp slt i32 %a, %b\n  ret i1 %c\n}\n")
+        self.write(
+            "mine.rules",
+            "version 1\ninst unsigned\n  in a:v b:v\n  out d:mask (ult a:i32 b)\n"
+            '  emit "{d} = V_CMP_LT_I32_e64 {a}, {b}, implicit $exec"\n',
+        )
+        flags = [HSA, "-mcpu=gfx900", "--rules=mine.rules"]
+        self.assertIn("1 agree", self.check("less.ll", *flags))
+        self.assertIn("'unsigned' match one instruction", self.check("less.ll", *flags, "--llvm-selection", status=1))
+
+    def test_an_opcode_without_a_meaning_is_named_until_it_gets_one(self):
+        self.write("down.ll", "define half @down(half %x) {\n  %y = call half @llvm.floor(half %x)\n  ret half %y\n}\n")
+        flags = [HSA, "-mcpu=gfx1100", "--llvm-selection"]
+        output = self.check("down.ll", *flags)
+        self.assertIn("no meaning is declared for V_FLOOR_F16_t16_e64", output)
+        self.assertIn("0 agree, 1 not checked", output)
+        for operator, status, verdict in (("floor", 0, "1 agree"), ("ceil", 1, "'down' differs")):
+            self.write(
+                "mine.rules",
+                f"version 1\ninst mine\n  needs from-llc\n  in x:v\n  out d:v ({operator}:f16 x)\n"
+                '  emit "{d} = V_FLOOR_F16_t16_e64 0, {x}, 0, 0, 0"\n',
+            )
+            self.assertIn(verdict, self.check("down.ll", *flags, "--rules=mine.rules", status=status))
+
+    def test_other_targets_are_refused(self):
+        self.write("empty.ll", "")
+        refused = self.eqsel("check", "empty.ll", "-mtriple=aarch64-linux-gnu", "--llvm-selection", status=1)
+        self.assertIn("only for AMDGPU", refused.stderr)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@
 typedef struct {
     uint32_t inputs;
     uint64_t seed;
-    uint32_t steps; /* IR operations for one input; what it did until then is still compared */
+    uint32_t steps;       /* IR operations for one input; what it did until then is still compared */
+    const char *llc_code; /* if not NULL, llc's Machine IR for the module, to run in the place of ours */
 } comparison_options;
 
 typedef struct {

@@ -100,6 +100,12 @@ static uint32_t evaluate_term(machine_thread *thread, form_values *form, const t
     return type ? *value = evaluate_operator(&thread->run, node->op, type, args) : NO_VALUE;
 }
 
+ir_datum machine_input(machine_thread *thread, const machine_form *use, uint32_t variable) {
+    evaluator_begin(&thread->run);
+    uint32_t value = evaluate_leaf(thread, use, &(term){.variable = (uint16_t)variable}, use->bindings[variable].type);
+    return thread->run.values.items[value];
+}
+
 /* An operand's lines come before its instruction. */
 static void clobber_for_operands(machine_thread *thread, const machine_form *use) {
     vec_each (input, &use->form->inputs) {

@@ -24,6 +24,8 @@ void machine_write(machine_thread *thread, vreg name, const ir_datum *value);
 /* Any but a MACHINE_CALL. A branch or a dispatch leaves its operand in run.choice, and run.accesses has the memory that
  * was used. */
 void machine_execute(machine_thread *thread, const machine_instruction *instruction);
+/* The value of a form's input, which may be an operand. */
+ir_datum machine_input(machine_thread *thread, const machine_form *use, uint32_t variable);
 /* Sets the phis of block `to`. */
 void machine_enter(machine_thread *thread, uint32_t from, uint32_t to);
 

@@ -6,11 +6,12 @@
 
 /* Most groups are small, to be quick. One in LARGE_GROUPS fills more than a wave. */
 enum { SMALL_WIDTH = 4, SMALL_ITEMS = 8, LARGE_GROUPS = 16, MOST_WAVES = 2 };
+enum { LLC_BLOCKS_FOR_ONE = 16 };
 
 typedef struct {
     group_memory *memory;
     uint32_t blocks; /* that its waves ran to their end */
-    bool complete, failed;
+    bool complete, failed, lacks_meaning;
     const char *fault;
 } group_run;
 
@@ -25,6 +26,8 @@ static wave *start_waves(const launch *input, const ir_function *function, group
         run->active = (lane_set)ir_low_bits(run->lanes);
         if (function)
             reference_wave_start(run, function);
+        else if (input->decoded)
+            decoded_wave_start(run);
         else
             machine_wave_start(run);
     }
@@ -40,12 +43,14 @@ static group_run run_group(const launch *input, const ir_function *function, uin
     uint64_t taken = 0;
     for (uint32_t turn = 0, left = count; result.blocks < blocks && taken < steps && !result.complete;) {
         wave *run = &waves[turn];
-        const ir_block *block = &input->job->function->blocks.items[run->block];
-        wave_progress progress = returned[turn] ? WAVE_WAITS
-                                 : function     ? reference_wave_advance(run)
-                                                : machine_wave_advance(run);
+        const ir_block *block = &input->job->function->blocks.items[function ? run->block : 0];
+        wave_progress progress = returned[turn]   ? WAVE_WAITS
+                                 : function       ? reference_wave_advance(run)
+                                 : input->decoded ? decoded_wave_advance(run)
+                                                  : machine_wave_advance(run);
         if (progress == WAVE_FAILED)
-            return (group_run){result.memory, result.blocks, .failed = true, .fault = run->fault};
+            return (group_run){result.memory, result.blocks, .failed = true, .lacks_meaning = run->lacks_meaning,
+                               .fault = run->fault};
         if (progress != WAVE_WAITS) {
             result.blocks++;
             taken += block->end - block->first;
@@ -88,15 +93,22 @@ static bool memories_agree(const launch *input, const group_memory *expected, co
     return agree;
 }
 
-/* Where the IR's behaviour becomes undefined, the blocks before that one are still compared. */
+/* Where the IR's behaviour becomes undefined, the blocks before that one are still compared. llc's blocks
+ * are not the IR's, so its code is compared only where the IR runs to its end. */
 static void try_group(const launch *input, const ir_function *function, uint32_t steps, comparison *result,
                       text *difference) {
     group_run expected = run_group(input, function, UINT32_MAX, steps);
+    if (input->decoded && !expected.complete)
+        return;
     if (expected.failed)
         expected = run_group(input, function, expected.blocks, steps);
     if (!expected.blocks)
         return;
-    group_run actual = run_group(input, NULL, expected.blocks, UINT64_MAX);
+    group_run actual = run_group(input, NULL, expected.blocks * (input->decoded ? LLC_BLOCKS_FOR_ONE : 1), UINT64_MAX);
+    if (actual.lacks_meaning) {
+        *result = (comparison){.why_not = arena_strdup(difference->mem, actual.fault)};
+        return;
+    }
     text details = {.mem = input->mem};
     if (actual.failed || actual.complete != expected.complete)
         text_printf(&details, "  %s\n", actual.fault ? actual.fault : "it takes another path");
@@ -121,28 +133,44 @@ static void shape_group(launch *input, bool large) {
 }
 
 /* A multiply-add that may or may not be fused would leave its result open. Where it always is, that can be said. */
-static ir_function *with_known_fusing(arena *mem, const select_job *job) {
+static ir_function *with_known_fusing(arena *mem, const select_job *job, bool by_llc) {
+    const rule_set *rules = job->selector->rules;
+    bool always_fuses =
+        amdgpu_has(rules, job->features, "fast-fma") && !(by_llc && amdgpu_has(rules, job->features, "flush"));
     ir_function *function = arena_copy(mem, job->function, sizeof *function);
     function->nodes.items = arena_copy(mem, function->nodes.items, function->nodes.count * sizeof(ir_node));
     vec_each (node, &function->nodes)
-        if (node->op == IR_FMA && amdgpu_has(job->selector->rules, job->features, "fast-fma"))
+        if (node->op == IR_FMA && always_fuses)
             node->flags &= (ir_flags)~IR_CONTRACT;
     return function;
+}
+
+static const decoded_function *decode_llc_code(arena *mem, const launch *input, const char *documents, diag *why_not) {
+    const mir_function *code = mir_find(mem, documents, input->job->function->name, input->wave_size);
+    if (!code)
+        diag_fail(why_not, "llc prints no function of this name");
+    return code ? decode_function(mem, input->machine, code, why_not) : NULL;
 }
 
 comparison compare_work_groups(arena *mem, const select_job *job, const machine_function *function,
                                const comparison_options *options) {
     select_job fused = *job;
-    fused.function = with_known_fusing(mem, job);
-    launch input = {arena_new(), &fused, function, function->target_data,
+    fused.function = with_known_fusing(mem, job, options->llc_code != NULL);
+    launch input = {NULL, &fused, function, function->target_data,
                     .wave_size = amdgpu_has(function->rules, function->features, "gfx11") ? 32 : 64};
+    diag why_not = {0};
+    if (options->llc_code && !(input.decoded = decode_llc_code(mem, &input, options->llc_code, &why_not)))
+        return (comparison){.why_not = arena_strdup(mem, why_not.message)};
+    input.mem = arena_new();
     comparison result = {0};
     text difference = {.mem = mem};
     random_source seeds = {options->seed};
-    for (uint32_t round = 0, tried = 0; (tried < options->inputs || round % 2) && !difference.length; round++) {
+    for (uint32_t round = 0, tried = 0; (tried < options->inputs || round % 2) && !difference.length && !result.why_not;
+         round++) {
         input.seed = random_next(&seeds);
         shape_group(&input, round % LARGE_GROUPS == LARGE_GROUPS / 2);
-        try_group(&input, round % 2 ? function->ir : fused.function, options->steps, &result, &difference);
+        try_group(&input, round % 2 && !input.decoded ? function->ir : fused.function, options->steps, &result,
+                  &difference);
         tried += at_most(input.items, SMALL_ITEMS);
         arena_reset(input.mem);
     }

@@ -161,6 +161,17 @@ open_value launch_result(const wave *run, uint32_t lane, const ir_call *imported
     return known(ir_sample_datum(&random, imported->signature.results.items[index].type));
 }
 
+open_values launch_call_results(const wave *run, uint32_t lane, const machine_call *call) {
+    const ir_function *ir = run->input->machine->ir;
+    const ir_call *imported = launch_imported_call(run->input, ir, &ir->calls.items[ir->nodes.items[call->node].entry]);
+    open_values results = {0};
+    for (uint32_t i = 0; i < imported->signature.results.count; i++) {
+        open_value value = launch_result(run, lane, imported, i);
+        launch_split(run->input, &value, &call->signature->results, &results);
+    }
+    return results;
+}
+
 void launch_show(const wave *run, uint32_t lane, const open_values *parts) {
     uint64_t address = (uint64_t)run->events << 32 | (uint64_t)(run->first_item + lane) << 16;
     for (uint64_t i = 0; i < parts->count; i++) {

@@ -41,7 +41,7 @@ void machine_wave_start(wave *run) {
     }
 }
 
-static bool computes(const machine_instruction *instruction, const rule_set *rules, const char *name) {
+bool machine_computes(const machine_instruction *instruction, const rule_set *rules, const char *name) {
     if (instruction->kind != MACHINE_FORM)
         return false;
     const term *meaning = vec_last(&instruction->use.form->outputs).meaning;
@@ -68,7 +68,7 @@ static void write_inactive_bit(const wave *run, uint32_t lane, const machine_ins
         const term *meaning = instruction->use.form->outputs.items[0].meaning;
         if (meaning->kind == TERM_CONSTANT)
             bit = leaf_value(run, lane, &instruction->use, meaning, IR_I1);
-        else if (computes(instruction, thread->run.rules, "merge-lanes"))
+        else if (machine_computes(instruction, thread->run.rules, "merge-lanes"))
             bit = leaf_value(run, lane, &instruction->use, meaning->args[0], IR_I1);
     }
     ir_datum value = ir_datum_splat(IR_I1, bit & 1);
@@ -88,21 +88,15 @@ static void spread_result(const wave *run, const machine_instruction *instructio
 
 static void execute_call(wave *run, const machine_call *call) {
     const launch *input = run->input;
-    const ir_function *ir = input->machine->ir;
-    const ir_call *imported = launch_imported_call(input, ir, &ir->calls.items[ir->nodes.items[call->node].entry]);
     each_lane (lane, run->active) {
         machine_thread *thread = thread_of(run, lane);
         open_values passed = {0};
-        open_values results = {0};
         for (uint32_t i = 0; i < call->signature->arguments.count; i++) {
             ir_type type = call->signature->arguments.items[i].type;
             vec_push(input->mem, &passed, (open_value){machine_read(thread, call->arguments[i], type), {.type = type}});
         }
         launch_show(run, lane, &passed);
-        for (uint32_t i = 0; i < imported->signature.results.count; i++) {
-            open_value value = launch_result(run, lane, imported, i);
-            launch_split(input, &value, &call->signature->results, &results);
-        }
+        open_values results = launch_call_results(run, lane, call);
         deliver(thread, &results, call->results);
         thread->flags = VREG_NONE;
     }
@@ -120,7 +114,7 @@ static void execute_instruction(wave *run, const machine_instruction *instructio
         execute_call(run, instruction->call);
         return;
     }
-    if (computes(instruction, run->input->machine->rules, "rejoin"))
+    if (machine_computes(instruction, run->input->machine->rules, "rejoin"))
         resume(run, instruction);
     wave_for_lanes(run, run->active, execute, instruction);
     if (instruction->kind == MACHINE_UNDEFINED) {
@@ -157,7 +151,8 @@ static void enter_block(wave *run) {
         registers->threads[lane]->flags = VREG_NONE;
     }
     /* SI_ELSE ends its block, but brings the waiting lanes back at the start. */
-    if (block->instructions.count && computes(&vec_last(&block->instructions), machine->rules, "parked-by-else"))
+    if (block->instructions.count &&
+        machine_computes(&vec_last(&block->instructions), machine->rules, "parked-by-else"))
         resume(run, &vec_last(&block->instructions));
     run->position = 0;
 }

@@ -224,6 +224,15 @@ static void execute_call(const wave *run, const ir_call *call) {
     }
 }
 
+/* LLVM lets a minimum or maximum ignore a signalling NaN. Our operators do not, so only llc's code may. */
+static void open_if_signalling(reference_thread *thread, const ir_node *node, open_value *result) {
+    uint32_t bits = ir_bits(node->type);
+    for (uint32_t lane = 0; (node->op == IR_FMINNUM || node->op == IR_FMAXNUM) && lane < ir_lanes(node->type); lane++)
+        for (uint32_t i = 0; i < node->arity; i++)
+            if (ir_float_is_signalling(ir_datum_lane(&thread->values[node->args[i]].bits, lane), bits))
+                ir_datum_set_lane(&result->unknown, lane, ir_low_bits(bits));
+}
+
 static void execute(wave *run, const void *what) {
     reference_thread *thread = thread_of(run, run->lane);
     const ir_function *function = thread->run.function;
@@ -238,6 +247,8 @@ static void execute(wave *run, const void *what) {
         execute_intrinsic(run, call);
     else
         execute_call(run, call);
+    if (run->input->decoded)
+        open_if_signalling(thread, node, &thread->values[value]);
     if (thread->undefined || thread->run.trapped)
         run->fault = "its behaviour is undefined";
 }

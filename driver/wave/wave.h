@@ -1,6 +1,7 @@
 /* What the interpreters of a work-group share. Both run the lanes of a wave in step and the waves in turn, from one
  * barrier to the next, so that even lanes that race for a location reach it in the same order. */
 #pragma once
+#include "driver/decode/decode.h"
 #include "driver/run/machine.h"
 #include "driver/run/reference.h"
 #include "targets/amdgpu/internal.h"
@@ -15,6 +16,7 @@ typedef struct {
     const select_job *job;
     const machine_function *machine;
     const amdgpu_function *plan;
+    const decoded_function *decoded; /* if not NULL, it runs in the place of `machine` */
     uint64_t seed;
     uint32_t items, width; /* the group has rows of `width` items */
     uint32_t wave_size;
@@ -35,6 +37,7 @@ typedef struct {
     uint32_t events;          /* calls so far */
     void *threads;            /* the interpreter's own */
     const char *fault;        /* why it cannot go on */
+    bool lacks_meaning;       /* the fault is no fault of the code */
 
     /* An operator that looks across lanes is evaluated twice: first to collect each lane's operands. */
     uint32_t lane;
@@ -62,6 +65,8 @@ open_values launch_parameters(const launch *input, uint32_t item);
 /* The imported call that a call of either function is. */
 const ir_call *launch_imported_call(const launch *input, const ir_function *function, const ir_call *call);
 open_value launch_result(const wave *run, uint32_t lane, const ir_call *imported, uint32_t index);
+/* What the registers hold of each result of a selected call. */
+open_values launch_call_results(const wave *run, uint32_t lane, const machine_call *call);
 /* Appends the registers that pass a value, given the signature's `parts`. Unspecified bits are unknown. */
 void launch_split(const launch *input, const open_value *value, const ir_arguments *parts, open_values *made);
 void launch_show(const wave *run, uint32_t lane, const open_values *parts);
@@ -74,8 +79,12 @@ void wave_for_lanes(wave *run, lane_set lanes, void (*evaluate)(wave *run, const
 /* Where the wave goes after its block, given the lanes whose condition holds. It narrows `active` if lanes part. */
 uint32_t wave_branch(wave *run, const ir_block *block, lane_set taken);
 
-/* reference.c and machine.c */
+/* reference.c, machine.c and decoded.c */
 void reference_wave_start(wave *run, const ir_function *function);
 wave_progress reference_wave_advance(wave *run);
 void machine_wave_start(wave *run);
 wave_progress machine_wave_advance(wave *run);
+/* Whether the operator of this name makes the instruction's last result. */
+bool machine_computes(const machine_instruction *instruction, const rule_set *rules, const char *name);
+void decoded_wave_start(wave *run);
+wave_progress decoded_wave_advance(wave *run);
