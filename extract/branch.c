@@ -80,7 +80,7 @@ void search_small(const graph_index *index, search_budget *budget, extraction *b
         }
     }
     uint64_t roots = 0;
-    vec_each (root, &index->graph->roots)
+    vec_each (root, &index->roots)
         roots |= bits[*root];
     branch(&self, 0, roots, least_cost(&self, roots));
     budget_spend(budget, self.steps);

@@ -96,7 +96,7 @@ bool *find_circular_options(const graph_index *index) {
         .pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count),
         .circular = ARENA_ARRAY(index->mem, bool, index->option_count),
     };
-    vec_each (root, &index->graph->roots)
+    vec_each (root, &index->roots)
         self.is_entry[*root] = true;
     uint64_t steps_left = MOST_STEPS;
     for (; self.component < index->reachable_count; self.component += self.count) {

@@ -19,25 +19,6 @@ static extraction solve_piece(arena *mem, const extract_graph *piece, search_bud
     return best;
 }
 
-/* Keeps the choices that the roots reach. */
-static extraction follow_choices(arena *mem, const extract_graph *graph, const uint32_t *choices) {
-    extraction result = {.choices = array_of_none(mem, graph->class_count)};
-    index_vec pending = {0};
-    vec_each (root, &graph->roots)
-        vec_push(mem, &pending, *root);
-    while (pending.count) {
-        uint32_t eclass = vec_pop(&pending);
-        if (result.choices[eclass] != EXTRACT_NONE)
-            continue;
-        result.choices[eclass] = choices[eclass];
-        const extract_node *node = &graph->nodes.items[choices[eclass]];
-        result.cost += node->cost;
-        for (uint32_t i = 0; i < node->child_count; i++)
-            vec_push(mem, &pending, graph->children.items[node->first_child + i]);
-    }
-    return result;
-}
-
 static extraction solve_pieces(arena *mem, const extract_graph *graph, search_budget budget) {
     uint32_t *choices = array_of_none(mem, graph->class_count);
     uint32_t count;

@@ -32,6 +32,8 @@ bool *extract_feasible(arena *mem, const extract_graph *graph);
 
 /* Sharing-aware choice and local search, in near-linear time. False if some root has no acyclic term. */
 bool extract_fast(arena *mem, const extract_graph *graph, extraction *result);
+/* Likewise, without the second start that doubles the time of a large graph. */
+bool extract_fast_once(arena *mem, const extract_graph *graph, extraction *result);
 
 typedef struct {
     uint64_t work;  /* a count, so that the answer repeats; 0 for no limit */

@@ -41,23 +41,21 @@ static void index_options(graph_index *index, const uint32_t *usable, uint32_t u
                 continue;
             last_user[child] = id;
             index->children[end++] = child;
-            index->first_user[child]++;
         }
         index->options[--index->first_option[node->eclass]] = (option){node->cost, node->eclass, id, first, end};
     }
+    index->edge_count = end;
 }
 
-static graph_index index_nodes(arena *mem, const extract_graph *graph, const uint32_t *usable, uint32_t count) {
-    graph_index index = {.mem = mem, .graph = graph, .class_count = graph->class_count};
-    index.first_option = ARENA_ARRAY(mem, uint32_t, graph->class_count + 1);
-    index.first_user = ARENA_ARRAY(mem, uint32_t, graph->class_count + 1);
-    index_options(&index, usable, count);
-    index.edge_count = sizes_to_ends(index.first_user, index.class_count);
-    index.users = SCRATCH_ARRAY(mem, uint32_t, index.edge_count);
-    for (uint32_t user = index.option_count; user--;)
-        each_child (child, &index, user)
-            index.users[--index.first_user[*child]] = user;
-    return index;
+void index_users(graph_index *index) {
+    index->first_user = ARENA_ARRAY(index->mem, uint32_t, index->class_count + 1);
+    for (uint32_t edge = 0; edge < index->edge_count; edge++)
+        index->first_user[index->children[edge]]++;
+    sizes_to_ends(index->first_user, index->class_count);
+    index->users = SCRATCH_ARRAY(index->mem, uint32_t, index->edge_count);
+    for (uint32_t user = index->option_count; user--;)
+        each_child (child, index, user)
+            index->users[--index->first_user[*child]] = user;
 }
 
 graph_index index_graph(arena *mem, const extract_graph *graph) {
@@ -66,49 +64,11 @@ graph_index index_graph(arena *mem, const extract_graph *graph) {
     for (uint32_t i = 0; i < graph->nodes.count; i++)
         if (is_usable(graph, &graph->nodes.items[i]))
             usable[count++] = i;
-    return index_nodes(mem, graph, usable, count);
-}
-
-/* For each class, the one child of all its nodes: a class that is only ever a copy of another. A class without nodes
- * has EXTRACT_NONE, and any other has itself. */
-static uint32_t *find_originals(arena *mem, const extract_graph *graph) {
-    uint32_t *originals = array_of_none(mem, graph->class_count);
-    vec_each (node, &graph->nodes) {
-        uint32_t *known = &originals[node->eclass];
-        uint32_t child = node->child_count == 1 ? graph->children.items[node->first_child] : node->eclass;
-        *known = *known == EXTRACT_NONE || *known == child ? child : node->eclass;
-    }
-    return originals;
-}
-
-static bool leads_somewhere(const extract_graph *graph, const extract_node *node, const uint32_t *originals) {
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        uint32_t child = graph->children.items[node->first_child + i];
-        if (child == node->eclass || originals[child] == node->eclass || originals[child] == EXTRACT_NONE)
-            return false;
-    }
-    return node->cost < INFINITY;
-}
-
-graph_index index_without_dead_ends(arena *mem, const extract_graph *graph) {
-    const uint32_t *originals = find_originals(mem, graph);
-    bool *wanted = ARENA_ARRAY(mem, bool, graph->class_count);
-    uint32_t *usable = SCRATCH_ARRAY(mem, uint32_t, graph->nodes.count);
-    uint32_t count = 0;
-    vec_each (root, &graph->roots)
-        wanted[*root] = true;
-    vec_each (node, &graph->nodes) {
-        if (!leads_somewhere(graph, node, originals))
-            continue;
-        usable[count++] = (uint32_t)(node - graph->nodes.items);
-        for (uint32_t i = 0; i < node->child_count; i++)
-            wanted[graph->children.items[node->first_child + i]] = true;
-    }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (wanted[graph->nodes.items[usable[i]].eclass])
-            usable[kept++] = usable[i];
-    return index_nodes(mem, graph, usable, kept);
+    graph_index index = {.mem = mem, .graph = graph, .roots = graph->roots, .class_count = graph->class_count};
+    index.first_option = ARENA_ARRAY(mem, uint32_t, graph->class_count + 1);
+    index_options(&index, usable, count);
+    index_users(&index);
+    return index;
 }
 
 /* One step of Tarjan's walk. */
@@ -172,7 +132,7 @@ void index_components(graph_index *index) {
         .open = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count),
         .path = SCRATCH_ARRAY(index->mem, visit, index->class_count),
     };
-    vec_each (root, &index->graph->roots) {
+    vec_each (root, &index->roots) {
         if (!walk.visited_at[*root])
             enter(&walk, *root);
         while (walk.depth) {
@@ -189,7 +149,7 @@ double index_needed_classes(const graph_index *index, bool *needed) {
     uint32_t *pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count);
     uint32_t *streak_end = array_of_none(index->mem, index->class_count);
     uint32_t count = 0;
-    vec_each (root, &index->graph->roots) {
+    vec_each (root, &index->roots) {
         if (!needed[*root])
             pending[count++] = *root;
         needed[*root] = true;
@@ -242,4 +202,22 @@ bool *index_feasible_classes(const graph_index *index) {
 bool *extract_feasible(arena *mem, const extract_graph *graph) {
     graph_index index = index_graph(mem, graph);
     return index_feasible_classes(&index);
+}
+
+extraction follow_choices(arena *mem, const extract_graph *graph, const uint32_t *choices) {
+    extraction result = {.choices = array_of_none(mem, graph->class_count)};
+    index_vec pending = {0};
+    vec_each (root, &graph->roots)
+        vec_push(mem, &pending, *root);
+    while (pending.count) {
+        uint32_t eclass = vec_pop(&pending);
+        if (result.choices[eclass] != EXTRACT_NONE)
+            continue;
+        result.choices[eclass] = choices[eclass];
+        const extract_node *node = &graph->nodes.items[choices[eclass]];
+        result.cost += node->cost;
+        for (uint32_t i = 0; i < node->child_count; i++)
+            vec_push(mem, &pending, graph->children.items[node->first_child + i]);
+    }
+    return result;
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     arena *mem;
-    const extract_graph *graph;
+    const extract_graph *graph; /* NULL in a trimmed graph's index */
+    index_vec roots;
     uint32_t class_count, option_count, edge_count;
     option *options;        /* by class, then in the graph's order */
     uint32_t *first_option; /* for each class, and one past the last */
@@ -46,8 +47,7 @@ static inline uint32_t *array_of_none(arena *mem, uint32_t count) {
 
 /* Fills in everything but the components. */
 graph_index index_graph(arena *mem, const extract_graph *graph);
-/* Likewise, less some nodes that no extraction can have, such as a copy of a copy of their own class. */
-graph_index index_without_dead_ends(arena *mem, const extract_graph *graph);
+void index_users(graph_index *index);
 void index_components(graph_index *index);
 
 /* `component` is the place in `reachable` at which it starts. */
@@ -57,6 +57,9 @@ static inline uint32_t index_component_size(const graph_index *index, uint32_t c
         end++;
     return end - component;
 }
+
+/* The extraction made of those of `choices`, one node for each class, that the roots reach. */
+extraction follow_choices(arena *mem, const extract_graph *graph, const uint32_t *choices);
 
 bool *index_feasible_classes(const graph_index *index);
 

@@ -12,5 +12,6 @@ library_sources += files(
   'serialize.c',
   'solution.c',
   'solver.c',
+  'trim.c',
 )
 library_deps += dependency('cbc', include_type: 'system')

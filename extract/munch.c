@@ -69,23 +69,6 @@ static void reuse_results(const muncher *self, first_choice *chosen) {
                 chosen->options[chosen->order[rank]] = each;
 }
 
-static extraction read_out(const graph_index *index, const uint32_t *options) {
-    extraction result = {.choices = array_of_none(index->mem, index->class_count)};
-    index_vec pending = {0};
-    vec_each (root, &index->graph->roots)
-        vec_push(index->mem, &pending, *root);
-    while (pending.count) {
-        uint32_t eclass = vec_pop(&pending);
-        if (result.choices[eclass] != EXTRACT_NONE)
-            continue;
-        result.choices[eclass] = index->options[options[eclass]].node;
-        result.cost += index->options[options[eclass]].cost;
-        each_child (child, index, options[eclass])
-            vec_push(index->mem, &pending, *child);
-    }
-    return result;
-}
-
 bool extract_munch(arena *mem, const extract_graph *graph, munch_guide guide, extraction *result) {
     graph_index index = index_graph(mem, graph);
     index_components(&index);
@@ -100,6 +83,8 @@ bool extract_munch(arena *mem, const extract_graph *graph, munch_guide guide, ex
         chosen.options[eclass] = largest_option(&self, eclass);
     }
     reuse_results(&self, &chosen);
-    *result = read_out(&index, chosen.options);
+    for (uint32_t rank = 0; rank < chosen.count; rank++)
+        chosen.options[chosen.order[rank]] = index.options[chosen.options[chosen.order[rank]]].node;
+    *result = follow_choices(mem, graph, chosen.options);
     return true;
 }

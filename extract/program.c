@@ -86,7 +86,7 @@ static bool exclude_components(model *self, const graph_index *graph) {
 /* Only cycles that the roots reach matter. */
 static bool exclude_cycles_in(model *self, const bool *values) {
     const graph_index *index = self->index;
-    extract_graph chosen = {index->class_count, {0}, index->graph->children, index->graph->roots};
+    extract_graph chosen = {index->class_count, {0}, index->graph->children, index->roots};
     for (uint32_t i = 0; i < index->option_count; i++)
         if (values[i])
             vec_push(index->mem, &chosen.nodes, index->graph->nodes.items[index->options[i].node]);
@@ -121,7 +121,7 @@ static model build_model(const graph_index *index, double most) {
         self.program.most[i] = cost <= most;
         self.program.costs[i] = cost <= most ? cost * self.scale : 0;
     }
-    vec_each (root, &index->graph->roots)
+    vec_each (root, &index->roots)
         self.program.least[class_column(&self, *root)] = 1;
     for (uint32_t i = 0; i < index->class_count; i++)
         add_class_rows(&self, i);

@@ -78,20 +78,58 @@ static void find_second_thoughts(solution *self, follower_list *found) {
                 found->options[found->count++] = each;
 }
 
+/* Gives what the options from `first` up to `end` have saved. */
+static double follow(solution *self, const follower_list *followers, uint32_t first, uint32_t end) {
+    checkpoint before = solution_checkpoint(self);
+    for (uint32_t i = first; i < end; i++)
+        if (is_alternative(self, followers->options[i]))
+            switch_if_cheaper(self, followers->options[i]);
+    return solution_gain(self, before);
+}
+
+/* A class that the leader has brought in, and the end of its run of followers. */
+typedef struct {
+    uint32_t eclass, end;
+    double price;
+} offer;
+
+/* Many leaders bring in the same class. Only one that loses less than its followers were seen to save offers it again.
+ */
+static uint32_t make_offers(solution *self, uint32_t leader, double loss, follower_list *followers, offer *offers) {
+    double hope = 0;
+    vec_each (revived, &self->revived)
+        if (self->classes[*revived].marginal > 0)
+            hope += self->classes[*revived].worth;
+    if (hope <= loss)
+        return 0;
+    uint32_t count = 0;
+    vec_each (revived, &self->revived) {
+        const class_state *state = &self->classes[*revived];
+        if (state->marginal == 0 || state->worth == 0)
+            continue;
+        find_followers(self, *revived, leader, followers);
+        offers[count++] = (offer){*revived, followers->count, state->marginal};
+    }
+    return count;
+}
+
 /* Lets other classes make use of what the switch to `id` brought in. */
-static bool gains_with_followers(solution *self, uint32_t id) {
+static bool gains_with_followers(solution *self, uint32_t id, double loss) {
     uint32_t leader = self->index->options[id].eclass;
     follower_list followers;
     followers.count = 0;
     find_reversals(self, leader, &followers);
     find_second_thoughts(self, &followers);
-    vec_each (revived, &self->revived)
-        find_followers(self, *revived, leader, &followers);
-    if (!followers.count || solution_has_cycle(self, id))
+    uint32_t first = followers.count;
+    offer offers[MOST_REVIVED];
+    uint32_t count = make_offers(self, leader, loss, &followers, offers);
+    if (followers.count && solution_has_cycle(self, id))
         return false;
-    for (uint32_t i = 0; i < followers.count; i++)
-        if (is_alternative(self, followers.options[i]))
-            switch_if_cheaper(self, followers.options[i]);
+    follow(self, &followers, 0, first);
+    for (const offer *each = offers; each < offers + count; first = each++->end) {
+        double leaders_share = each->price > loss ? each->price - loss : 0;
+        self->classes[each->eclass].worth = leaders_share + follow(self, &followers, first, each->end);
+    }
     return solution_gain(self, self->committed) > 0;
 }
 
@@ -111,7 +149,7 @@ static bool try_option(solution *self, uint32_t id) {
     double gain = solution_gain(self, self->committed);
     if (gain > 0 || (gain == 0 && is_earlier))
         return conclude(self, !solution_has_cycle(self, id));
-    return conclude(self, gains_with_followers(self, id));
+    return conclude(self, gains_with_followers(self, id, -gain));
 }
 
 /* Moves a live class to its best option that does without `avoided` and the banned class, even at a loss. */
@@ -139,12 +177,17 @@ static bool is_chosen(const solution *self, uint32_t id) {
     return state->references && state->option == id;
 }
 
-/* A user that cannot do without the class must be given up in turn. */
-static bool move_users_away(solution *self, uint32_t eclass, uint32_t escapes) {
+/* A user that cannot do without the class must be given up in turn. False once the moves have lost more than is at stake. */
+static bool move_users_away(solution *self, uint32_t eclass, uint32_t escapes, double at_stake) {
     each_user (user, self->index, eclass) {
         uint32_t parent = self->index->options[*user].eclass;
-        if (is_chosen(self, *user) && !switch_away(self, parent, eclass) &&
-            !(escapes && move_users_away(self, parent, escapes - 1) && !self->classes[parent].references))
+        if (!is_chosen(self, *user))
+            continue;
+        if (-solution_gain(self, self->committed) >= at_stake)
+            return false;
+        if (!switch_away(self, parent, eclass) &&
+            !(escapes && move_users_away(self, parent, escapes - 1, at_stake + solution_private_cost(self, parent)) &&
+              !self->classes[parent].references))
             return false;
     }
     return true;
@@ -153,7 +196,7 @@ static bool move_users_away(solution *self, uint32_t eclass, uint32_t escapes) {
 /* Folds a shared class into all of its users: nothing is gained until the last one lets go. */
 static bool try_without(solution *self, uint32_t eclass) {
     self->banned = eclass;
-    bool possible = move_users_away(self, eclass, MOST_ESCAPES);
+    bool possible = move_users_away(self, eclass, MOST_ESCAPES, solution_private_cost(self, eclass));
     self->banned = EXTRACT_NONE;
     return conclude(self, possible && solution_gain(self, self->committed) > 0);
 }
@@ -177,7 +220,7 @@ void solution_improve(solution *self, const bool *needed, uint64_t work) {
         double cost = self->index->option_count >= HUGE_GRAPH ? solution_cost(self) : 0;
         for (uint32_t rank = self->start.count; rank-- && self->work < limit;) {
             uint32_t eclass = self->start.order[rank];
-            if (self->classes[eclass].references)
+            if (self->classes[eclass].references && self->classes[eclass].nearness)
                 gained |= improve_class(self, eclass, needed[eclass], limit);
         }
         if (cost > 0 && solution_cost(self) > cost * (1 - LEAST_PROGRESS))

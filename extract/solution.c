@@ -3,7 +3,10 @@
 #include <math.h>
 
 /* These keep a switch short, however large the graph. */
-enum { MOST_REVIVED = 32, MOST_LEAVING = 8, MOST_RELEASED_WITHOUT_GAIN = 64, MOST_CYCLE_STEPS = 4096 };
+enum { MOST_LEAVING = 8, MOST_RELEASED_WITHOUT_GAIN = 64, MOST_CYCLE_STEPS = 4096 };
+
+/* A change may give a class a better move from this many levels below. */
+enum { REACH = 4 };
 
 static void set_levels(const solution *self) {
     for (uint32_t rank = 0; rank < self->start.count; rank++) {
@@ -24,8 +27,8 @@ solution solution_new(const graph_index *index, first_choice start) {
         .pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count + 1),
     };
     for (uint32_t i = 0; i < index->class_count; i++)
-        self.classes[i] = (class_state){.marginal = INFINITY, .option = start.options[i], .rank = EXTRACT_NONE};
-    vec_each (root, &index->graph->roots)
+        self.classes[i] = (class_state){.marginal = INFINITY, .option = start.options[i], .rank = EXTRACT_NONE, .changed = true};
+    vec_each (root, &index->roots)
         self.classes[*root].references = 1;
     for (uint32_t rank = start.count; rank--;) {
         class_state *state = &self.classes[start.order[rank]];
@@ -35,7 +38,6 @@ solution solution_new(const graph_index *index, first_choice start) {
                 self.classes[*child].references++;
     }
     set_levels(&self);
-    solution_commit(&self);
     return self;
 }
 
@@ -47,11 +49,25 @@ double solution_cost(const solution *self) {
     return cost;
 }
 
+static uint8_t nearness_to_changes(const solution *self, uint32_t eclass) {
+    if (self->classes[eclass].changed)
+        return REACH;
+    uint8_t nearest = 1;
+    const graph_index *index = self->index;
+    each_option (each, index, eclass)
+        each_child (child, index, each)
+            nearest = self->classes[*child].nearness > nearest ? self->classes[*child].nearness : nearest;
+    return nearest - 1;
+}
+
 void solution_estimate(solution *self) {
     const graph_index *index = self->index;
     for (uint32_t rank = 0; rank < self->start.count; rank++) {
         uint32_t eclass = self->start.order[rank];
         class_state *state = &self->classes[eclass];
+        state->nearness = nearness_to_changes(self, eclass);
+        state->changed = false;
+        state->worth = INFINITY;
         if (state->references) {
             state->marginal = index->options[state->option].cost;
             continue;
@@ -88,6 +104,36 @@ void solution_roll_back(solution *self, checkpoint point) {
     self->removed = point.removed;
 }
 
+/* One user more or less changes nothing for a class that has several others. */
+void solution_commit(solution *self) {
+    vec_each (saved, &self->journal) {
+        class_state *state = &self->classes[saved->eclass];
+        state->changed |= state->option != saved->option || !saved->references || state->references <= 2;
+    }
+    self->journal.count = self->revived.count = 0;
+    self->added = self->removed = 0;
+    self->committed = solution_checkpoint(self);
+}
+
+/* Lists the option `id`, and those of the classes that only it uses. Gives their number. */
+static uint32_t find_private_options(const solution *self, uint32_t id, uint32_t found[MOST_LEAVING]) {
+    uint32_t count = 0;
+    found[count++] = id;
+    for (uint32_t i = 0; i < count; i++)
+        each_child (child, self->index, found[i])
+            if (self->classes[*child].references == 1 && count < MOST_LEAVING)
+                found[count++] = self->classes[*child].option;
+    return count;
+}
+
+double solution_private_cost(const solution *self, uint32_t eclass) {
+    uint32_t found[MOST_LEAVING];
+    double cost = 0;
+    for (uint32_t count = find_private_options(self, self->classes[eclass].option, found); count--;)
+        cost += self->index->options[found[count]].cost;
+    return cost;
+}
+
 typedef struct {
     uint32_t switched; /* the class */
     bool climbed;      /* whether a revived class has taken a revived child of higher rank in its component */
@@ -96,12 +142,8 @@ typedef struct {
 /* What only the replaced option uses is still live, but not free: using it would keep it from being released. */
 static void price_leaving_classes(solution *self) {
     const graph_index *index = self->index;
-    uint32_t leaving[MOST_LEAVING] = {self->replaced}; /* options */
-    uint32_t count = 1;
-    for (uint32_t i = 0; i < count; i++)
-        each_child (child, index, leaving[i])
-            if (self->classes[*child].references == 1 && count < MOST_LEAVING)
-                leaving[count++] = self->classes[*child].option;
+    uint32_t leaving[MOST_LEAVING];
+    uint32_t count = find_private_options(self, self->replaced, leaving);
     while (--count) {
         class_state *state = &self->classes[index->options[leaving[count]].eclass];
         state->leaving_in = self->switch_count;

@@ -2,8 +2,12 @@
 #pragma once
 #include "extract/first_choice.h"
 
+/* The most classes that one switch brings in. */
+enum { MOST_REVIVED = 32 };
+
 typedef struct {
     double marginal;     /* an estimate of what bringing the class in would add */
+    double worth;        /* what its users would save if it were live; infinite until that is tried */
     uint32_t option;     /* means something only while the class is live */
     uint32_t references; /* from roots and live classes; the class is live if it has any */
     uint32_t rank;       /* its place in the first choice's order */
@@ -11,6 +15,8 @@ typedef struct {
     uint32_t revived_in; /* the switch that last brought it in */
     uint32_t leaving_in; /* the switch that last expected to release it */
     uint32_t seen_in;    /* the switch whose test for cycles last met it */
+    uint8_t nearness;    /* to what changed before the last estimate; 0 if that is too far to matter */
+    bool changed;        /* since the last estimate */
 } class_state;
 
 typedef struct {
@@ -53,15 +59,12 @@ bool solution_switch(solution *self, uint32_t id);
  * that is kept needs this test, which also brings the levels up to date. */
 bool solution_has_cycle(solution *self, uint32_t id);
 void solution_roll_back(solution *self, checkpoint point);
+void solution_commit(solution *self);
+/* The cost of a live class and of the first few that only it uses. */
+double solution_private_cost(const solution *self, uint32_t eclass);
 
 static inline checkpoint solution_checkpoint(const solution *self) {
     return (checkpoint){self->journal.count, self->revived.count, self->added, self->removed};
-}
-
-static inline void solution_commit(solution *self) {
-    self->journal.count = self->revived.count = 0;
-    self->added = self->removed = 0;
-    self->committed = solution_checkpoint(self);
 }
 
 /* What the changes since `point` have saved. */

@@ -28,7 +28,7 @@ static void end_phase(block_selection *block, select_phase phase) {
 static bool extract(block_selection *block) {
     bool found = block->function->greedy ? greedy_cover(block)
                  : block->function->job->selector->options.level < 3
-                     ? extract_fast(block->mem, &block->costed, &block->chosen)
+                     ? extract_fast_once(block->mem, &block->costed, &block->chosen)
                      : extract_exact(block->mem, &block->costed, (extract_limits){.work = EXACT_WORK}, &block->chosen);
     end_phase(block, PHASE_EXTRACT);
     return found;

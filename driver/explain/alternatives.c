@@ -23,7 +23,7 @@ static bool extract_with(const block_view *view, arena *mem, uint32_t forced, ex
             graph.nodes.items[*other].cost = INFINITY;
     graph.roots.capacity = graph.roots.count;
     vec_push(mem, &graph.roots, goal_index);
-    return extract_fast(mem, &graph, result);
+    return extract_fast_once(mem, &graph, result);
 }
 
 /* The other instructions that this extraction has and the chosen one does not. */
