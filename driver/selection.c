@@ -119,6 +119,7 @@ typedef struct {
     shared_work *shared;
     pthread_t thread;
     bool reports_progress;
+    arena *block_mem;
     select_stats stats;
     rewrite_log log;
 } worker;
@@ -137,6 +138,7 @@ static void select_one(worker *self, arena *scratch, uint32_t index) {
     select_job job;
     const machine_function *function = NULL;
     if (selection_job(scratch, shared->plan, index, &job, &why_not)) {
+        job.block_mem = self->block_mem;
         job.log = &self->log;
         job.stats = &self->stats;
         job.observer = options->observer;
@@ -163,13 +165,15 @@ static void *work(void *argument) {
     worker *self = argument;
     shared_work *shared = self->shared;
     uint32_t count = shared->plan->module->functions.count;
-    arena *scratch = arena_new();
+    arena *scratch = arena_new_large();
+    self->block_mem = arena_new_large();
     for (uint32_t index = 0; (index = atomic_fetch_add(&shared->next, 1)) < count;) {
         if (self->reports_progress)
             shared->options->progress(shared->options->context, index, count);
         select_one(self, scratch, index);
         arena_reset(scratch);
     }
+    arena_free(self->block_mem);
     arena_free(scratch);
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "rules/expr.h"
 
 #include "ir/eval.h"
+#include "rules/flat.h"
 
 #define LARGEST ((int128)(~(uint128)0 >> 1))
 
@@ -64,7 +65,7 @@ static int128 of_type(expr_builtin builtin, ir_type type, int128 other) {
 }
 
 /* `b` is 0 for a function of one operand. Arithmetic is unsigned so that it wraps. */
-static inline int128 apply(expr_builtin builtin, int128 a, int128 b) {
+__attribute__((always_inline)) static inline int128 apply(expr_builtin builtin, int128 a, int128 b) {
     switch (builtin) {
     case BUILTIN_ADD: return (int128)((uint128)a + (uint128)b);
     case BUILTIN_SUB: return (int128)((uint128)a - (uint128)b);
@@ -126,7 +127,7 @@ static int128 bits_fact(expr_builtin builtin, const ir_facts *facts, ir_type typ
     }
 }
 
-static int128 fact(expr_builtin builtin, const ir_facts *facts, ir_type type) {
+static inline int128 fact(expr_builtin builtin, const ir_facts *facts, ir_type type) {
     switch (builtin) {
     case BUILTIN_SIGN_BITS: return facts->sign_bits;
     case BUILTIN_LEADING_ZEROS: return facts->leading_zeros;
@@ -138,7 +139,7 @@ static int128 fact(expr_builtin builtin, const ir_facts *facts, ir_type type) {
     }
 }
 
-static int128 property(expr_builtin builtin, const rule_binding *of) {
+static inline int128 property(expr_builtin builtin, const rule_binding *of) {
     switch (builtin) {
     case BUILTIN_TYPE: return of->type;
     case BUILTIN_SIGNED: return ir_sign_extend((uint128)of->number, ir_bits(of->type));
@@ -231,4 +232,27 @@ const rule_step *steps_take(const step_vec *steps, const rule_env *env) {
 
 const rule_step *rule_take_steps(const rule *entry, const rule_env *env) {
     return steps_take(&entry->steps, env);
+}
+
+bool flat_steps_pass(const flat_steps *steps, const rule_env *env) {
+    int128 slots[FLAT_SLOTS];
+    int128 value = 0;
+    for (const flat_operation *at = &vec_last(steps);; at = &steps->items[at->next[value != 0]]) {
+        switch ((flat_kind)at->kind) {
+        case FLAT_FAIL: return false;
+        case FLAT_PASS: return true;
+        case FLAT_SAVE: slots[at->index] = value; break;
+        case FLAT_BIND: env->bindings[at->index].number = value; break;
+        case FLAT_NUMBER: value = at->number; break;
+        case FLAT_SAVED: value = slots[at->index]; break;
+        case FLAT_VARIABLE: value = env->bindings[at->index].number; break;
+        case FLAT_TYPE: value = env->bindings[at->index].type; break;
+        case FLAT_PROPERTY: value = property(at->builtin, &env->bindings[at->index]); break;
+        case FLAT_FEATURE: value = env->features >> at->index & 1; break;
+        case FLAT_BEFORE_NUMBER: value = apply(at->builtin, value, at->number); break;
+        case FLAT_AFTER_NUMBER: value = apply(at->builtin, at->number, value); break;
+        case FLAT_AFTER_SAVED: value = apply(at->builtin, slots[at->index], value); break;
+        case FLAT_TREE: value = evaluate(at->tree, env, slots + at->index); break;
+        }
+    }
 }

@@ -11,7 +11,7 @@ typedef struct {
 static void try_form(void *context, const ematch_shape *shape, const eclass *registers) {
     const form_search *search = context;
     const rule_query *query = shape->owner;
-    const step_vec *steps = screen_match(search->infos, shape, registers, search->env.features);
+    const flat_steps *steps = screen_match(search->infos, shape, registers, search->env.features);
     if (!steps)
         return;
     const rule *form = query->entry;
@@ -19,7 +19,7 @@ static void try_form(void *context, const ematch_shape *shape, const eclass *reg
         for (uint32_t variable = 0; variable < form->variables.count; variable++)
             search->env.bindings[variable] = (rule_binding){.value = ENODE_NONE};
     bind_match(search->infos, shape, registers, search->env.bindings);
-    if (!steps_take(steps, &search->env))
+    if (flat_steps_pass(steps, &search->env))
         search->visit(search->context, form, query->output, &search->env);
 }
 

@@ -2,6 +2,7 @@ library_sources += files(
   'build.c',
   'cost.c',
   'expr.c',
+  'flat.c',
   'fold.c',
   'forms.c',
   'graph.c',

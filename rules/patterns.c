@@ -101,13 +101,15 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     *owner = (rule_query){.entry = entry, .needs = entry->needs, .forbids = entry->forbids, .output = output};
     owner->root = query->patterns[0]->variable;
     owner->ages = !entry->finite && makes_classes(entry);
-    owner->steps = steps;
     step_vec simplified = steps_simplify(mem, rule_patterns->scratch, steps);
-    owner->screen = screen_steps(mem, rule_patterns->scratch, &simplified);
+    type_screen screen = screen_steps(mem, rule_patterns->scratch, &simplified);
+    owner->tests = screen.tests;
+    owner->screened = steps_flatten(mem, &screen.remaining);
+    owner->unscreened = screen.tests.count ? steps_flatten(mem, &simplified) : owner->screened;
     uint64_t bound = 0;
     for (uint32_t index = 0; index < query->count; index++)
         bound |= epattern_variables(query->patterns[index]);
-    vec_each (test, &owner->screen.tests)
+    vec_each (test, &owner->tests)
         test->variable = (uint16_t)__builtin_popcountll(bound & (((uint64_t)1 << test->variable) - 1));
     query->owner = owner;
 }

@@ -1,6 +1,7 @@
 /* A rule set's patterns as e-graph queries, and their matches as bindings. */
 #pragma once
 #include "egraph/pattern.h"
+#include "rules/flat.h"
 #include "rules/rewrite.h"
 #include "rules/screen.h"
 
@@ -11,8 +12,9 @@ typedef struct {
     uint32_t output; /* of a form */
     uint16_t root;   /* the variable of the class that is rewritten or given */
     bool ages;       /* it is not `finite`, and a result has an operator below its root that does not fold */
-    const step_vec *steps;
-    type_screen screen; /* its variables are replaced by the indices of their slots */
+    screen_test_vec tests; /* their variables are replaced by the indices of their slots */
+    flat_steps screened;   /* the steps that remain, if those variables have common types */
+    flat_steps unscreened;
 } rule_query;
 
 struct rule_matchers {
@@ -21,19 +23,19 @@ struct rule_matchers {
 };
 
 /* The steps that a match has yet to take, or NULL if features or types already rule it out. */
-static inline const step_vec *screen_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
+static inline const flat_steps *screen_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
                                            feature_set features) {
     const rule_query *query = shape->owner;
     if ((query->needs & ~features) | (query->forbids & features))
         return NULL;
-    const step_vec *steps = &query->screen.remaining;
-    for (uint32_t index = 0; index < query->screen.tests.count; index++) {
-        const screen_test *test = &query->screen.tests.items[index];
+    const flat_steps *steps = &query->screened;
+    for (uint32_t index = 0; index < query->tests.count; index++) {
+        const screen_test *test = &query->tests.items[index];
         uint8_t bit = infos[registers[shape->slots[test->variable].index]].type_bit;
         if (!(test->passing >> bit & 1))
             return NULL;
         if (bit == UNCOMMON_TYPE)
-            steps = query->steps;
+            steps = &query->unscreened;
     }
     return steps;
 }

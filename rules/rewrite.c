@@ -20,7 +20,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
     const value_info *infos = egraph_data(run->classes);
-    const step_vec *steps = screen_match(infos, shape, registers, run->env.features);
+    const flat_steps *steps = screen_match(infos, shape, registers, run->env.features);
     if (!steps)
         return false;
     run->generation = latest_generation(infos, shape, registers);
@@ -33,7 +33,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
         if (run->env.bindings[query->root].is_constant && entry->patterns.items[0]->kind != TERM_CONSTANT)
             return false;
     }
-    return steps_take(steps, &run->env) == NULL;
+    return flat_steps_pass(steps, &run->env);
 }
 
 /* Earlier matches may have merged the classes or improved their facts since this one was accepted. */

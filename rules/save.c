@@ -156,14 +156,19 @@ static const rule_set *save_set(saver *self, rule_set set) {
     return image_add(self->saved, &set, sizeof set);
 }
 
+static flat_operation save_operation(saver *self, flat_operation operation) {
+    if (operation.kind == FLAT_TREE)
+        operation.tree = save_expr(self, operation.tree);
+    return operation;
+}
+
 static const void *save_query(void *context, const void *owner) {
     saver *self = context;
     rule_query query = *(const rule_query *)owner;
-    step_vec steps = save_steps(self, *query.steps);
     query.entry = self->rules[query.entry->index];
-    query.steps = image_add(self->saved, &steps, sizeof steps);
-    query.screen.remaining = save_steps(self, query.screen.remaining);
-    IMAGE_FLAT_VEC(self->saved, query.screen.tests);
+    IMAGE_VEC(self->saved, query.screened, save_operation, self);
+    IMAGE_VEC(self->saved, query.unscreened, save_operation, self);
+    IMAGE_FLAT_VEC(self->saved, query.tests);
     return image_add(self->saved, &query, sizeof query);
 }
 

@@ -13,8 +13,10 @@ typedef struct {
     uint32_t passing; /* the types that may get through the steps; always includes UNCOMMON_TYPE */
 } screen_test;
 
+typedef VEC(screen_test) screen_test_vec;
+
 typedef struct {
-    VEC(screen_test) tests;
+    screen_test_vec tests;
     step_vec remaining; /* the steps still to take, if the tested variables pass and have common types */
 } type_screen;
 

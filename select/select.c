@@ -185,7 +185,8 @@ static void retire_uses(const block_selection *block) {
 
 static bool select_blocks(function_selection *function, diag *why_not) {
     const root_vec *fed = make_phis(function);
-    arena *scratch = arena_new();
+    arena *own = function->job->block_mem ? NULL : arena_new();
+    arena *scratch = own ? own : function->job->block_mem;
     bool ok = true;
     for (uint32_t index = function->ir->blocks.count; ok && index-- > 0; arena_reset(scratch)) {
         block_selection block = {scratch, function, index, .ir = &function->ir->blocks.items[index]};
@@ -193,7 +194,7 @@ static bool select_blocks(function_selection *function, diag *why_not) {
         ok = select_block(&block, why_not);
         retire_uses(&block);
     }
-    arena_free(scratch);
+    arena_free(own);
     return ok;
 }
 

@@ -55,6 +55,7 @@ typedef struct {
     rewrite_log *log;
     select_stats *stats;
     const select_observer *observer; /* or NULL */
+    arena *block_mem;                /* reset after each block; NULL for one of the function's own */
 } select_job;
 
 /* NULL, with the construct named in `why_not`, if the function must be left to LLVM. */

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { FIRST_CHUNK = 32 * 1024, LARGEST_CHUNK = 4 * 1024 * 1024 };
+enum { FIRST_CHUNK = 32 * 1024, HUGE_PAGE = 2 * 1024 * 1024, LARGEST_CHUNK = 2 * HUGE_PAGE };
 
 typedef struct chunk {
     struct chunk *older;
@@ -27,9 +28,18 @@ static void *checked(void *allocation) {
     return allocation;
 }
 
+/* Faults on small pages can take a sixth of selection's time. */
+static void *allocate_huge_pages(size_t size) {
+    size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
+    void *pages = checked(aligned_alloc(HUGE_PAGE, size));
+    madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+}
+
+/* `size` includes the header. */
 static char *add_chunk(arena *mem, size_t size) {
-    chunk *added = checked(malloc(sizeof *added + size));
-    *added = (chunk){.older = mem->chunks, .size = size};
+    chunk *added = size < HUGE_PAGE ? checked(malloc(size)) : allocate_huge_pages(size);
+    *added = (chunk){.older = mem->chunks, .size = size - sizeof *added};
     mem->chunks = added;
     return added->bytes;
 }
@@ -37,6 +47,12 @@ static char *add_chunk(arena *mem, size_t size) {
 arena *arena_new(void) {
     arena *mem = checked(malloc(sizeof *mem));
     *mem = (arena){.next_size = FIRST_CHUNK};
+    return mem;
+}
+
+arena *arena_new_large(void) {
+    arena *mem = arena_new();
+    mem->next_size = HUGE_PAGE;
     return mem;
 }
 
@@ -69,14 +85,14 @@ void arena_reset(arena *mem) {
 
 void *arena_alloc_raw(arena *mem, size_t size) {
 #ifdef EQSEL_SANITIZE
-    return add_chunk(mem, size); /* so that the sanitizer sees each object's bounds */
+    return add_chunk(mem, sizeof(chunk) + size); /* so that the sanitizer sees each object's bounds */
 #else
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size >= mem->left) {
         if (size > mem->next_size / 2)
-            return add_chunk(mem, size);
+            return add_chunk(mem, sizeof(chunk) + size);
         mem->next = add_chunk(mem, mem->next_size);
-        mem->left = mem->next_size;
+        mem->left = mem->chunks->size;
         if (mem->next_size < LARGEST_CHUNK)
             mem->next_size *= 2;
     }

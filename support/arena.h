@@ -5,6 +5,8 @@
 typedef struct arena arena;
 
 arena *arena_new(void);
+/* For one that will hold megabytes, or be reset and filled many times. */
+arena *arena_new_large(void);
 void arena_free(arena *mem);
 /* Frees every allocation, but keeps the largest chunk for the next ones. */
 void arena_reset(arena *mem);

@@ -1,0 +1,42 @@
+/* A list of steps as a flat program, which matching runs far more often than anything else evaluates an expression. */
+#pragma once
+#include "rules/expr.h"
+
+enum { FLAT_SLOTS = 64 };
+
+/* Each sets the accumulator, but for the first four. */
+typedef enum {
+    FLAT_FAIL,
+    FLAT_PASS,
+    FLAT_SAVE,          /* it in slot `index` */
+    FLAT_BIND,          /* variable `index` to it */
+    FLAT_NUMBER,        /* `number` */
+    FLAT_SAVED,         /* slot `index` */
+    FLAT_VARIABLE,      /* the number of variable `index` */
+    FLAT_TYPE,          /* its type */
+    FLAT_PROPERTY,      /* its property `builtin` */
+    FLAT_FEATURE,       /* feature `index` */
+    FLAT_BEFORE_NUMBER, /* `builtin` of the accumulator and `number` */
+    FLAT_AFTER_NUMBER,  /* `builtin` of `number` and the accumulator */
+    FLAT_AFTER_SAVED,   /* `builtin` of slot `index` and the accumulator */
+    FLAT_TREE,          /* `tree`, whose parameters are the slots from `index` on */
+} flat_kind;
+
+typedef struct {
+    uint8_t kind; /* a flat_kind */
+    uint8_t builtin;
+    uint16_t index;
+    uint32_t next[2]; /* by whether the accumulator is then other than 0 */
+    uint32_t unused;  /* so that there is no padding to save */
+    union {
+        int128 number;
+        const expr *tree;
+    };
+} flat_operation;
+
+/* It starts at the last operation. */
+typedef VEC(flat_operation) flat_steps;
+
+flat_steps steps_flatten(arena *mem, const step_vec *steps);
+/* Binds the numbers as steps_take does. True if every condition holds. */
+bool flat_steps_pass(const flat_steps *steps, const rule_env *env);
