@@ -356,6 +356,10 @@ void egraph_mark(egraph *graph, eclass id, uint8_t marks) {
     graph->classes[find_leader(graph, id)].marks |= marks;
 }
 
+void egraph_set_group(egraph *graph, eclass id, uint8_t group) {
+    graph->classes[id].group = group;
+}
+
 void egraph_prune(egraph *graph, eclass id) {
     class_record *pruned = &graph->classes[find_leader(graph, id)];
     pruned->operators = 0;

@@ -60,6 +60,9 @@ void egraph_improve(egraph *graph, eclass id);
  * is new or has just improved. */
 void egraph_mark(egraph *graph, eclass id, uint8_t marks);
 
+/* Puts a new class in one of 32 groups, which lets a search pass over the queries that exclude it. The default is 0. */
+void egraph_set_group(egraph *graph, eclass id, uint8_t group);
+
 /* Hides a class's nodes from patterns and from egraph_next_node, except its leaves and protected nodes. */
 void egraph_prune(egraph *graph, eclass id);
 /* Shows the node again if it is hidden, and exempts it from pruning. */

@@ -10,6 +10,14 @@ enum { HUGE_GRAPH = 32768, HUGE_GRAPH_SHARE = 16 };
 /* `fresh` says that the match so far has a node that changed after search->since. */
 static void walk(trie_search *search, const trie_state *state, bool fresh);
 
+static inline bool is_open(const trie_search *search, const trie_state *state) {
+    return state->groups & search->group && (state->required || !search->required_only);
+}
+
+static inline uint32_t group_bit(const egraph *graph, eclass id) {
+    return 1U << graph->classes[id].group;
+}
+
 static inline void swap_first_two(eclass *operands) {
     eclass first = operands[0];
     operands[0] = operands[1];
@@ -53,7 +61,7 @@ static void scan_class(trie_search *search, const trie_scan *scan, uint32_t firs
     while (id != ENODE_NONE) {
         enode_id following = next_run(graph, id);
         const trie_state *state = edge_for(scan, &graph->nodes[id].key);
-        for (uint32_t tried = 0; state && id != following; tried++) {
+        for (uint32_t tried = 0; state && is_open(search, state) && id != following; tried++) {
             if (tried >= (search->effort_left ? search->set->breadth : NARROW_BREADTH))
                 break;
             search->effort_left -= search->effort_left > 0;
@@ -102,19 +110,19 @@ static inline bool passes(const trie_search *search, const trie_step *step) {
 }
 
 static void walk(trie_search *search, const trie_state *state, bool fresh) {
-    if (search->required_only && !state->required)
-        return;
     for (uint32_t index = 0; fresh && index < state->matches.count; index++) {
         const ematch_shape *shape = &state->matches.items[index];
-        if (shape->required || !search->required_only)
+        if (shape->groups & search->group && (shape->required || !search->required_only))
             search->visit(search->context, shape, search->registers);
     }
     for (uint32_t index = 0; index < state->steps.count; index++) {
         const trie_step *step = &state->steps.items[index];
-        if (step->kind == STEP_CLIMB)
-            climb(search, step, state->used, fresh);
-        else if (passes(search, step))
+        if (step->kind == STEP_CLIMB) {
+            if (is_open(search, step->next))
+                climb(search, step, state->used, fresh);
+        } else if (passes(search, step) && is_open(search, step->next)) {
             walk(search, step->next, fresh);
+        }
     }
     for (uint32_t index = 0; index < state->scans.count; index++) {
         const trie_scan *scan = &state->scans.items[index];
@@ -133,24 +141,40 @@ void search_start(trie_search *search, const egraph *graph, const pattern_set *s
     search->since = 0;
 }
 
+static const trie_state *start_for(const pattern_set *set, const enode *key) {
+    const trie_operator *entry = key->op < set->operators.count ? &set->operators.items[key->op] : NULL;
+    return entry && entry->arity == key->arity ? entry->start : NULL;
+}
+
 void search_from_node(trie_search *search, enode_id root, uint32_t since) {
     const node_record *node = &search->graph->nodes[root];
-    if (node->key.op >= search->set->operators.count)
-        return;
-    const trie_operator *entry = &search->set->operators.items[node->key.op];
-    if (!entry->start || entry->arity != node->key.arity)
+    const trie_state *start = start_for(search->set, &node->key);
+    search->group = group_bit(search->graph, root);
+    if (!start || !is_open(search, start))
         return;
     search->since = since;
     search->effort_left = (uint64_t)FULL_PASSES * search->set->breadth;
     search->registers[0] = find_leader(search->graph, root);
     if (!is_skipped(search, &node->key, search->registers[0]))
-        enter(search, node, 1, entry->start, false);
+        enter(search, node, 1, start, false);
 }
 
 void search_from_class(trie_search *search, eclass root) {
     search->registers[0] = root;
     search->effort_left = (uint64_t)FULL_PASSES * search->set->breadth;
-    walk(search, &search->set->bare, true);
+    search->group = group_bit(search->graph, root);
+    if (is_open(search, &search->set->bare))
+        walk(search, &search->set->bare, true);
+}
+
+bool ematch_is_possible(const egraph *graph, const pattern_set *set, eclass root) {
+    root = find_leader(graph, root);
+    for (enode_id node = graph->classes[root].first_node; node != ENODE_NONE; node = next_run(graph, node)) {
+        const trie_state *start = start_for(set, &graph->nodes[node].key);
+        if (start && start->groups & group_bit(graph, root))
+            return true;
+    }
+    return false;
 }
 
 void ematch_class(const egraph *graph, const pattern_set *set, eclass root, ematch_visitor *visit, void *context) {

@@ -24,6 +24,7 @@ uint64_t epattern_variables(const epattern *pattern);
 /* Patterns that must all match. The first is the root; the others are reached through the variables that they share. */
 typedef struct {
     const epattern *patterns[EPATTERN_MAX_JOINED];
+    uint32_t excluded_groups[EPATTERN_MAX_JOINED]; /* a bit for each in which the pattern's root is of no interest */
     uint32_t count;
     const void *owner; /* the caller's own, handed back with each match */
     bool required;     /* saturation applies it whatever the budget */
@@ -37,6 +38,7 @@ typedef struct {
  * is the root of the pattern that the search began with. */
 typedef struct ematch_shape {
     const void *owner;
+    uint32_t groups; /* of register 0 */
     bool required;
     uint16_t slot_count, register_count;
     const ematch_slot *slots; /* in the order of their variables */
@@ -58,5 +60,7 @@ bool pattern_set_add_incremental(pattern_set *set, const equery *query);
 
 typedef void ematch_visitor(void *context, const ematch_shape *shape, const eclass *registers);
 
+/* False if no pattern with an operator at its root can match the class. */
+bool ematch_is_possible(const egraph *graph, const pattern_set *set, eclass root);
 /* Visits the matches whose root is this class. The graph must be rebuilt, and must not change meanwhile. */
 void ematch_class(const egraph *graph, const pattern_set *set, eclass root, ematch_visitor *visit, void *context);

@@ -33,7 +33,7 @@ typedef struct {
     enode_id first_node;
     use_id first_use;
     uint32_t weight; /* nodes and uses; the lighter class of a merge is the one that moves */
-    uint8_t marks;
+    uint8_t marks, group;
     bool changed; /* in egraph.changed_classes */
 } class_record;
 

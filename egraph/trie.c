@@ -9,6 +9,7 @@ typedef struct {
     pattern_set *set;
     trie_state *state; /* the end of the path so far */
     bool required;
+    uint32_t groups;
     uint16_t registers[EPATTERN_MAX_VARIABLES];
     const epattern *entered[EPATTERN_MAX_VARIABLES];
 } compiler;
@@ -36,6 +37,7 @@ static void advance(compiler *c, trie_state **link, uint32_t new_registers) {
     }
     c->state = *link;
     c->state->required |= c->required;
+    c->state->groups |= c->groups;
 }
 
 static trie_state **step_link(compiler *c, trie_step wanted) {
@@ -171,11 +173,12 @@ static void add_match(compiler *c, const equery *query) {
             slots[count++] = (ematch_slot){(uint16_t)variable, c->registers[variable]};
     const ematch_slot *kept = arena_copy(c->set->mem, slots, count * sizeof *slots);
     vec_push(c->set->mem, &c->state->matches,
-             (ematch_shape){query->owner, query->required, count, c->state->used, kept});
+             (ematch_shape){query->owner, c->groups, query->required, count, c->state->used, kept});
 }
 
 static void compile_from(pattern_set *set, const equery *query, uint32_t first) {
-    compiler c = {.set = set, .state = &set->bare, .required = query->required};
+    compiler c = {
+        .set = set, .state = &set->bare, .required = query->required, .groups = ~query->excluded_groups[first]};
     memset(c.registers, 0xff, sizeof c.registers);
     const epattern *root = query->patterns[first];
     if (root->is_operator) {
@@ -184,6 +187,7 @@ static void compile_from(pattern_set *set, const equery *query, uint32_t first) 
         advance(&c, &entry->start, operand_registers(root));
     }
     c.state->required |= query->required;
+    c.state->groups |= c.groups;
     bind(&c, root, 0);
     if (root->is_operator)
         match_operands(&c, root, ENODE_MAX_ARITY);

@@ -41,8 +41,9 @@ typedef struct {
 } trie_scan;
 
 struct trie_state {
-    uint16_t used; /* registers */
-    bool required; /* it leads to a required query */
+    uint16_t used;   /* registers */
+    bool required;   /* it leads to a required query */
+    uint32_t groups; /* those of the root for which it leads to any */
     VEC(ematch_shape) matches;
     VEC(trie_step) steps;
     VEC(trie_scan) scans;
@@ -71,6 +72,7 @@ typedef struct {
     ematch_visitor *visit;
     void *context;
     bool required_only;
+    uint32_t group;       /* the root's bit */
     uint64_t effort_left; /* nodes that the search from this root may look at before it narrows */
     uint32_t since;       /* a match is visited only if one of its nodes changed after this time */
     eclass registers[TRIE_REGISTERS + ENODE_MAX_ARITY];

@@ -44,23 +44,29 @@ static ir_type vector_type(ir_type lane, int128 lanes) {
     return lanes < 1 || lanes > IR_MAX_TYPE_BITS ? IR_NO_TYPE : expr_number_type(ir_vector(lane, (uint32_t)lanes));
 }
 
-static int128 of_type(expr_builtin builtin, ir_type type, int128 other) {
-    if (type == IR_NO_TYPE)
-        return 0;
+static inline uint32_t measure_type(expr_builtin builtin, ir_type type) {
     switch (builtin) {
     case BUILTIN_BITS: return ir_bits(type);
-    case BUILTIN_LANES: return ir_lanes(type);
+    case BUILTIN_LANES: return type == IR_NO_TYPE ? 0 : ir_lanes(type);
     case BUILTIN_SIZE: return ir_size(type);
     case BUILTIN_LANE: return ir_lane_type(type);
     case BUILTIN_IS_INT: return ir_is_int(type);
     case BUILTIN_IS_FLOAT: return ir_is_float(type);
-    case BUILTIN_IS_VECTOR: return ir_is_vector(type);
+    default: return ir_is_vector(type);
+    }
+}
+
+static int128 of_type(expr_builtin builtin, ir_type type, int128 other) {
+    if (type == IR_NO_TYPE)
+        return 0;
+    switch (builtin) {
     case BUILTIN_VECTOR: return vector_type(type, other);
     case BUILTIN_WITH_LANE: return vector_type(expr_number_type(other), ir_lanes(type));
     case BUILTIN_WITH_BITS: return vector_type(scalar_type(ir_int, other), ir_lanes(type));
     case BUILTIN_LO_TYPE: return ir_lo_type(type);
     case BUILTIN_HI_TYPE: return ir_hi_type(type);
-    default: return expr_number_type(other) ? ir_pair_type(type, (ir_type)other) : IR_NO_TYPE;
+    case BUILTIN_PAIR_TYPE: return expr_number_type(other) ? ir_pair_type(type, (ir_type)other) : IR_NO_TYPE;
+    default: return measure_type(builtin, type);
     }
 }
 
@@ -248,6 +254,7 @@ bool flat_steps_pass(const flat_steps *steps, const rule_env *env) {
         case FLAT_VARIABLE: value = env->bindings[at->index].number; break;
         case FLAT_TYPE: value = env->bindings[at->index].type; break;
         case FLAT_PROPERTY: value = property(at->builtin, &env->bindings[at->index]); break;
+        case FLAT_OF_TYPE: value = measure_type(at->builtin, (ir_type)value); break;
         case FLAT_FEATURE: value = env->features >> at->index & 1; break;
         case FLAT_BEFORE_NUMBER: value = apply(at->builtin, value, at->number); break;
         case FLAT_AFTER_NUMBER: value = apply(at->builtin, at->number, value); break;

@@ -9,6 +9,7 @@ typedef struct {
 typedef struct {
     arena *mem;
     flat_steps *program;
+    uint64_t types;      /* a bit for each variable that is surely a type */
     uint16_t parameters; /* the slot of the first */
     uint16_t free;       /* the first slot that holds nothing */
 } scope;
@@ -50,12 +51,19 @@ static uint32_t flatten_logic(scope in, const expr *formula, exits to) {
     return flatten(in, args[0], formula->builtin == BUILTIN_AND ? (exits){to.no, second} : (exits){second, to.yes});
 }
 
+static bool is_type(uint64_t types, const expr *formula) {
+    return formula->kind == EXPR_VARIABLE ? types >> formula->index & 1
+                                          : formula->kind == EXPR_PROPERTY && formula->builtin == BUILTIN_TYPE;
+}
+
 static uint32_t flatten_arithmetic(scope in, const expr *formula, exits to) {
     const expr *first = formula->args[0];
     const expr *last = formula->args[formula->arg_count - 1];
     flat_operation operation = {.kind = FLAT_BEFORE_NUMBER, .builtin = formula->builtin};
     if (formula->arg_count == 1 || last->kind == EXPR_NUMBER) {
         operation.number = formula->arg_count == 1 ? 0 : last->number;
+        if (formula->builtin >= BUILTIN_BITS && formula->builtin <= BUILTIN_IS_VECTOR && is_type(in.types, first))
+            operation.kind = FLAT_OF_TYPE;
         return flatten(in, first, onto(emit(in, operation, to)));
     }
     if (first->kind == EXPR_NUMBER) {
@@ -72,7 +80,7 @@ static uint32_t flatten_arithmetic(scope in, const expr *formula, exits to) {
 }
 
 static uint32_t flatten_call(scope in, const expr *call, exits to) {
-    uint32_t next = flatten((scope){in.mem, in.program, in.free, in.free + call->arg_count}, call->body, to);
+    uint32_t next = flatten((scope){in.mem, in.program, in.types, in.free, in.free + call->arg_count}, call->body, to);
     for (uint16_t index = call->arg_count; index--;) {
         scope argument = in;
         argument.free += index;
@@ -108,6 +116,9 @@ static uint32_t flatten(scope in, const expr *formula, exits to) {
 flat_steps steps_flatten(arena *mem, const step_vec *steps) {
     flat_steps program = {0};
     scope in = {.mem = mem, .program = &program};
+    vec_each (step, steps)
+        if (step->variable != RULE_NONE && is_type(in.types, step->value))
+            in.types |= (uint64_t)1 << step->variable;
     uint32_t fail = emit(in, (flat_operation){.kind = FLAT_FAIL}, onto(0));
     uint32_t next = emit(in, (flat_operation){.kind = FLAT_PASS}, onto(0));
     for (uint32_t index = steps->count; index--;) {

@@ -15,6 +15,7 @@ typedef enum {
     FLAT_VARIABLE,      /* the number of variable `index` */
     FLAT_TYPE,          /* its type */
     FLAT_PROPERTY,      /* its property `builtin` */
+    FLAT_OF_TYPE,       /* `builtin` of the accumulator, which is surely a type */
     FLAT_FEATURE,       /* feature `index` */
     FLAT_BEFORE_NUMBER, /* `builtin` of the accumulator and `number` */
     FLAT_AFTER_NUMBER,  /* `builtin` of `number` and the accumulator */

@@ -32,3 +32,9 @@ void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass
     form_search search = {egraph_data(classes), {bindings, graph_features(graph)}, visit, context};
     ematch_class(classes, matchers->forms[place], value, try_form, &search);
 }
+
+bool only_moves_give(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
+                     uint16_t source) {
+    return matchers->moved_from[place] == (uint64_t)1 << source && !graph_info(graph, value)->is_constant &&
+           !ematch_is_possible(graph_egraph(graph), matchers->forms[place], value);
+}

@@ -113,6 +113,7 @@ static void make(void *context, const enode *node, void *data) {
     value_info *info = data;
     *info = (value_info){.type = node->sort, .origin = graph->origin, .maker = graph->maker};
     info->type_bit = screen_type_bit(node->sort);
+    egraph_set_group(graph->egraph, (eclass)(info - infos(graph)), info->type_bit);
     info->inherited = graph->maker != NO_INDEX;
     info->generation = node->arity ? graph->generation : 0;
     if (node->op == IR_CONST) {

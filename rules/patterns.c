@@ -94,6 +94,16 @@ static bool makes_classes(const rule *entry) {
     return false;
 }
 
+/* The bits of the types that the screen rules out for a pattern's root. */
+static uint32_t excluded_types(const rule_set *set, const epattern *pattern, const screen_test_vec *tests) {
+    uint32_t excluded = pattern->sort ? ~(1U << screen_type_bit(pattern->sort)) : 0;
+    vec_each (test, tests)
+        excluded |= test->variable == pattern->variable ? ~test->passing : 0;
+    for (uint32_t index = 0; index < pattern->arity && operands_have_its_type(set, pattern->op); index++)
+        excluded |= excluded_types(set, pattern->args[index], tests);
+    return excluded;
+}
+
 static void describe_query(arena *mem, const translation *rule_patterns, equery *query, uint32_t output,
                            const step_vec *steps) {
     const rule *entry = rule_patterns->entry;
@@ -107,8 +117,10 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     owner->screened = steps_flatten(mem, &screen.remaining);
     owner->unscreened = screen.tests.count ? steps_flatten(mem, &simplified) : owner->screened;
     uint64_t bound = 0;
-    for (uint32_t index = 0; index < query->count; index++)
+    for (uint32_t index = 0; index < query->count; index++) {
         bound |= epattern_variables(query->patterns[index]);
+        query->excluded_groups[index] = excluded_types(rule_patterns->set, query->patterns[index], &screen.tests);
+    }
     vec_each (test, &owner->tests)
         test->variable = (uint16_t)__builtin_popcountll(bound & (((uint64_t)1 << test->variable) - 1));
     query->owner = owner;
@@ -137,6 +149,9 @@ static void add_output(arena *mem, rule_matchers *matchers, translation *rule_pa
     if (!join_patterns(rule_patterns, &query))
         return;
     describe_query(mem, rule_patterns, &query, index, &output->steps);
+    if (output->meaning->kind == TERM_VARIABLE)
+        vec_each (input, &form->inputs)
+            matchers->moved_from[output->place] |= (uint64_t)1 << form->variables.items[*input].place;
     if (!matchers->forms[output->place])
         matchers->forms[output->place] = pattern_set_new(mem, SEARCH_BREADTH);
     pattern_set_add(matchers->forms[output->place], &query);

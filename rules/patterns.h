@@ -9,9 +9,9 @@
 typedef struct {
     const rule *entry;
     feature_set needs, forbids;
-    uint32_t output; /* of a form */
-    uint16_t root;   /* the variable of the class that is rewritten or given */
-    bool ages;       /* it is not `finite`, and a result has an operator below its root that does not fold */
+    uint32_t output;       /* of a form */
+    uint16_t root;         /* the variable of the class that is rewritten or given */
+    bool ages;             /* it is not `finite`, and a result has an operator below its root that does not fold */
     screen_test_vec tests; /* their variables are replaced by the indices of their slots */
     flat_steps screened;   /* the steps that remain, if those variables have common types */
     flat_steps unscreened;
@@ -19,12 +19,13 @@ typedef struct {
 
 struct rule_matchers {
     pattern_set *rewrites, *expansions;
-    pattern_set *forms[RULE_MAX_PLACES]; /* by the place of the output; NULL if there is none */
+    pattern_set *forms[RULE_MAX_PLACES];  /* by the place of the output; NULL if there is none */
+    uint64_t moved_from[RULE_MAX_PLACES]; /* a bit for each place from which a form moves a value to this one */
 };
 
 /* The steps that a match has yet to take, or NULL if features or types already rule it out. */
-static inline const flat_steps *screen_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
-                                           feature_set features) {
+static inline const flat_steps *screen_match(const value_info *infos, const ematch_shape *shape,
+                                             const eclass *registers, feature_set features) {
     const rule_query *query = shape->owner;
     if ((query->needs & ~features) | (query->forbids & features))
         return NULL;

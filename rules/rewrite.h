@@ -36,6 +36,10 @@ typedef void form_visitor(void *context, const rule *form, uint32_t output, cons
 void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
                  form_visitor *visit, void *context);
 
+/* True only if every form that gives `value` in `place` just moves it there from `source`. */
+bool only_moves_give(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
+                     uint16_t source);
+
 /* Builds result terms in some other structure than a graph, such as an IR function. */
 typedef struct {
     uint32_t (*constant)(void *context, ir_type type, uint128 lane);

@@ -25,6 +25,14 @@ static const ir_type common_types[] = {
     VECTOR(IR_F32, 2),
     VECTOR(IR_F32, 4),
     VECTOR(IR_F64, 2),
+    VECTOR(IR_I1, 4),
+    VECTOR(IR_I1, 8),
+    VECTOR(IR_I1, 16),
+    VECTOR(IR_I8, 4),
+    VECTOR(IR_I16, 16),
+    VECTOR(IR_I32, 8),
+    VECTOR(IR_I32, 16),
+    VECTOR(IR_I64, 4),
 };
 _Static_assert(COUNT_OF(common_types) <= UNCOMMON_TYPE, "each common type has a bit");
 

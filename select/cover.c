@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     block_selection *block;
     uint32_t goal;
+    uint64_t homes; /* a bit for the bank of each leaf in the goal's class */
     joint_set joint;
 } coverer;
 
@@ -191,12 +192,22 @@ static bool writes_back_in_vain(const block_selection *block, const rule *form, 
     return false;
 }
 
+/* Whether the class could get to `place` only from where it is wanted. */
+static bool is_round_trip(const coverer *cover, const goal *wanted, uint16_t place) {
+    const block_selection *block = cover->block;
+    return place == wanted->place ||
+           (kind_of_place(block, wanted->place) == PLACE_BANK && !(cover->homes >> place & 1) &&
+            only_moves_give(block->graph, block->function->job->selector->matchers, wanted->value, place,
+                            wanted->place));
+}
+
 static void visit_form(void *context, const rule *form, uint32_t output, const rule_env *env) {
     coverer *cover = context;
     block_selection *block = cover->block;
     goal *wanted = &block->goals.items[cover->goal];
     vec_each (input, &form->inputs) {
-        if (env->bindings[*input].value == wanted->value && form->variables.items[*input].place == wanted->place)
+        if (env->bindings[*input].value == wanted->value &&
+            is_round_trip(cover, wanted, form->variables.items[*input].place))
             return;
     }
     wanted->has_form |= form->outputs.items[output].meaning->kind != TERM_VARIABLE;
@@ -261,21 +272,26 @@ static void cover_leaf(block_selection *block, uint32_t goal_index, const enode 
     }
 }
 
+static void cover_leaves(coverer *cover, eclass value) {
+    const egraph *graph = graph_egraph(cover->block->graph);
+    cover->homes = 0;
+    for (enode_id id = egraph_first_node(graph, value); id != ENODE_NONE; id = egraph_next_node(graph, id)) {
+        const enode *node = egraph_node(graph, id);
+        if (node->arity || node->op == IR_CONST || node->op >= IR_GENERIC_OPS)
+            continue;
+        cover->homes |= (uint64_t)1 << cover->block->function->values[node->args[0]].home;
+        cover_leaf(cover->block, cover->goal, node);
+    }
+}
+
 static void cover_goals_from(block_selection *block, uint32_t first) {
-    const egraph *graph = graph_egraph(block->graph);
     coverer cover = {.block = block};
     for (cover.goal = first; cover.goal < block->goals.count; cover.goal++) {
         goal wanted = block->goals.items[cover.goal];
         if (wanted.value == NO_CLASS)
             continue;
-        if (kind_of_place(block, wanted.place) != PLACE_OPERAND) {
-            for (enode_id id = egraph_first_node(graph, wanted.value); id != ENODE_NONE;
-                 id = egraph_next_node(graph, id)) {
-                const enode *node = egraph_node(graph, id);
-                if (node->arity == 0 && node->op != IR_CONST && node->op < IR_GENERIC_OPS)
-                    cover_leaf(block, cover.goal, node);
-            }
-        }
+        if (kind_of_place(block, wanted.place) != PLACE_OPERAND)
+            cover_leaves(&cover, wanted.value);
         match_forms(block->graph, block->function->job->selector->matchers, wanted.value, wanted.place, visit_form,
                     &cover);
     }
