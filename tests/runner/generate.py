@@ -120,7 +120,7 @@ class Builder:
         same = [value for value in self.visible if value.kind == kind]
         if same and self.source.random() < 0.85:
             return self.pick(same)
-        value = self.compare(kind) if kind.bits == 1 else self.convert(kind)
+        value = self.compare(kind) if kind.bits == 1 else self.settled(self.convert(kind))
         self.visible.append(value)
         return value
 
@@ -148,6 +148,10 @@ class Builder:
         """Of single precision. A zero of the same sign takes its place."""
         is_tiny = self.binary("fcmp olt", self.intrinsic("fabs", value.kind, value), float_splat(value.kind, 2.0**-126))
         return self.select(is_tiny, self.intrinsic("copysign", value.kind, float_splat(value.kind, 0.0), value), value)
+
+    def settled(self, value: Value) -> Value:
+        """For ARM, llc computes a third float in NEON, which flushes, and eqsel in VFP, which does not."""
+        return self.without_subnormal(value) if value.kind == Kind(32, 3, is_float=True) else value
 
     def store(self, value: Value) -> None:
         if value.kind.is_float:
@@ -412,7 +416,7 @@ class Builder:
             elif choice < 0.15:
                 self.keep(self.emit(Kind(32), f"call i32 @mix({self.operand(Kind(32))}, ptr %q)"))
             else:
-                self.keep(self.compute(kind))
+                self.keep(self.settled(self.compute(kind)))
 
 
 def passes_in_register(kind: Kind) -> bool:
