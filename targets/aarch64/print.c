@@ -36,18 +36,10 @@ static void print_stack_arguments(printer *out, const machine_call *call) {
     }
 }
 
-static bool is_already_there(const printer *out, vreg value, uint32_t offset) {
-    const machine_function *function = out->function;
-    for (uint32_t i = 0; i < function->layout->arguments.count; i++)
-        if (function->parameters[i] == value)
-            return !function->layout->arguments.items[i].reg && function->layout->arguments.items[i].offset == offset;
-    return false;
-}
-
 static void print_tail_arguments(printer *out, const machine_call *call) {
     for (uint32_t i = 0; i < call->layout->arguments.count; i++) {
         const argument_location *location = &call->layout->arguments.items[i];
-        if (location->reg || is_already_there(out, call->arguments[i], location->offset))
+        if (location->reg || is_already_on_stack(out, call->arguments[i], location->offset))
             continue;
         stack_access access = access_for(call->signature->arguments.items[i].type, location->place);
         print_line(out, "STR{s}ui {v}, %fixed-stack.{d}, 0 :: (store (s{d}) into %fixed-stack.{d})", access.suffix,
@@ -55,38 +47,17 @@ static void print_tail_arguments(printer *out, const machine_call *call) {
     }
 }
 
-static void print_tail_call(printer *out, const machine_call *call) {
-    print_tail_arguments(out, call);
-    const char *callee = call->symbol;
-    if (!callee) {
-        /* The epilogue must not restore the register that holds the destination. */
-        callee = print_scratch(out, "tcgpr64");
-        print_line(out, "{s} = COPY {v}", callee, call->callee);
-    }
-    print_argument_copies(out, call);
-    print(out, "TCRETURN{s}i {s}, 0, csr_aarch64_aapcs, implicit $sp", call->symbol ? "d" : "r", callee);
-    print_argument_uses(out, call);
-    print_end_line(out);
-}
-
 void aarch64_print_call(printer *out, const machine_call *call) {
+    static const call_spelling spelling = {"csr_aarch64_aapcs", "tcgpr64", "BLR"};
     if (call->tail) {
-        print_tail_call(out, call);
+        print_tail_arguments(out, call);
+        print_call_instruction(out, call, &spelling);
         return;
     }
     print_line(out, "ADJCALLSTACKDOWN {d}, 0, implicit-def dead $sp, implicit $sp", call->layout->stack_size);
     if (call->layout->stack_size)
         print_stack_arguments(out, call);
-    print_argument_copies(out, call);
-    if (call->symbol)
-        print(out, "BL {s}", call->symbol);
-    else
-        print(out, "BLR {v}", call->callee);
-    print(out, ", csr_aarch64_aapcs, implicit-def dead $lr, implicit $sp");
-    print_argument_uses(out, call);
-    print(out, ", implicit-def $sp");
-    print_result_definitions(out, call);
-    print_end_line(out);
+    print_call_instruction(out, call, &spelling);
     print_line(out, "ADJCALLSTACKUP {d}, 0, implicit-def dead $sp, implicit $sp", call->layout->stack_size);
     print_result_copies(out, call);
 }

@@ -75,6 +75,7 @@ static const target_hooks hooks = {
     .lower_intrinsic = lower_intrinsic,
     .scheduled_registers = {13, 28},
     .widens_conditions = true,
+    .jumps_with_stack = true,
     .jump = "B",
     .jump_table_kind = "inline",
     .print_stack_parameter = arm_print_stack_parameter,

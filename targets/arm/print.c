@@ -11,12 +11,17 @@ static int size_on_stack(const machine_register *reg) {
     return size > 64 ? 128 : size > 32 || reg->place == BANK_VEC ? 64 : 32;
 }
 
+static const char *print_incoming_address(printer *out, const argument_location *location) {
+    const char *address = print_scratch(out, "gpr");
+    print_line(out, "{s} = ADDri %fixed-stack.{d}, 0, " ALWAYS ", $noreg", address, location->slot);
+    return address;
+}
+
 void arm_print_stack_parameter(printer *out, vreg result, const argument_location *location) {
     const machine_register *reg = printed_register(out, result);
     int size = size_on_stack(reg);
     if (size == 128) {
-        const char *address = print_scratch(out, "gpr");
-        print_line(out, "{s} = ADDri %fixed-stack.{d}, 0, " ALWAYS ", $noreg", address, location->slot);
+        const char *address = print_incoming_address(out, location);
         print(out, "{v} = VLDMQIA {s}", result, address);
     } else {
         const char *opcode = reg->place == BANK_GPR ? "LDRi12" : size == 32 ? "VLDRS" : "VLDRD";
@@ -58,38 +63,36 @@ static void print_stack_arguments(printer *out, const machine_call *call) {
             print_stack_argument(out, call->arguments[i], base, (int)call->layout->arguments.items[i].offset);
 }
 
-static void print_tail_call(printer *out, const machine_call *call) {
-    const char *callee = call->symbol;
-    if (!callee) {
-        /* The epilogue must not restore the register that holds the destination. */
-        callee = print_scratch(out, "tcgpr");
-        print_line(out, "{s} = COPY {v}", callee, call->callee);
+static void print_tail_arguments(printer *out, const machine_call *call) {
+    for (uint32_t i = 0; i < call->layout->arguments.count; i++) {
+        const argument_location *location = &call->layout->arguments.items[i];
+        if (location->reg || is_already_on_stack(out, call->arguments[i], location->offset))
+            continue;
+        const machine_register *reg = printed_register(out, call->arguments[i]);
+        int size = size_on_stack(reg);
+        if (size == 128) {
+            const char *address = print_incoming_address(out, location);
+            print(out, "VSTMQIA {v}, {s}", call->arguments[i], address);
+        } else {
+            const char *opcode = reg->place == BANK_GPR ? "STRi12" : size == 32 ? "VSTRS" : "VSTRD";
+            print(out, "{s} {v}, %fixed-stack.{d}, 0", opcode, call->arguments[i], location->slot);
+        }
+        print_line(out, ", " ALWAYS " :: (store (s{d}) into %fixed-stack.{d}, align 4)", size, location->slot);
     }
-    print_argument_copies(out, call);
-    print(out, "TCRETURN{s}i {s}, 0, csr_aapcs, implicit $sp", call->symbol ? "d" : "r", callee);
-    print_argument_uses(out, call);
-    print_end_line(out);
 }
 
 void arm_print_call(printer *out, const machine_call *call) {
+    static const call_spelling spelling = {"csr_aapcs", "tcgpr", "BLX"};
     if (call->tail) {
-        print_tail_call(out, call);
+        print_tail_arguments(out, call);
+        print_call_instruction(out, call, &spelling);
         return;
     }
     int stack_size = (int)call->layout->stack_size;
     print_line(out, "ADJCALLSTACKDOWN {d}, 0, " ALWAYS ", implicit-def dead $sp, implicit $sp", stack_size);
     if (stack_size)
         print_stack_arguments(out, call);
-    print_argument_copies(out, call);
-    if (call->symbol)
-        print(out, "BL {s}", call->symbol);
-    else
-        print(out, "BLX {v}", call->callee);
-    print(out, ", csr_aapcs, implicit-def dead $lr, implicit $sp");
-    print_argument_uses(out, call);
-    print(out, ", implicit-def $sp");
-    print_result_definitions(out, call);
-    print_end_line(out);
+    print_call_instruction(out, call, &spelling);
     print_line(out, "ADJCALLSTACKUP {d}, -1, " ALWAYS ", implicit-def dead $sp, implicit $sp", stack_size);
     print_result_copies(out, call);
 }

@@ -90,3 +90,40 @@ ir_value copy_words(lowering *lower, ir_value state, ir_value to, ir_value from,
     }
     return state;
 }
+
+bool is_already_on_stack(const printer *out, vreg value, uint32_t offset) {
+    const machine_function *function = out->function;
+    for (uint32_t i = 0; i < function->layout->arguments.count; i++)
+        if (function->parameters[i] == value)
+            return !function->layout->arguments.items[i].reg && function->layout->arguments.items[i].offset == offset;
+    return false;
+}
+
+static void print_jump(printer *out, const machine_call *call, const call_spelling *spelling) {
+    const char *callee = call->symbol;
+    if (!callee) {
+        callee = print_scratch(out, spelling->jump_class);
+        print_line(out, "{s} = COPY {v}", callee, call->callee);
+    }
+    print_argument_copies(out, call);
+    print(out, "TCRETURN{s}i {s}, 0, {s}, implicit $sp", call->symbol ? "d" : "r", callee, spelling->preserved);
+    print_argument_uses(out, call);
+    print_end_line(out);
+}
+
+void print_call_instruction(printer *out, const machine_call *call, const call_spelling *spelling) {
+    if (call->tail) {
+        print_jump(out, call, spelling);
+        return;
+    }
+    print_argument_copies(out, call);
+    if (call->symbol)
+        print(out, "BL {s}", call->symbol);
+    else
+        print(out, "{s} {v}", spelling->by_register, call->callee);
+    print(out, ", {s}, implicit-def dead $lr, implicit $sp", spelling->preserved);
+    print_argument_uses(out, call);
+    print(out, ", implicit-def $sp");
+    print_result_definitions(out, call);
+    print_end_line(out);
+}

@@ -26,3 +26,16 @@ ir_value copy_words(lowering *lower, ir_value state, ir_value to, ir_value from,
 static inline uint32_t align_up(uint32_t value, uint32_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);
 }
+
+/* Whether a tail call's argument is a parameter that already lies at that offset on the stack. */
+bool is_already_on_stack(const printer *out, vreg value, uint32_t offset);
+
+/* How a target's Machine IR spells calls. */
+typedef struct {
+    const char *preserved;   /* the mask of registers that a callee keeps */
+    const char *jump_class;  /* registers that no epilogue restores, for a tail call's destination */
+    const char *by_register; /* the opcode of an indirect call */
+} call_spelling;
+
+/* The call or the jump itself, after its arguments are copied to their registers. */
+void print_call_instruction(printer *out, const machine_call *call, const call_spelling *spelling);

@@ -69,3 +69,32 @@ define i32 @thumb(i32 %a) "target-features"="+thumb-mode" {
 define i32 @strict(i32 %a) "target-features"="+strict-align" {
   ret i32 %a
 }
+
+define internal i32 @weigh_six(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f) noinline {
+  %ab = sub i32 %a, %b
+  %scaled = mul i32 %e, 100
+  %ef = add i32 %scaled, %f
+  %r = add i32 %ab, %ef
+  ret i32 %r
+}
+
+; reject: bl
+; run: jumps_with_swapped_stack(9, 2, 0, 0, 3, 4) == 410
+define i32 @jumps_with_swapped_stack(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f) {
+  %r = tail call i32 @weigh_six(i32 %a, i32 %b, i32 %c, i32 %d, i32 %f, i32 %e)
+  ret i32 %r
+}
+
+; count: 1
+; run: jumps_with_same_stack(9, 2, 0, 0, 3, 4) == 311
+define i32 @jumps_with_same_stack(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f) {
+  %r = tail call i32 @weigh_six(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f)
+  ret i32 %r
+}
+
+; expect: bl
+; run: needs_more_stack(9, 2, 0, 0, 3) == 310
+define i32 @needs_more_stack(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e) {
+  %r = tail call i32 @weigh_six(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %e)
+  ret i32 %r
+}
