@@ -175,22 +175,39 @@ static void find_advancing_loads(const step_graph *graph, uint32_t *advancer) {
     }
 }
 
-/* A load that advances its pointer comes after the other loads through that pointer, which then needs no copy. */
+/* The load that advances the pointer which another load reads, if that one could go first. */
+static uint32_t advancer_after(const step_finder *finder, const uint32_t *advancer, uint32_t index) {
+    const step_graph *graph = finder->graph;
+    const step *load = &graph->steps.items[index];
+    if (load->state_from == NO_STEP || load->writes_memory)
+        return NO_STEP;
+    for (uint32_t i = load->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
+        dependency on = graph->dependencies.items[i];
+        uint32_t last = advancer[on.step] - 1;
+        if (advancer[on.step] && !on.is_destroyed && last != index &&
+            graph->steps.items[last].state_from == load->state_from && reads_only_arrivals(finder, load))
+            return last;
+    }
+    return NO_STEP;
+}
+
+/* A load that advances its pointer comes after the other loads through that pointer, which then needs no copy. Each
+ * that passes it holds a register for longer, so only a few may. */
 static void advance_pointers_last(step_finder *finder) {
+    enum { MAX_PASSING = 3 };
     step_graph *graph = finder->graph;
     uint32_t *advancer = ARENA_ARRAY(finder->block->mem, uint32_t, graph->steps.count); /* a step plus 1 */
+    uint32_t *passing = ARENA_ARRAY(finder->block->mem, uint32_t, graph->steps.count);
     find_advancing_loads(graph, advancer);
     for (uint32_t index = 0; index < graph->steps.count; index++) {
-        const step *load = &graph->steps.items[index];
-        if (load->state_from == NO_STEP || load->writes_memory)
-            continue;
-        for (uint32_t i = load->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
-            dependency on = graph->dependencies.items[i];
-            uint32_t last = advancer[on.step] - 1;
-            if (advancer[on.step] && !on.is_destroyed && last != index &&
-                graph->steps.items[last].state_from == load->state_from && reads_only_arrivals(finder, load))
-                depend(finder, last, (dependency){.step = index});
-        }
+        uint32_t last = advancer_after(finder, advancer, index);
+        if (last != NO_STEP)
+            passing[last] += graph->steps.items[index].origin > graph->steps.items[last].origin;
+    }
+    for (uint32_t index = 0; index < graph->steps.count; index++) {
+        uint32_t last = advancer_after(finder, advancer, index);
+        if (last != NO_STEP && passing[last] <= MAX_PASSING)
+            depend(finder, last, (dependency){.step = index});
     }
 }
 
@@ -210,23 +227,40 @@ bool find_steps(block_selection *block, step_graph *graph) {
     return order_memory(&finder);
 }
 
+static bool reads_later_than(const step_graph *graph, const step *item, uint32_t origin) {
+    for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
+        const dependency *on = &graph->dependencies.items[i];
+        const step *input = &graph->steps.items[on->step];
+        if (on->is_value && input->origin != IR_NONE && input->origin > origin)
+            return true;
+    }
+    return false;
+}
+
+/* Those that may close a cycle, the likeliest first. */
+typedef enum { SUSPECT_JOINT_ACCESS, SUSPECT_FOLDED_LOAD, SUSPECT_ANY, SUSPECT_KINDS } suspect_kind;
+
+static bool is_suspect(const block_selection *block, const step_graph *graph, const step *item, suspect_kind kind) {
+    if (kind == SUSPECT_JOINT_ACCESS)
+        return item->state_from != NO_STEP && has_several_results(block, item);
+    if (chosen_candidate(block, item->goal)->kind != CANDIDATE_FORM)
+        return false;
+    if (kind == SUSPECT_ANY)
+        return reads_later_than(graph, item, item->origin);
+    uint32_t writer = item->state_from == NO_STEP ? NO_STEP : graph->steps.items[item->state_from].next_writer;
+    return writer != NO_STEP && !item->writes_memory &&
+           reads_later_than(graph, item, graph->steps.items[writer].origin);
+}
+
 /* The input's own order has no cycle, so a step in one reads something that the input computes later. */
 void forbid_cycle(block_selection *block, const step_graph *graph) {
     bool found = false;
-    vec_each (item, &graph->steps) {
-        if (!item->done && item->state_from != NO_STEP && has_several_results(block, item)) {
-            forbid(block, item);
-            found = true;
-        }
-    }
-    vec_each (item, &graph->steps) {
-        if (found || item->done || chosen_candidate(block, item->goal)->kind != CANDIDATE_FORM)
-            continue;
-        for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next) {
-            const dependency *on = &graph->dependencies.items[i];
-            const step *input = &graph->steps.items[on->step];
-            if (on->is_value && input->origin != IR_NONE && input->origin > item->origin)
+    for (suspect_kind kind = 0; !found && kind < SUSPECT_KINDS; kind++) {
+        vec_each (item, &graph->steps) {
+            if (!item->done && is_suspect(block, graph, item, kind)) {
                 forbid(block, item);
+                found = true;
+            }
         }
     }
 }

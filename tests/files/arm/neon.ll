@@ -30,3 +30,12 @@ define <2 x i32> @blend_in_place(<2 x i32> %old, <2 x i32> %new, <2 x i32> %test
   %r = select <2 x i1> %negative, <2 x i32> %new, <2 x i32> %old
   ret <2 x i32> %r
 }
+
+; The lane cannot be loaded in place, since the store must come between the two loads.
+define <4 x i16> @lane_from_before_store(ptr %p, ptr %q) {
+  %early = load i16, ptr %p
+  store i32 7, ptr %q
+  %late = load <4 x i16>, ptr %p
+  %r = insertelement <4 x i16> %late, i16 %early, i32 1
+  ret <4 x i16> %r
+}
