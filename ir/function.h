@@ -1,9 +1,10 @@
-/* One function in SSA form over the generic operators. It does not point into LLVM.
+/* One function in SSA form over the generic operators. It needs nothing of LLVM's.
  *
  * Blocks are in reverse post-order, and all are reachable. A block's nodes are one run of `nodes`, in program order,
  * so an operand always precedes its user; only a phi's inputs do not. Memory is a chain of states from each block's
  * `start` node to its `state`. Constants are nodes of the block that uses them. */
 #pragma once
+#include "ir/aliasing.h"
 #include "ir/descriptor.h"
 #include "ir/facts.h"
 #include "support/text.h"
@@ -131,6 +132,7 @@ typedef struct {
     uint32_t scope_number; /* as LLVM numbers an atomic access's scope when it reads the module's text */
     ir_ordering failure_ordering;
     bool dereferenceable, nontemporal;
+    ir_aliasing aliasing;
 } ir_access_entry;
 
 typedef struct {

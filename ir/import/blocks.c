@@ -99,13 +99,14 @@ static void move_to(importer *im, uint32_t instruction) {
     im->location = current_notes(im)->location;
 }
 
-static void import_body(importer *im, const source_block *origin) {
+static void import_body(importer *im, const source_block *origin, uint32_t delay) {
     if (im->block == 0)
         import_parameters(im);
     for (uint32_t index = origin->first; index < origin->last; index++) {
+        if (im->bindings[index].absorbed || im->bindings[index].delay != delay)
+            continue;
         move_to(im, index);
-        if (!im->bindings[index].absorbed)
-            import_instruction(im);
+        import_instruction(im);
     }
 }
 
@@ -122,8 +123,8 @@ static void fill_block(plan *flow, const uint32_t *pieces) {
     im->location = 0;
     im->tail_call = IR_NONE;
     block->first = im->start = im->state = emit(im, (ir_node){.op = IR_START, .type = IR_STATE});
-    if (!block->is_piece)
-        import_body(im, origin);
+    if (!block->is_piece || current->delay)
+        import_body(im, origin, current->delay);
 
     move_to(im, origin->last);
     block->location = im->location;

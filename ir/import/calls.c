@@ -46,6 +46,7 @@ static void import_parameter(importer *im, LLVMValueRef parameter, uint32_t posi
     binding *bound = pointer_map_get(&im->known, parameter);
     bound->parts = ARENA_ARRAY(im->scratch, ir_value, list->count - first + 1);
     bound->readable = attributes.pointee ? list->items[first].size : attributes.dereferenceable;
+    bound->noalias = attributes.passing & IR_NOALIAS;
     for (uint32_t entry = first; entry < list->count; entry++) {
         ir_argument *argument = &list->items[entry];
         argument->start = start;
@@ -204,7 +205,7 @@ void import_call(importer *im, LLVMValueRef instruction) {
         translation = import_find_translation(LLVMLookupIntrinsicID("llvm.sqrt", strlen("llvm.sqrt")));
     if (translation)
         import_translate_intrinsic(im, instruction, translation);
-    else if (!import_pointer_routine(im, instruction))
+    else if (!import_pointer_routine(im, instruction) && !import_block_comparison(im, instruction))
         import_plain_call(im, instruction);
 }
 

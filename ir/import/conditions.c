@@ -1,6 +1,9 @@
 /* Branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
 #include "ir/import/plan.h"
 
+/* Each piece looks at every instruction of the block, so only the first few get instructions of their own. */
+enum { MAX_DELAY = 16 };
+
 typedef enum { LEAF, CONJUNCTION, DISJUNCTION } connective;
 
 typedef struct {
@@ -63,8 +66,12 @@ static bool merge_well(LLVMValueRef first, LLVMValueRef second, connective kind)
            LLVMGetICmpPredicate(second) == merging;
 }
 
+static binding *binding_of(const plan *flow, LLVMValueRef instruction) {
+    return pointer_map_get(&flow->im->known, instruction);
+}
+
 static void absorb(plan *flow, LLVMValueRef instruction) {
-    ((binding *)pointer_map_get(&flow->im->known, instruction))->absorbed = true;
+    binding_of(flow, instruction)->absorbed = true;
 }
 
 static void branch_on_leaf(plan *flow, pending_branch leaf) {
@@ -108,6 +115,67 @@ static void split(plan *flow, pending_branch whole, LLVMBasicBlockRef block, con
     }
 }
 
+static bool is_plain_load(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && !LLVMGetVolatile(instruction) &&
+           LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
+
+static bool is_pure(LLVMValueRef instruction) {
+    if (!LLVMIsAIntrinsicInst(instruction))
+        return LLVMIsABinaryOperator(instruction) || LLVMIsAUnaryOperator(instruction) ||
+               LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
+               LLVMIsAGetElementPtrInst(instruction);
+    static const char name[] = "speculatable";
+    return LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(instruction), (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                       LLVMGetEnumAttributeKindForName(name, sizeof name - 1)) != NULL;
+}
+
+/* The first piece that needs the instruction's value. A leaf already has its own. */
+static uint32_t first_need(const plan *flow, LLVMValueRef instruction) {
+    uint32_t first = LLVMGetFirstUse(instruction) ? MAX_DELAY : 0;
+    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && first; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!is_local(user, LLVMGetInstructionParent(instruction)))
+            return 0;
+        const binding *bound = binding_of(flow, user);
+        uint32_t delay = (bound->absorbed ? binding_of(flow, instruction) : bound)->delay;
+        first = delay < first ? delay : first;
+    }
+    return first;
+}
+
+static void number_pieces(plan *flow, uint32_t first, LLVMBasicBlockRef block) {
+    uint32_t delay = 0;
+    for (uint32_t at = first; at != IR_NONE && flow->pieces.items[at].origin->ref == block && delay <= MAX_DELAY;
+         at = flow->pieces.items[at].next) {
+        LLVMValueRef leaf = flow->pieces.items[at].test.operand;
+        if (is_private(leaf, block))
+            binding_of(flow, leaf)->delay = delay;
+        flow->pieces.items[at].delay = delay++;
+    }
+}
+
+/* What only later leaves need is computed in their pieces, which an early exit skips. */
+static void delay_instructions(plan *flow, uint32_t first) {
+    const source_block *origin = flow->pieces.items[first].origin;
+    const instruction_notes *notes = flow->im->source->instructions.items;
+    number_pieces(flow, first, origin->ref);
+    bool memory_is_final = true;
+    for (uint32_t index = origin->last; index-- > origin->first;) {
+        LLVMValueRef instruction = notes[index].ref;
+        bool moves = is_pure(instruction) || (memory_is_final && is_plain_load(instruction));
+        memory_is_final &= moves;
+        flow->im->bindings[index].delay = moves ? first_need(flow, instruction) : 0;
+    }
+    /* A load can extend only in its own piece. */
+    for (uint32_t index = origin->first; index < origin->last; index++) {
+        LLVMValueRef instruction = notes[index].ref;
+        if ((LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&
+            LLVMIsALoadInst(LLVMGetOperand(instruction, 0)) && is_local(LLVMGetOperand(instruction, 0), origin->ref))
+            flow->im->bindings[index].delay = binding_of(flow, LLVMGetOperand(instruction, 0))->delay;
+    }
+}
+
 void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges) {
     pending_branch whole = {LLVMGetCondition(branch), false, block, edges[0], edges[1]};
     LLVMBasicBlockRef parent = LLVMGetInstructionParent(branch);
@@ -116,8 +184,10 @@ void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_ed
                      edges[0].block != edges[1].block;
     connective kind = may_split ? take_apart(whole.condition, parent, operands) : LEAF;
     float early_exit = edges[kind == CONJUNCTION].probability;
-    if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind))
+    if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind)) {
         branch_on_leaf(flow, whole);
-    else
-        split(flow, whole, parent, kind);
+        return;
+    }
+    split(flow, whole, parent, kind);
+    delay_instructions(flow, block);
 }

@@ -25,10 +25,11 @@ typedef struct {
     uint32_t block;      /* the last one that `parts` was made valid for */
     bool remade;         /* a constant or a static alloca: each block has nodes of its own for it */
     bool absorbed;       /* a condition that became control flow */
+    uint32_t delay;      /* how many of its block's branches come before it */
     uint64_t descriptor; /* of a global or a static alloca */
 
     /* Of a pointer. */
-    bool read_only;
+    bool read_only, noalias;
     uint32_t access;     /* 1 + the entry that its ordinary accesses share, or 0 */
     uint64_t readable;   /* this many bytes can always be read */
     LLVMValueRef global; /* a constant's base, if it is `offset` bytes past one */
@@ -150,6 +151,8 @@ bool import_pointer_routine(importer *im, LLVMValueRef call);
 /* moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
+/* False unless it is a call to bcmp that a few loads can replace. */
+bool import_block_comparison(importer *im, LLVMValueRef call);
 
 /* attributes.c */
 typedef struct {

@@ -52,6 +52,25 @@ static const char *pointer_spelling(importer *im, LLVMValueRef pointer, const bi
     return LLVMIsAConstant(pointer) ? NULL : import_spelling(im, "%ir.", pointer, bound->number);
 }
 
+static ir_object_kind kind_of_object(const importer *im, LLVMValueRef object) {
+    if (!LLVMIsAArgument(object))
+        return LLVMIsAAllocaInst(object)       ? IR_OBJECT_PRIVATE
+               : LLVMIsAGlobalVariable(object) ? IR_OBJECT_GLOBAL
+                                               : IR_OBJECT_UNKNOWN;
+    return ((const binding *)pointer_map_get(&im->known, object))->noalias ? IR_OBJECT_PRIVATE : IR_OBJECT_PARAMETER;
+}
+
+static ir_aliasing aliasing_of(const importer *im, LLVMValueRef pointer) {
+    enum { MAX_STEPS = 6 };
+    for (int step = 0; step < MAX_STEPS; step++) {
+        if (!LLVMIsAGetElementPtrInst(pointer) &&
+            !(LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+            break;
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return (ir_aliasing){current_notes(im)->alias_tag, pointer, kind_of_object(im, pointer)};
+}
+
 place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size) {
     binding *bound = import_binding(im, pointer);
     uint32_t space = import_address_space(im, pointer);
@@ -62,9 +81,11 @@ place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint6
 
     bool dereferenceable = size <= bound->readable;
     const ir_access_entry *shared = bound->access ? &im->function->accesses.items[bound->access - 1] : NULL;
-    if (!shared || shared->dereferenceable != dereferenceable) {
+    if (!shared || shared->dereferenceable != dereferenceable || shared->aliasing.tag != current_notes(im)->alias_tag) {
         const char *spelling = shared ? shared->pointer : pointer_spelling(im, pointer, bound);
-        add_entry(im, &result.access, (ir_access_entry){.pointer = spelling, .dereferenceable = dereferenceable});
+        add_entry(im, &result.access,
+                  (ir_access_entry){
+                      .pointer = spelling, .dereferenceable = dereferenceable, .aliasing = aliasing_of(im, pointer)});
         bound->access = im->function->accesses.count;
     }
     result.access.index = (bound->access - 1) & IR_UNNAMED_ACCESS;

@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     LLVMValueRef ref; /* NULL once it is erased */
     const value_range *range;
-    const uint32_t *weights; /* one for each successor */
+    const ir_alias_tag *alias_tag; /* of a load or a store */
+    const uint32_t *weights;       /* one for each successor */
     uint32_t location;
     uint8_t log_alignment; /* of the pointer that it loads */
     bool invariant : 1, nontemporal : 1, noundef : 1, unclobbered : 1, uniform : 1, unpredictable : 1;

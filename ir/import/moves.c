@@ -1,9 +1,10 @@
-/* memcpy, memmove and memset: loads and stores if they are short, otherwise calls. */
+/* memcpy, memmove, memset and bcmp: loads and stores if they are short, otherwise calls. */
 #include "ir/import/importer.h"
 
 enum {
     COPY_GROUP = 4,          /* loads in a row, so that they can pair without holding many registers */
     MAX_OVERLAPPING = 8,     /* a memmove holds all that it moves in registers */
+    MAX_COMPARED = 4,        /* words */
     MAX_IMMEDIATE_BYTES = 7, /* of a constant that is quicker to build than to load */
     MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
 };
@@ -14,13 +15,14 @@ typedef struct {
 } move;
 typedef VEC(move) move_vec;
 
-/* False if it takes more than `limit` moves. */
-static bool plan_moves(importer *im, uint64_t size, uint32_t alignment, bool is_volatile, uint32_t limit,
-                       move_vec *moves) {
-    bool unaligned = im->options->unaligned_moves;
+static uint32_t widest_move(const importer *im, uint32_t alignment) {
     uint32_t bytes = im->options->move_bytes ? im->options->move_bytes : 1;
-    if (!unaligned && alignment < bytes)
-        bytes = alignment;
+    return !im->options->unaligned_moves && alignment < bytes ? alignment : bytes;
+}
+
+/* False if it takes more than `limit` moves, of at most `bytes` each. */
+static bool plan_moves(importer *im, uint64_t size, uint32_t bytes, bool is_volatile, uint32_t limit, move_vec *moves) {
+    bool unaligned = im->options->unaligned_moves;
     for (uint64_t done = 0; done < size; done += bytes) {
         uint64_t left = size - done;
         while (bytes / 2 >= left)
@@ -66,13 +68,16 @@ static const char *known_bytes(LLVMValueRef source, uint64_t size) {
     return length >= size ? bytes : NULL;
 }
 
+static uint128 known_piece(const char *bytes, move piece) {
+    uint128 value = 0;
+    for (uint32_t i = piece.bytes; i-- > 0;)
+        value = value << 8 | (unsigned char)bytes[piece.offset + i];
+    return value;
+}
+
 static void store_known(importer *im, const place *to, const char *bytes, const move_vec *moves) {
-    vec_each (each, moves) {
-        uint128 value = 0;
-        for (uint32_t i = each->bytes; i-- > 0;)
-            value = value << 8 | (unsigned char)bytes[each->offset + i];
-        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), value));
-    }
+    vec_each (each, moves)
+        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), known_piece(bytes, *each)));
 }
 
 static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
@@ -108,8 +113,8 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     uint32_t to_alignment = argument_alignment(im, call, 0);
     uint32_t from_alignment = kind == MOVE_FILL ? to_alignment : argument_alignment(im, call, 1);
     move_vec moves = {0};
-    if (!plan_moves(im, size, to_alignment < from_alignment ? to_alignment : from_alignment, is_volatile, limit,
-                    &moves))
+    uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
+    if (!plan_moves(im, size, bytes, is_volatile, limit, &moves))
         return false;
     place to = import_place(im, LLVMGetOperand(call, 0), to_alignment, size);
     to.access.is_volatile = is_volatile;
@@ -149,4 +154,49 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
     for (unsigned i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] = import_resize(im, operand_of(im, call, i), i == 1 && kind == MOVE_FILL ? IR_I32 : word, IR_ZEXT);
     import_library_move(im, call, names[kind], arguments);
+}
+
+static bool is_pointer(LLVMValueRef value) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+static bool is_bcmp_of_constant_size(const importer *im, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetNumArgOperands(call) == 3 ? import_direct_callee(call) : NULL;
+    size_t length = 0;
+    if (!callee || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)) || !LLVMIsDeclaration(callee) ||
+        strcmp(LLVMGetValueName2(callee, &length), "bcmp") != 0)
+        return false;
+    return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMIntegerTypeKind && is_pointer(LLVMGetOperand(call, 0)) &&
+           is_pointer(LLVMGetOperand(call, 1)) && LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail &&
+           !import_call_attribute(im, call, ATTRIBUTE_nobuiltin);
+}
+
+/* A word whose bits are those of a piece of an argument's memory. */
+static ir_value compared_piece(importer *im, LLVMValueRef call, unsigned argument, move piece) {
+    LLVMValueRef pointer = LLVMGetOperand(call, argument);
+    uint64_t size = (uint64_t)import_integer(LLVMGetOperand(call, 2));
+    ir_type word = ir_int(im->function->pointer_bits);
+    const char *known = known_bytes(pointer, size);
+    if (known)
+        return emit_constant(im, word, known_piece(known, piece));
+    place from = import_place(im, pointer, argument_alignment(im, call, argument), size);
+    return import_resize(im, import_load_at(im, &from, piece.offset, ir_int(8 * piece.bytes)), word, IR_ZEXT);
+}
+
+bool import_block_comparison(importer *im, LLVMValueRef call) {
+    if (im->module->is_amdgpu || !im->options->unaligned_moves || !is_bcmp_of_constant_size(im, call))
+        return false;
+    move_vec pieces = {0};
+    if (!plan_moves(im, (uint64_t)import_integer(LLVMGetOperand(call, 2)), im->function->pointer_bits / 8, false,
+                    im->for_size ? 1 : MAX_COMPARED, &pieces))
+        return false;
+    ir_value different = emit_constant(im, ir_int(im->function->pointer_bits), 0);
+    vec_each (piece, &pieces) {
+        ir_value first = compared_piece(im, call, 0, *piece);
+        ir_value bits = emit_binary(im, IR_XOR, first, compared_piece(im, call, 1, *piece));
+        different = piece == pieces.items ? bits : emit_binary(im, IR_OR, different, bits);
+    }
+    *import_results(im, 1) =
+        import_resize(im, emit_test_constant(im, IR_NE, different, 0), import_type_of(im, call), IR_ZEXT);
+    return true;
 }

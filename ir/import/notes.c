@@ -11,10 +11,12 @@
 
 typedef struct {
     ir_module *module;
-    pointer_map locations; /* to their index */
+    pointer_map locations;               /* to their index */
+    pointer_map alias_tags, alias_types; /* from their metadata */
     VEC(LLVMValueRef) operands;
     uint32_t renamed;
-    unsigned absolute, align, invariant, mmra, noclobber, nontemporal, noundef, profile, range, uniform, unpredictable;
+    unsigned absolute, align, invariant, mmra, noclobber, nontemporal, noundef, profile, range, tbaa, uniform,
+        unpredictable;
 } note_taker;
 
 static unsigned metadata_kind(const ir_module *module, const char *name) {
@@ -58,6 +60,40 @@ static bool is_string(LLVMValueRef operand, const char *wanted) {
     return chars && length == strlen(wanted) && !memcmp(chars, wanted, length);
 }
 
+/* NULL unless it has the usual format: a name, and then any parent. It recurses no deeper than `room`. */
+static const ir_alias_type *read_alias_type(note_taker *taker, LLVMValueRef node, uint32_t room) {
+    ir_alias_type *type = pointer_map_get(&taker->alias_types, node);
+    if (type || !room || !LLVMIsAMDNode(node))
+        return type;
+    read_operands(taker, LLVMValueAsMetadata(node));
+    if (taker->operands.count == 0 || taker->operands.count > 3 || !LLVMIsAMDString(taker->operands.items[0]))
+        return NULL;
+    bool is_root = taker->operands.count == 1;
+    ir_alias_type made = {is_root ? NULL : read_alias_type(taker, taker->operands.items[1], room - 1)};
+    if (!is_root && !made.parent)
+        return NULL;
+    type = arena_copy(taker->module->mem, &made, sizeof made);
+    pointer_map_put(&taker->alias_types, node, type);
+    return type;
+}
+
+static const ir_alias_tag *read_alias_tag(note_taker *taker, LLVMMetadataRef node) {
+    enum { MAX_ANCESTORS = 16 };
+    ir_alias_tag *tag = pointer_map_get(&taker->alias_tags, node);
+    if (!tag) {
+        tag = ARENA_NEW(taker->module->mem, ir_alias_tag);
+        pointer_map_put(&taker->alias_tags, node, tag);
+        read_operands(taker, node);
+        const LLVMValueRef *fields = taker->operands.items;
+        if (taker->operands.count < 3 || !is_word(fields[2]))
+            return NULL;
+        tag->structure = fields[0] == fields[1] ? NULL : fields[0];
+        tag->offset = LLVMConstIntGetZExtValue(fields[2]);
+        tag->accessed = read_alias_type(taker, fields[1], MAX_ANCESTORS);
+    }
+    return tag->accessed ? tag : NULL;
+}
+
 static void note_attachment(note_taker *taker, instruction_notes *notes, unsigned kind, LLVMMetadataRef node) {
     notes->invariant |= kind == taker->invariant;
     notes->nontemporal |= kind == taker->nontemporal;
@@ -69,6 +105,8 @@ static void note_attachment(note_taker *taker, instruction_notes *notes, unsigne
         notes->range = read_range(taker, node);
     } else if (kind == taker->profile && LLVMIsATerminatorInst(notes->ref)) {
         notes->weights = read_weights(taker, node, LLVMGetNumSuccessors(notes->ref));
+    } else if (kind == taker->tbaa && (LLVMIsALoadInst(notes->ref) || LLVMIsAStoreInst(notes->ref))) {
+        notes->alias_tag = read_alias_tag(taker, node);
     } else if (kind == taker->mmra) {
         read_operands(taker, node);
         notes->orders_local = taker->operands.count == 2 &&
@@ -247,6 +285,8 @@ static bool has_pie_level(note_taker *taker) {
 void import_take_notes(ir_module *module) {
     note_taker taker = {.module = module,
                         .locations = pointer_map_new(module->mem, 0),
+                        .alias_tags = pointer_map_new(module->mem, 0),
+                        .alias_types = pointer_map_new(module->mem, 0),
                         .absolute = metadata_kind(module, "absolute_symbol"),
                         .align = metadata_kind(module, "align"),
                         .invariant = metadata_kind(module, "invariant.load"),
@@ -256,6 +296,7 @@ void import_take_notes(ir_module *module) {
                         .noundef = metadata_kind(module, "noundef"),
                         .profile = metadata_kind(module, "prof"),
                         .range = metadata_kind(module, "range"),
+                        .tbaa = metadata_kind(module, "tbaa"),
                         .uniform = metadata_kind(module, "amdgpu.uniform"),
                         .unpredictable = metadata_kind(module, "unpredictable")};
     module->globals = pointer_map_new(module->mem, 0);

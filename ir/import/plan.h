@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     source_block *origin;
     piece_test test;
+    uint32_t delay;         /* its place among the pieces that test one condition */
     uint32_t next;          /* in the layout; IR_NONE for the last */
     ir_value distance, bit; /* what its test computed for those that follow it, or IR_NONE */
 } piece;

@@ -344,6 +344,46 @@ IMPORT_TEST(names_and_numbers_hold_in_the_printed_module) {
     assert_null(strstr(text_string(&printed), "call "));
 }
 
+static bool loads_may_alias(const ir_function *function, uint32_t first, uint32_t second) {
+    ir_access one = {.bits = constant_operand(function, nth(function, IR_LOAD, first), 2)};
+    ir_access other = {.bits = constant_operand(function, nth(function, IR_LOAD, second), 2)};
+    return ir_may_alias(&function->accesses.items[one.index].aliasing, &function->accesses.items[other.index].aliasing);
+}
+
+IMPORT_TEST(types_tell_accesses_apart) {
+    enum { INT, SHORT, CHAR, FIRST_MEMBER, SECOND_MEMBER, FOREIGN, UNTYPED };
+    const ir_function *function =
+        import(test, ARM "define void @f(ptr %p) {\n"
+                         "load i32, ptr %p, !tbaa !{!2, !2, i64 0}\n load i16, ptr %p, !tbaa !{!3, !3, i64 0}\n"
+                         "load i8, ptr %p, !tbaa !{!1, !1, i64 0}\n load i32, ptr %p, !tbaa !{!4, !2, i64 0}\n"
+                         "load i32, ptr %p, !tbaa !{!4, !2, i64 4}\n load i32, ptr %p, !tbaa !{!6, !6, i64 0}\n"
+                         "load i32, ptr %p\n ret void }\n"
+                         "!0 = !{!\"C\"}\n !1 = !{!\"char\", !0, i64 0}\n !2 = !{!\"int\", !1, i64 0}\n"
+                         "!3 = !{!\"short\", !1, i64 0}\n !4 = !{!\"point\", !2, i64 0, !2, i64 4}\n"
+                         "!5 = !{!\"another language\"}\n !6 = !{!\"word\", !5, i64 0}\n");
+    assert_false(loads_may_alias(function, INT, SHORT));
+    assert_false(loads_may_alias(function, FIRST_MEMBER, SECOND_MEMBER));
+    assert_false(loads_may_alias(function, SHORT, SECOND_MEMBER));
+    for (uint32_t other = CHAR; other <= UNTYPED; other++)
+        assert_true(loads_may_alias(function, INT, other));
+}
+
+IMPORT_TEST(objects_tell_accesses_apart) {
+    enum { PLAIN, OTHER_PLAIN, GLOBAL, SAME_GLOBAL, OTHER_GLOBAL, RESTRICTED, LOADED };
+    const ir_function *function =
+        import(test, ARM "@g = global [2 x i32] zeroinitializer\n @h = global i32 0\n"
+                         "define void @f(ptr %p, ptr %q, ptr noalias %r, i32 %i) {\n"
+                         "%any = load ptr, ptr %p\n load i32, ptr %q\n load i32, ptr @g\n"
+                         "%in = getelementptr i32, ptr @g, i32 %i\n load i32, ptr %in\n load i32, ptr @h\n"
+                         "load i32, ptr %r\n load i32, ptr %any\n ret void }");
+    assert_true(loads_may_alias(function, PLAIN, OTHER_PLAIN));
+    assert_true(loads_may_alias(function, PLAIN, GLOBAL));
+    assert_true(loads_may_alias(function, GLOBAL, SAME_GLOBAL));
+    assert_true(loads_may_alias(function, RESTRICTED, LOADED));
+    assert_false(loads_may_alias(function, SAME_GLOBAL, OTHER_GLOBAL));
+    assert_false(loads_may_alias(function, RESTRICTED, PLAIN));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LISTED(constants_keep_every_bit),
@@ -358,6 +398,8 @@ int main(void) {
         LISTED(aggregates_and_odd_widths_go_through_memory),
         LISTED(short_moves_are_inlined),
         LISTED(accesses_are_described),
+        LISTED(types_tell_accesses_apart),
+        LISTED(objects_tell_accesses_apart),
         LISTED(symbols_are_as_local_as_llc_takes_them),
         LISTED(only_defined_values_make_promises),
         LISTED(tail_calls_are_last_and_returned),
