@@ -34,6 +34,8 @@ typedef struct {
     double unit_price;              /* of the first timing class, which is the simplest instruction */
     index_vec same_as;              /* for each register, the one that turned out to hold its value, or VREG_NONE */
     uint16_t physical;              /* the physical bank, or RULE_NONE */
+    uint16_t general;               /* the bank of integers */
+    bool *crowded;                  /* for each loop's header: it has no general register to spare; or NULL */
     double phase_start;
     const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
 } function_selection;
@@ -116,6 +118,7 @@ void each_operand(const ir_function *function, const ir_node *node, void (*visit
 const ir_call *block_tail_call(const ir_function *function, const ir_block *block);
 
 void mark_recurrences(function_selection *function);
+void mark_crowded_loops(function_selection *function);
 
 /* Needs `mem`, `function`, `index`, `ir` and `roots`. */
 bool select_block(block_selection *block, diag *why_not);

@@ -71,12 +71,18 @@ static double form_price(const block_selection *block, const rule *form, const r
     return price;
 }
 
+/* Where general registers are few, LLVM spends one only on a constant, and only if the loop can spare it. */
+static bool stays_in_loop(const block_selection *block, const rule *form) {
+    return block->function->crowded && (form->inputs.count || block->function->crowded[block->ir->loop]);
+}
+
 /* LLVM hoists an instruction out of the loop if its inputs do not vary and it leaves the flags alone. */
 static bool is_hoisted(const block_selection *block, const rule *form, const rule_env *env) {
     if (block->invariant_share == 1 || form->kind == RULE_OPERAND || form->clobbers || form->call)
         return false;
     vec_each (output, &form->outputs)
-        if (kind_of_place(block, output->place) != PLACE_BANK)
+        if (kind_of_place(block, output->place) != PLACE_BANK ||
+            (output->place == block->function->general && stays_in_loop(block, form)))
             return false;
     vec_each (input, &form->inputs) {
         const ir_facts *facts = env->bindings[*input].facts;

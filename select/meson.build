@@ -10,6 +10,7 @@ library_sources += files(
   'order.c',
   'parts.c',
   'prepare.c',
+  'pressure.c',
   'print_dag.c',
   'print_form.c',
   'print_frame.c',

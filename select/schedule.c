@@ -2,8 +2,9 @@
  * that it passes would still find registers. */
 #include "select/schedule.h"
 
-enum { POOLS = 2, LOOKAHEAD = 48, SMALLEST_BLOCK = 24, UNSEEN_REGISTERS = 2 };
+enum { POOLS = 2, LOOKAHEAD = 48, SMALLEST_BLOCK = 24, SMALLEST_HOT_BLOCK = 3, UNSEEN_REGISTERS = 2 };
 static const float ISSUE_TIME = 0.5F;
+static const float LEAST_HOT_FREQUENCY = 0.15F;
 
 typedef struct {
     uint32_t block;     /* that defines it */
@@ -110,7 +111,7 @@ static void find_dependencies(scheduler *order, uint32_t index, task_set *ordere
         in_region(order, *name)->writer = index + 1;
     if (item->reads_flags || item->writes_flags || item->reads_memory) {
         for (task_set rest = *ordered; rest; rest &= rest - 1)
-            if (tasks_conflict(order->function->ir, &order->region_tasks[lowest(rest)], item))
+            if (tasks_conflict(&order->region_tasks[lowest(rest)], item))
                 before |= bit(lowest(rest));
         *ordered |= bit(index);
     }
@@ -289,11 +290,17 @@ static void free_pointers_first(const scheduler *order, uint32_t index) {
     }
 }
 
+/* In the selected order a short function needs the fewest moves, and llc merges the most tails of rare blocks. */
+static uint32_t smallest_scheduled(const ir_function *ir, uint32_t index) {
+    const ir_block *block = &ir->blocks.items[index];
+    bool is_hot = block->loop != IR_NONE || (ir->blocks.count > 1 && block->frequency >= LEAST_HOT_FREQUENCY);
+    return is_hot ? SMALLEST_HOT_BLOCK : SMALLEST_BLOCK;
+}
+
 static void schedule_block(scheduler *order, uint32_t index) {
     const task *tasks = order->tasks[index];
     uint32_t count = order->function->machine->blocks[index].instructions.count;
-    bool in_loop = order->function->ir->blocks.items[index].loop != IR_NONE;
-    if (order->function->job->features & FEATURE_OPTSIZE || count < (in_loop ? 3 : SMALLEST_BLOCK)) {
+    if (order->function->job->features & FEATURE_OPTSIZE || count < smallest_scheduled(order->function->ir, index)) {
         free_pointers_first(order, index);
         return;
     }
@@ -347,9 +354,8 @@ void schedule_function(function_selection *function) {
                        ARENA_ARRAY(function->mem, register_state, machine->registers.count),
                        ARENA_ARRAY(function->mem, pressure, blocks),
                        .unit_free = ARENA_ARRAY(function->mem, float, machine->rules->timings.count)};
-    uint16_t general = function->lower->hooks->home(machine->rules, IR_I32, false);
     for (vreg name = 0; name < machine->registers.count; name++) {
-        order.registers[name].pool = machine->registers.items[name].place != general;
+        order.registers[name].pool = machine->registers.items[name].place != function->general;
         order.registers[name].size = ir_size(machine->registers.items[name].type) > 64 ? 2 : 1;
     }
     for (uint32_t index = 0; index < blocks; index++)

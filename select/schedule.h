@@ -10,6 +10,7 @@ typedef uint128 task_set; /* a bit for each instruction of a region */
 typedef struct {
     ir_value base, index; /* the pointer is their sum; the index may be IR_NONE */
     int64_t first, end;
+    const ir_aliasing *aliasing;
 } footprint;
 
 /* What scheduling needs to know of one instruction. */
@@ -27,6 +28,6 @@ typedef struct {
 /* A task for each instruction of each block. */
 task **describe_tasks(const function_selection *function);
 /* Whether the order of two tasks matters to memory or the flags. */
-bool tasks_conflict(const ir_function *function, const task *first, const task *second);
+bool tasks_conflict(const task *first, const task *second);
 
 void schedule_function(function_selection *function);

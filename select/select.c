@@ -83,6 +83,8 @@ static void analyse(function_selection *function) {
     count_uses(function);
     if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0)
         mark_recurrences(function);
+    if (function->lower->hooks->scheduled_registers[0])
+        mark_crowded_loops(function);
 }
 
 static const double *price_list(const function_selection *function, const cost_model *costs) {
@@ -234,6 +236,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
                                    lower.out,
                                    new_machine_function(&lower),
                                    .physical = physical_bank(shared->rules),
+                                   .general = lower.hooks->home(shared->rules, IR_I32, false),
                                    .phase_start = start};
     analyse(&function);
     set_prices(&function);

@@ -41,6 +41,7 @@ static footprint *find_footprints(const function_selection *function) {
             found.end = known->end > found.end ? known->end : found.end;
         }
         *known = found;
+        known->aliasing = &ir->accesses.items[access.index].aliasing;
     }
     return footprints;
 }
@@ -156,21 +157,18 @@ task **describe_tasks(const function_selection *function) {
     return tasks;
 }
 
-static bool are_apart(const ir_function *function, footprint first, footprint second) {
-    if (first.base == IR_NONE || second.base == IR_NONE || first.first == first.end || second.first == second.end)
+static bool are_apart(footprint first, footprint second) {
+    if (first.first == first.end || second.first == second.end)
         return false;
-    if (first.base == second.base)
-        return first.index == second.index && (first.end <= second.first || second.end <= first.first);
-    ir_op one = function->nodes.items[first.base].op;
-    ir_op other = function->nodes.items[second.base].op;
-    return first.index == IR_NONE && second.index == IR_NONE &&
-           ((one == IR_SLOT && other == IR_SYMBOL) || (one == IR_SYMBOL && other == IR_SLOT));
+    if (first.base != IR_NONE && first.base == second.base && first.index == second.index)
+        return first.end <= second.first || second.end <= first.first;
+    return !ir_may_alias(first.aliasing, second.aliasing);
 }
 
-bool tasks_conflict(const ir_function *function, const task *first, const task *second) {
+bool tasks_conflict(const task *first, const task *second) {
     if ((first->writes_flags && (second->reads_flags || second->writes_flags)) ||
         (first->reads_flags && second->writes_flags))
         return true;
     return first->reads_memory && second->reads_memory && (first->writes_memory || second->writes_memory) &&
-           !are_apart(function, first->touched, second->touched);
+           !are_apart(first->touched, second->touched);
 }

@@ -170,3 +170,11 @@ define i64 @long_halved(i64 %a) {
   %r = ashr i64 %a, 1
   ret i64 %r
 }
+
+; reject: movw
+; compare:
+define i32 @masked_decrement(i32 %x) {
+  %sum = add i32 %x, 65535
+  %r = and i32 %sum, 65535
+  ret i32 %r
+}
