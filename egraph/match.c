@@ -77,7 +77,9 @@ static void climb(trie_search *search, const trie_step *step, uint32_t first, bo
     const egraph *graph = search->graph;
     eclass operand = search->registers[step->reg];
     eclass *operands = &search->registers[first + 1];
-    use_id use = graph->classes[operand].first_use;
+    const class_record *own = &graph->classes[operand];
+    const class_record *other = &graph->classes[search->registers[step->other]];
+    use_id use = (other->weight < own->weight ? other : own)->first_use;
     uint32_t breadth = search->set->breadth / (graph->id_limit > HUGE_GRAPH ? HUGE_GRAPH_SHARE : 1);
     for (uint32_t left = breadth; use != USE_NONE && left && search->effort_left; left--, use = *use_link(graph, use)) {
         search->effort_left--;

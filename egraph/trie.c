@@ -43,7 +43,7 @@ static void advance(compiler *c, trie_state **link, uint32_t new_registers) {
 static trie_state **step_link(compiler *c, trie_step wanted) {
     vec_each (step, &c->state->steps)
         if (step->kind == wanted.kind && step->reg == wanted.reg && step->value == wanted.value &&
-            step->position == wanted.position)
+            step->position == wanted.position && step->other == wanted.other)
             return &step->next;
     vec_push(c->set->mem, &c->state->steps, wanted);
     return &vec_last(&c->state->steps).next;
@@ -138,7 +138,11 @@ static void climb_to(compiler *c, const epattern *pattern) {
     const epattern *operand = pattern->args[position];
     climb_to(c, operand);
     uint16_t reg = c->state->used;
-    trie_step step = {STEP_CLIMB, (uint8_t)position, c->registers[operand->variable], pattern->op, NULL};
+    uint16_t from = c->registers[operand->variable];
+    trie_step step = {STEP_CLIMB, (uint8_t)position, from, from, pattern->op, NULL};
+    for (uint32_t index = 0; index < pattern->arity; index++)
+        if (index != position && !pattern->args[index]->crowded && c->registers[pattern->args[index]->variable] != UNBOUND)
+            step.other = c->registers[pattern->args[index]->variable];
     advance(c, step_link(c, step), 1U + pattern->arity);
     bind(c, pattern, reg);
     match_operands(c, pattern, position);
@@ -157,10 +161,11 @@ static void join_nearest(compiler *c, const equery *query, bool *joined) {
     }
     const epattern *pattern = query->patterns[nearest];
     joined[nearest] = true;
-    if (c->registers[pattern->variable] == UNBOUND) {
+    uint16_t known = query->at_root[nearest] ? c->registers[query->patterns[0]->variable] : c->registers[pattern->variable];
+    if (known == UNBOUND) {
         climb_to(c, pattern);
     } else {
-        bind(c, pattern, c->registers[pattern->variable]);
+        bind(c, pattern, known);
         descend(c, pattern);
     }
 }

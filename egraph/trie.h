@@ -23,6 +23,7 @@ typedef struct {
     uint8_t kind; /* a step_kind */
     uint8_t position;
     uint16_t reg;
+    uint16_t other; /* of a climb: a register that the node also has as an operand, and that may have fewer users */
     uint32_t value;
     trie_state *next;
 } trie_step;

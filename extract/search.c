@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 2, HUGE_GRAPH = 16384 };
+enum { MOST_ROUNDS = 16, MOST_FOLLOWERS = 64, MOST_VIEWS = 8, MOST_ESCAPES = 1, HUGE_GRAPH = 16384 };
 
 /* A move that saves this share of what it adds is worth a second look. */
 static const double NEAR_MISS = 0.8;

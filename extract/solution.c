@@ -6,7 +6,7 @@
 enum { MOST_LEAVING = 8, MOST_RELEASED_WITHOUT_GAIN = 64, MOST_CYCLE_STEPS = 4096 };
 
 /* A change may give a class a better move from this many levels below. */
-enum { REACH = 4 };
+enum { REACH = 2 };
 
 static void set_levels(const solution *self) {
     for (uint32_t rank = 0; rank < self->start.count; rank++) {
@@ -104,11 +104,11 @@ void solution_roll_back(solution *self, checkpoint point) {
     self->removed = point.removed;
 }
 
-/* One user more or less changes nothing for a class that has several others. */
+/* One user more or less changes nothing for a class that has others. */
 void solution_commit(solution *self) {
     vec_each (saved, &self->journal) {
         class_state *state = &self->classes[saved->eclass];
-        state->changed |= state->option != saved->option || !saved->references || state->references <= 2;
+        state->changed |= state->option != saved->option || !saved->references || state->references == 1;
     }
     self->journal.count = self->revived.count = 0;
     self->added = self->removed = 0;

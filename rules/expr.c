@@ -248,7 +248,10 @@ bool flat_steps_pass(const flat_steps *steps, const rule_env *env) {
         case FLAT_FAIL: return false;
         case FLAT_PASS: return true;
         case FLAT_SAVE: slots[at->index] = value; break;
-        case FLAT_BIND: env->bindings[at->index].number = value; break;
+        case FLAT_BIND:
+            env->bindings[at->index].number = value;
+            env->bindings[at->index].value = (uint32_t)value;
+            break;
         case FLAT_NUMBER: value = at->number; break;
         case FLAT_SAVED: value = slots[at->index]; break;
         case FLAT_VARIABLE: value = env->bindings[at->index].number; break;

@@ -39,5 +39,5 @@ typedef struct {
 typedef VEC(flat_operation) flat_steps;
 
 flat_steps steps_flatten(arena *mem, const step_vec *steps);
-/* Binds the numbers as steps_take does. True if every condition holds. */
+/* Binds the numbers as steps_take does, and gives each its low word as `value`. True if every condition holds. */
 bool flat_steps_pass(const flat_steps *steps, const rule_env *env);

@@ -138,6 +138,21 @@ static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_p
         pattern_set_add_incremental(matchers->rewrites, &query);
 }
 
+static bool is_same_literal(const expr *a, const expr *b) {
+    return a && b && a->kind == EXPR_NUMBER && b->kind == EXPR_NUMBER && a->number == b->number;
+}
+
+static bool is_same_pattern(const term *a, const term *b) {
+    if (a->variable == b->variable)
+        return true;
+    if (a->kind != TERM_OPERATOR || b->kind != TERM_OPERATOR)
+        return a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && is_same_literal(a->value, b->value);
+    bool same = a->op == b->op;
+    for (uint32_t index = 0; same && index < a->arity; index++)
+        same = is_same_pattern(a->args[index], b->args[index]);
+    return same;
+}
+
 static void add_output(arena *mem, rule_matchers *matchers, translation *rule_patterns, uint32_t index) {
     const rule *form = rule_patterns->entry;
     const rule_output *output = &form->outputs.items[index];
@@ -146,8 +161,12 @@ static void add_output(arena *mem, rule_matchers *matchers, translation *rule_pa
     for (uint32_t other = 0; other < form->outputs.count; other++)
         if (other != index && (output->joins >> other & 1))
             join_term(rule_patterns, &query, form->outputs.items[other].meaning);
+    uint32_t first_with = query.count;
     if (!join_patterns(rule_patterns, &query))
         return;
+    /* A `with` that repeats this output is not looked for among its operands' users, which may be too many. */
+    for (uint32_t with = 0; with < form->patterns.count; with++)
+        query.at_root[first_with + with] = is_same_pattern(form->patterns.items[with], output->meaning);
     describe_query(mem, rule_patterns, &query, index, &output->steps);
     if (output->meaning->kind == TERM_VARIABLE)
         vec_each (input, &form->inputs)

@@ -41,18 +41,19 @@ static inline const flat_steps *screen_match(const value_info *infos, const emat
     return steps;
 }
 
-/* `infos` is the graph's analysis, and the registers are canonical. */
+/* `infos` is the graph's analysis, and the class is canonical. */
+static inline void bind_class(const value_info *infos, eclass value, rule_binding *binding) {
+    const value_info *info = &infos[value];
+    binding->number = (int128)info->constant;
+    binding->facts = &info->facts;
+    binding->value = value;
+    binding->type = info->type;
+    binding->is_constant = info->is_constant;
+    binding->single_use = !info->shared;
+}
+
 static inline void bind_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
                               rule_binding *bindings) {
-    for (uint32_t index = 0; index < shape->slot_count; index++) {
-        eclass value = registers[shape->slots[index].index];
-        const value_info *info = &infos[value];
-        rule_binding *binding = &bindings[shape->slots[index].variable];
-        binding->number = (int128)info->constant;
-        binding->facts = &info->facts;
-        binding->value = value;
-        binding->type = info->type;
-        binding->is_constant = info->is_constant;
-        binding->single_use = !info->shared;
-    }
+    for (uint32_t index = 0; index < shape->slot_count; index++)
+        bind_class(infos, registers[shape->slots[index].index], &bindings[shape->slots[index].variable]);
 }

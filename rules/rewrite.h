@@ -36,6 +36,9 @@ typedef void form_visitor(void *context, const rule *form, uint32_t output, cons
 void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
                  form_visitor *visit, void *context);
 
+/* Makes the bindings of a visit again, from the `value` of each. */
+rule_binding *bind_form(arena *mem, const value_graph *graph, const rule *form, uint32_t output, const eclass *values);
+
 /* True only if every form that gives `value` in `place` just moves it there from `source`. */
 bool only_moves_give(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
                      uint16_t source);

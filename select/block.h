@@ -73,7 +73,7 @@ typedef struct {
     bool pays_for_copy; /* its price includes copying an input that it destroys */
     ir_value value;
     const rule *form;
-    const rule_binding *bindings;
+    const eclass *values; /* for each of the form's variables: its class, or the low word of its number */
 } candidate;
 
 /* An instruction in its place in the block. One that sets the flags may be there more than once. */
@@ -167,6 +167,10 @@ static inline const extract_node *chosen_node(const block_selection *block, uint
 
 static inline const candidate *chosen_candidate(const block_selection *block, uint32_t goal_index) {
     return &block->candidates.items[block->chosen.choices[goal_index]];
+}
+
+static inline rule_binding *candidate_bindings(arena *mem, const block_selection *block, const candidate *way) {
+    return bind_form(mem, block->graph, way->form, way->output, way->values);
 }
 
 static inline const uint32_t *node_children(const block_selection *block, const extract_node *node) {

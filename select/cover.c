@@ -93,14 +93,20 @@ static bool is_hoisted(const block_selection *block, const rule *form, const rul
     return true;
 }
 
+static const eclass *values_of(const rule *form, const rule_env *env, eclass *values) {
+    for (uint32_t i = 0; i < form->variables.count; i++)
+        values[i] = env->bindings[i].value;
+    return values;
+}
+
 static void add_form(block_selection *block, uint32_t goal_index, const rule *form, const rule_env *env,
                      bool is_recurring) {
     double price =
         form_price(block, form, env, is_recurring) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
-    const rule_binding *bindings = arena_copy(block->mem, env->bindings, form->variables.count * sizeof *bindings);
-    add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .bindings = bindings});
+    const eclass *values = values_of(form, env, arena_alloc_raw(block->mem, form->variables.count * sizeof(eclass)));
+    add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .values = values});
     vec_each (input, &form->inputs)
-        add_child(block, goal_of(block, bindings[*input].value, form->variables.items[*input].place));
+        add_child(block, goal_of(block, values[*input], form->variables.items[*input].place));
 }
 
 /* An instruction is told from others by its inputs and its named constants. */
@@ -118,20 +124,20 @@ static uint64_t numbers_bound_by(const rule *form, uint32_t output) {
 }
 
 /* Two matches may read the same inputs at different types, and are then different instructions. */
-static bool numbers_agree(const candidate *known, uint32_t output, const rule_binding *bindings) {
+static bool numbers_agree(const candidate *known, uint32_t output, const eclass *values) {
     uint64_t both = numbers_bound_by(known->form, known->output) & numbers_bound_by(known->form, output);
     for (; both; both &= both - 1)
-        if (known->bindings[__builtin_ctzll(both)].number != bindings[__builtin_ctzll(both)].number)
+        if (known->values[__builtin_ctzll(both)] != values[__builtin_ctzll(both)])
             return false;
     return true;
 }
 
 static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *form, uint32_t output,
-                            const rule_binding *bindings) {
+                            const eclass *values) {
     uint32_t hash = form->index;
     for (uint32_t i = 0; i < form->variables.count; i++)
         if (identifies(&form->variables.items[i]))
-            hash = (hash ^ bindings[i].value) * 0x9e3779b1U + 1;
+            hash = (hash ^ values[i]) * 0x9e3779b1U + 1;
     for (hash ^= hash >> 15;; hash++) {
         uint32_t *slot = &set->nodes[hash & (set->capacity - 1)];
         if (*slot == EXTRACT_NONE)
@@ -139,8 +145,8 @@ static uint32_t *joint_slot(const block_selection *block, const joint_set *set, 
         const candidate *known = &block->candidates.items[*slot];
         bool same = known->form == form;
         for (uint32_t i = 0; same && i < form->variables.count; i++)
-            same = !identifies(&form->variables.items[i]) || known->bindings[i].value == bindings[i].value;
-        if (same && numbers_agree(known, output, bindings))
+            same = !identifies(&form->variables.items[i]) || known->values[i] == values[i];
+        if (same && numbers_agree(known, output, values))
             return slot;
     }
 }
@@ -155,7 +161,7 @@ static void make_room(const block_selection *block, joint_set *set) {
         if (set->nodes[i] == EXTRACT_NONE)
             continue;
         const candidate *known = &block->candidates.items[set->nodes[i]];
-        *joint_slot(block, &grown, known->form, known->output, known->bindings) = set->nodes[i];
+        *joint_slot(block, &grown, known->form, known->output, known->values) = set->nodes[i];
     }
     *set = grown;
 }
@@ -164,7 +170,8 @@ static void make_room(const block_selection *block, joint_set *set) {
 static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, const rule_env *env) {
     block_selection *block = cover->block;
     make_room(block, &cover->joint);
-    uint32_t *slot = joint_slot(block, &cover->joint, form, output, env->bindings);
+    eclass values[RULE_MAX_VARIABLES];
+    uint32_t *slot = joint_slot(block, &cover->joint, form, output, values_of(form, env, values));
     if (*slot == EXTRACT_NONE) {
         *slot = block->candidates.count;
         cover->joint.count++;

@@ -50,8 +50,7 @@ static machine_form instantiate(const emitter *emit, uint32_t goal_index) {
     function_selection *function = emit->function;
     const candidate *chosen = chosen_candidate(emit->block, goal_index);
     const rule *form = chosen->form;
-    machine_form use = {form,
-                        arena_copy(function->mem, chosen->bindings, form->variables.count * sizeof(rule_binding))};
+    machine_form use = {form, candidate_bindings(function->mem, emit->block, chosen)};
     for (uint32_t i = 0; i < form->variables.count; i++) {
         use.bindings[i].facts = NULL;
         if (!form->variables.items[i].register_class)

@@ -65,9 +65,10 @@ static double candidate_size(const block_selection *block, const candidate *way)
     const rule *form = way->form;
     bool is_address = block->function->greedy->address_places >> form->outputs.items[0].place & 1;
     uint32_t exempt = form->kind == RULE_INST ? 1 : is_address ? 2 : 0;
+    const rule_binding *bindings = candidate_bindings(block->mem, block, way);
     double size = 0;
     vec_each (output, &form->outputs)
-        size += pattern_size(output->meaning, way->bindings, exempt);
+        size += pattern_size(output->meaning, bindings, exempt);
     return size;
 }
 

@@ -18,7 +18,7 @@ static void print_meaning(const block_view *view, uint32_t node, const term *mea
             return;
         }
     }
-    eclass value = way->bindings[meaning->variable].value;
+    eclass value = way->values[meaning->variable];
     if (meaning->kind != TERM_OPERATOR || (value != NO_CLASS && !shown_operands(meaning->op, meaning->arity))) {
         text_puts(out, value == NO_CLASS ? "_" : class_name(&view->named, value));
         return;
@@ -34,7 +34,7 @@ static void print_meaning(const block_view *view, uint32_t node, const term *mea
 static void print_form_meaning(const block_view *view, uint32_t node, const uint32_t *choices, text *out) {
     const candidate *way = &view->block->candidates.items[node];
     vec_each (output, &way->form->outputs) {
-        eclass value = way->bindings[output->meaning->variable].value;
+        eclass value = way->values[output->meaning->variable];
         if (value == NO_CLASS)
             continue;
         text_puts(out, out->length ? "; " : "");
@@ -139,7 +139,7 @@ static void cover_goal(surveyor *self, uint32_t owner, uint32_t goal_index) {
     }
     self->view->used_rules[chosen->form->index] = true;
     vec_each (output, &chosen->form->outputs)
-        cover_pattern(self, owner, output->meaning, chosen->bindings);
+        cover_pattern(self, owner, output->meaning, candidate_bindings(block->mem, block, chosen));
     for (uint32_t index = 0; index < node->child_count; index++)
         if (is_operand_goal(block, node_children(block, node)[index]))
             cover_goal(self, owner, node_children(block, node)[index]);
