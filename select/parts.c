@@ -30,13 +30,23 @@ static ir_value reinterpret(lowering *lower, ir_value value, ir_type type) {
     return lowered_type(lower, value) == type ? value : LOWER(lower, IR_BITCAST, type, value);
 }
 
-/* Changes the width of the lanes, or of the whole value if `to` has another shape. */
+/* Keeps the first lanes, or repeats the first in the new ones. */
+static ir_value change_lanes(lowering *lower, ir_value value, ir_type to) {
+    uint128 indices = 0;
+    for (uint32_t lane = 0; lane < ir_lanes(to) && lane < ir_lanes(lowered_type(lower, value)); lane++)
+        indices |= (uint128)lane << 8 * lane;
+    return LOWER(lower, IR_SHUFFLE, to, value, value, lower_constant(lower, IR_I128, indices));
+}
+
+/* Changes the width of the lanes or their number, or else the width of the whole value. */
 static ir_value resize(lowering *lower, ir_op op, ir_value value, ir_type to) {
     ir_type from = lowered_type(lower, value);
     if (ir_size(from) == ir_size(to))
         return reinterpret(lower, value, to);
     if (ir_is_int(from) && ir_is_int(to) && ir_lanes(from) == ir_lanes(to))
         return LOWER(lower, op, to, value);
+    if (ir_is_vector(from) && ir_is_vector(to) && ir_lane_type(from) == ir_lane_type(to))
+        return change_lanes(lower, value, to);
     ir_value bits = reinterpret(lower, value, ir_int(ir_size(from)));
     return reinterpret(lower, LOWER(lower, op, ir_int(ir_size(to)), bits), to);
 }

@@ -13,7 +13,7 @@ ir_type aarch64_held_as(const lowering *lower, ir_type type) {
 ir_type aarch64_passed_as(const lowering *lower, const ir_signature *signature, const ir_argument *argument) {
     (void)signature;
     if (ir_is_vector(argument->type))
-        return neon_passed_as(argument->type);
+        return neon_passed_as(argument);
     return is_extended_to_word(argument) ? IR_I32 : aarch64_held_as(lower, argument->type);
 }
 

@@ -1,7 +1,6 @@
 /* AAPCS with its VFP variant: which registers and stack slots carry arguments. */
 #include "targets/arm/internal.h"
 
-enum { CONVENTION_AAPCS = 67, CONVENTION_AAPCS_VFP = 68 };
 enum { CORE_REGISTERS = 4, SINGLE_REGISTERS = 16, MAX_HOMOGENEOUS = 4, WORD = 4, DOUBLEWORD = 8 };
 
 ir_type arm_held_as(const lowering *lower, ir_type type) {
@@ -19,7 +18,7 @@ ir_type arm_passed_as(const lowering *lower, const ir_signature *signature, cons
     if (!uses_vfp(signature) && (ir_is_float(type) || ir_is_vector(type)) && ir_size(type) <= 128)
         return ir_int(ir_size(type));
     if (ir_is_vector(type))
-        return neon_passed_as(type);
+        return neon_passed_as(argument);
     if (argument->attributes & IR_ONE_LANE && type == IR_I64 && uses_vfp(signature))
         return IR_F64;
     return is_extended_to_word(argument) ? IR_I32 : arm_held_as(lower, type);

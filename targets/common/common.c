@@ -63,7 +63,10 @@ ir_type neon_held_as(ir_type type) {
     return bits == ir_bits(type) ? type : ir_with_lane(type, ir_int(bits));
 }
 
-ir_type neon_passed_as(ir_type type) {
+ir_type neon_passed_as(const ir_argument *argument) {
+    ir_type type = argument->type;
+    if (ir_lanes(type) == 3 && (ir_bits(type) == 16 || ir_bits(type) == 32) && !(argument->attributes & PART_OF_SPLIT))
+        return ir_vector(ir_lane_type(type), 4);
     if (ir_is_int(type) && ir_size(type) < 64 && is_power_of_two(ir_lanes(type)) && ir_lanes(type) <= 8)
         return ir_with_lane(type, ir_int(64 / ir_lanes(type)));
     return neon_held_as(type);

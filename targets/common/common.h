@@ -2,7 +2,7 @@
 #pragma once
 #include "select/hooks.h"
 
-enum { CONVENTION_C = 0, CONVENTION_FAST = 8, CONVENTION_COLD = 9 };
+enum { CONVENTION_C = 0, CONVENTION_FAST = 8, CONVENTION_COLD = 9, CONVENTION_AAPCS = 67, CONVENTION_AAPCS_VFP = 68 };
 
 /* False if the function asks for hardening or instrumentation that selection would have to implement. */
 bool accepts_attributes(const ir_function *function, diag *why_not);
@@ -13,7 +13,7 @@ enum { BANK_GPR = 1, BANK_FPR, BANK_VEC };
 uint16_t home_bank(const rule_set *rules, ir_type type, bool divergent);
 /* The hooks held_as and passed_as, for a vector in NEON's registers of 64 and 128 bits. */
 ir_type neon_held_as(ir_type type);
-ir_type neon_passed_as(ir_type type);
+ir_type neon_passed_as(const ir_argument *argument);
 /* Whether the sender of a narrow scalar must extend it to 32 bits. */
 bool is_extended_to_word(const ir_argument *argument);
 

@@ -66,6 +66,41 @@ __attribute__((noinline)) static void structures(uint8_t *restrict to, const uin
     }
 }
 
+__attribute__((noinline)) static void shifts_and_products(const uint8_t *at) {
+    uint8x16_t a = vld1q_u8(at);
+    uint8x16_t b = vld1q_u8(at + 16);
+    int16x8_t x = (int16x8_t)a;
+    int16x8_t y = (int16x8_t)b;
+    int16x8_t amounts = vshrq_n_s16(y, 11);
+    SHOW(vhsubq_u8(a, b));
+    SHOW(vclsq_s16(amounts));
+    SHOW(vrshlq_s16(x, amounts));
+    SHOW(vqshlq_s16(x, amounts));
+    SHOW(vqrshlq_u16((uint16x8_t)x, amounts));
+    SHOW(vqshluq_n_s16(x, 1));
+    SHOW(vsliq_n_u8(a, b, 3));
+    SHOW(vsriq_n_s16(x, y, 16));
+    SHOW(vcombine_s8(vraddhn_s16(x, y), vrsubhn_s16(x, y)));
+    SHOW(vqdmlal_s16((int32x4_t)b, vget_low_s16(x), vget_high_s16(y)));
+    SHOW(vmull_p8(vget_low_p8((poly8x16_t)a), vget_high_p8(vmulq_p8((poly8x16_t)a, (poly8x16_t)b))));
+    uint8x8x2_t table = {{vget_low_u8(a), vget_high_u8(a)}};
+    SHOW(vcombine_u8(vtbx2_u8(vget_high_u8(b), table, vshr_n_u8(vget_low_u8(b), 3)), vget_low_u8(a)));
+    float32x4_t fractions = vcvtq_n_f32_s32((int32x4_t)a, 20);
+    SHOW(vcvtq_n_u32_f32(fractions, 9));
+    SHOW(vcagtq_f32(fractions, vcvtq_n_f32_u32((uint32x4_t)b, 21)));
+    SHOW(vcombine_f32(vpmax_f32(vget_low_f32(fractions), vget_high_f32(fractions)), vget_low_f32(fractions)));
+}
+
+__attribute__((noinline)) static void lists(uint8_t *to, const uint8_t *from) {
+    uint8x16x3_t three = vld1q_u8_x3(from);
+    uint8x8x4_t everywhere = vld4_dup_u8(from + 5);
+    uint8x8x2_t two = {{everywhere.val[3], vget_high_u8(three.val[2])}};
+    two = vld2_lane_u8(from + 60, two, 6);
+    vst1_u8_x2(to, two);
+    vst4_lane_u8(to + 16, everywhere, 1);
+    vst1q_u8_x3(to + 20, three);
+}
+
 int main(int count, char **arguments) {
     (void)arguments;
     uint32_t state = 1;
@@ -76,10 +111,12 @@ int main(int count, char **arguments) {
     for (int at = 0; at + 32 <= SIZE; at += 23) {
         lanewise(input + at);
         widths(input + at);
+        shifts_and_products(input + at);
     }
     structures(output, input, SIZE / 4 - count);
     vst3q_u8(output, vld3q_u8(output + 50));
     vst2_u8(output + 100, vld2_u8(input + 7));
+    lists(output + 120, input + count);
     for (int at = 0; at < SIZE; at += 16)
         SHOW(vld1q_u8(output + at));
     return 0;

@@ -50,3 +50,25 @@ define i64 @on_the_stack(i32 %a, i64 %b, i32 %c, i64 %d, i8 %e, i64 %f, i32 %g, 
   %far = sub i64 %near, %j
   ret i64 %far
 }
+
+; compare:
+define <3 x float> @three_floats(<3 x float> %a, float %between, <3 x float> %b) {
+  %turned = shufflevector <3 x float> %a, <3 x float> %b, <3 x i32> <i32 2, i32 5, i32 3>
+  %r = insertelement <3 x float> %turned, float %between, i32 2
+  ret <3 x float> %r
+}
+
+; compare:
+define <3 x i16> @three_halfwords(<3 x i16> %a, <3 x i32> %b) {
+  %narrow = trunc <3 x i32> %b to <3 x i16>
+  %r = sub <3 x i16> %a, %narrow
+  ret <3 x i16> %r
+}
+
+; LLVM passes it lane by lane.
+; fallback: odd length
+; compare: no
+define i32 @seven_words(<7 x i32> %a) {
+  %r = extractelement <7 x i32> %a, i32 6
+  ret i32 %r
+}
