@@ -66,6 +66,10 @@ typedef struct {
 } ir_signature;
 
 typedef struct {
+    const char *key, *value; /* the value is "" if it has none; "align" is the function's own alignment */
+} ir_attribute;
+
+typedef struct {
     ir_signature signature;
     ir_value callee;       /* a symbol node if the call is direct; IR_NONE for an intrinsic */
     const char *intrinsic; /* its full name, if the importer has no operators for it */
@@ -75,6 +79,7 @@ typedef struct {
     bool tail;      /* may become a jump: it is its block's last effect, and the block returns just what it gives */
     bool must_tail;
     bool returns_twice;
+    VEC(ir_attribute) attributes; /* the string attributes of the call and its callee, if the target asks for them */
 } ir_call;
 
 typedef struct {
@@ -159,10 +164,6 @@ typedef struct {
     ir_value value;
     ir_facts facts;
 } ir_promise;
-
-typedef struct {
-    const char *key, *value; /* the value is "" if it has none; "align" is the function's own alignment */
-} ir_attribute;
 
 typedef struct {
     arena *mem;

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t max_moves_for_size; /* the same under optsize */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
     bool position_independent;
+    bool call_attributes; /* fill in ir_call.attributes */
 } ir_import_options;
 
 typedef struct ir_module ir_module;

@@ -134,6 +134,7 @@ static void print_block(printer *out) {
     const ir_block *ir = &out->function->ir->blocks.items[out->block];
     const machine_block *block = &out->function->blocks[out->block];
     out->location = 0;
+    out->made_for_calls = NULL;
     print_label(out, out->block, ir);
     if (checks_guard(out))
         print_line(out, "successors: %bb.{d}({d}), %bb.{d}({d})", out->next_block, CERTAIN - GUARD_FAILS,

@@ -20,7 +20,8 @@ typedef struct {
     index_vec tables;    /* the blocks that have dispatched so far */
     uint32_t next_block; /* numbers for blocks and registers that only the printed form has */
     vreg next_register;
-    bool flags_idle; /* as for the instruction being printed */
+    const char *made_for_calls; /* a register that the target's calls in this block share; or NULL */
+    bool flags_idle;            /* as for the instruction being printed */
     bool has_calls, has_tail_call;
 } printer;
 

@@ -113,6 +113,18 @@ class Descriptors(CommandTest):
                 self.assertCountEqual(inputs(ours), inputs(theirs.stdout))
 
 
+class Costs(CommandTest):
+    def test_latencies_are_those_of_llvm_mca(self):
+        def latencies(costs, scale=1):
+            return {name: scale * float(cycles) for name, cycles in re.findall(r"timing (\S+) +latency (\S+)", costs)}
+
+        for cpu, cycles_in_slot in (("gfx600", 4), ("gfx700", 4), ("gfx900", 4), ("gfx1100", 1)):
+            with self.subTest(cpu=cpu):
+                self.eqsel("tune", "derive", HSA, f"-mcpu={cpu}", "-o", "derived.cost")
+                shipped = (ROOT / f"targets/amdgpu/costs/{cpu}.cost").read_text()
+                self.assertEqual(latencies(shipped), latencies(self.read("derived.cost"), cycles_in_slot))
+
+
 class Emulated(CommandTest):
     def differing(self, path, flags, inputs):
         ours = self.eqsel("opt", path, "-j1", *flags).stdout

@@ -1,6 +1,6 @@
 /* One block each of MD5, BLAKE2b and Twofish. Needs: hashcat-data libclc-22 */
 #define KERNEL_STATIC
-#define VENDOR_ID 1
+#define VENDOR_ID 16
 #define DEVICE_TYPE 4
 #define LOCAL_MEM_TYPE 1
 #define VECT_SIZE 1

@@ -31,7 +31,7 @@ open_value launch_argument(const launch *input, uint32_t item, uint32_t index) {
     const ir_argument *argument = &input->job->function->signature.arguments.items[index];
     bool shared = input->plan->is_kernel || argument->attributes & IR_INREG;
     random_source random = source_for(input, index + 1, shared ? 0 : item);
-    if (argument->attributes & IR_BYREF)
+    if (input->plan->is_kernel && argument->attributes & IR_BYREF)
         return known(ir_datum_splat(argument->type, KERNARG + input->plan->explicit_offset + argument->start));
     if (argument->attributes & IR_POINTER) {
         uint64_t high = ir_bits(argument->type) == 64 ? (uint64_t)random_below(&random, 2) * UINT32_MAX << 8 : 0;

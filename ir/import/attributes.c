@@ -113,6 +113,17 @@ void import_function_attributes(importer *im) {
         vec_push(im->mem, &function->attributes, numeric_attribute(im, ATTRIBUTE_align, alignment));
 }
 
+void import_call_attributes(importer *im, LLVMValueRef instruction, ir_call *call) {
+    const LLVMValueRef owners[] = {instruction, import_direct_callee(instruction)};
+    for (size_t owner = 0; owner < COUNT_OF(owners) && owners[owner]; owner++) {
+        unsigned count = 0;
+        LLVMAttributeRef *attributes = list_attributes(im, owners[owner], function_index, &count);
+        for (unsigned i = 0; i < count; i++)
+            if (LLVMIsStringAttribute(attributes[i]))
+                vec_push(im->mem, &call->attributes, string_attribute(im, attributes[i]));
+    }
+}
+
 static uint16_t sign_bits_of(int128 value, uint32_t width) {
     uint64_t magnitude = (uint64_t)(value < 0 ? ~value : value);
     return (uint16_t)(magnitude ? width - 64 + (uint32_t)__builtin_clzll(magnitude) : width);

@@ -173,6 +173,8 @@ void import_plain_call(importer *im, LLVMValueRef instruction) {
         call.callee = value_of(im, callee);
         call.must_tail = LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;
         call.returns_twice = import_call_attribute(im, instruction, ATTRIBUTE_returns_twice) != NULL;
+        if (im->options->call_attributes)
+            import_call_attributes(im, instruction, &call);
         consider_tail_call(im, instruction);
     }
     add_call_arguments(im, instruction, &call.signature);

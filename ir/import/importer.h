@@ -170,6 +170,7 @@ LLVMValueRef import_direct_callee(LLVMValueRef call);
 value_attributes import_value_attributes(importer *im, LLVMValueRef owner, unsigned index);
 LLVMAttributeRef import_call_attribute(const importer *im, LLVMValueRef call, known_attribute attribute);
 void import_function_attributes(importer *im);
+void import_call_attributes(importer *im, LLVMValueRef instruction, ir_call *call);
 /* Records the range and the alignment, if it has either. */
 void import_promise(importer *im, ir_value value, const value_range *range, uint64_t alignment);
 

@@ -13,8 +13,11 @@ static const char *refuse_triple(const char *triple) {
 /* There is no library to call: llc has made loops of the long block moves. */
 static ir_import_options import_options(const rule_set *rules, feature_set features) {
     (void)rules, (void)features;
-    return (ir_import_options){
-        .move_bytes = 16, .max_moves = UINT32_MAX, .max_moves_for_size = UINT32_MAX, .unaligned_moves = true};
+    return (ir_import_options){.move_bytes = 16,
+                               .max_moves = UINT32_MAX,
+                               .max_moves_for_size = UINT32_MAX,
+                               .unaligned_moves = true,
+                               .call_attributes = true};
 }
 
 static const char *denormal_mode(const ir_function *function, bool single) {

@@ -37,7 +37,7 @@ static bool place_arguments(const lowering *lower, const ir_arguments *parts, ca
     uint32_t taken = 0;
     for (uint32_t i = 0; i < parts->count; i++) {
         bool scalar = parts->items[i].attributes & IR_INREG;
-        if (parts->items[i].attributes & (IR_BYVAL | IR_BYREF))
+        if (parts->items[i].attributes & IR_BYVAL)
             return diag_fail(why_not, "an argument passed in memory");
         if (scalar && parts != &lower->out->signature.arguments)
             return diag_fail(why_not, "a call with an inreg argument");

@@ -65,15 +65,27 @@ static uint32_t largest_item(const ir_function *function, input_kind kind) {
     return size && size <= MAX_GROUP_SIZE ? size - 1 : MAX_GROUP_SIZE - 1;
 }
 
-static bool is_wanted(const ir_function *function, input_kind kind) {
+static bool lists(const ir_attribute *attributes, uint32_t count, const char *key) {
+    for (uint32_t i = 0; key && i < count; i++)
+        if (!strcmp(attributes[i].key, key))
+            return true;
+    return false;
+}
+
+static bool is_declined(const ir_attribute *attributes, uint32_t count, input_kind kind) {
     static const char *const clusters[] = {"amdgpu-no-cluster-id-x", "amdgpu-no-cluster-id-y",
                                            "amdgpu-no-cluster-id-z"};
-    if (kind >= INPUT_GROUP_X && kind <= INPUT_GROUP_Z &&
-        !ir_function_attribute(function, clusters[kind - INPUT_GROUP_X]))
-        return true;
-    if (kinds[kind].absent && ir_function_attribute(function, kinds[kind].absent))
-        return false;
-    return kind <= INPUT_ITEM_X || largest_item(function, kind) > 0;
+    return lists(attributes, count, kinds[kind].absent) &&
+           (kind < INPUT_GROUP_X || kind > INPUT_GROUP_Z || lists(attributes, count, clusters[kind - INPUT_GROUP_X]));
+}
+
+static bool is_wanted(const ir_function *function, input_kind kind) {
+    return !is_declined(function->attributes.items, function->attributes.count, kind) &&
+           (kind <= INPUT_ITEM_X || largest_item(function, kind) > 0);
+}
+
+bool amdgpu_callee_wants(const ir_call *call, input_kind kind) {
+    return !is_declined(call->attributes.items, call->attributes.count, kind);
 }
 
 static bool kernel_gets(const lowering *lower, input_kind kind) {

@@ -54,6 +54,7 @@ void amdgpu_plan_inputs(const lowering *lower, amdgpu_function *plan);
 const char *amdgpu_register_name(arena *mem, char file, uint32_t first, uint32_t count);
 /* The scalar register in which a callee expects an input, or IR_NONE. */
 uint32_t amdgpu_callee_register(input_kind kind);
+bool amdgpu_callee_wants(const ir_call *call, input_kind kind);
 uint32_t amdgpu_input_registers(input_kind kind);
 const char *amdgpu_input_field(input_kind kind);
 /* INPUT_COUNT if the intrinsic reads none. */

@@ -53,11 +53,18 @@ static const char *input_register(printer *out, input_kind kind) {
     return parameter == IR_NONE ? NULL : arena_printf(out->mem, "%%%u", out->function->parameters[parameter]);
 }
 
-static const char *packed_items(printer *out) {
+static const ir_call *call_in_ir(const printer *out, const machine_call *call) {
+    const ir_function *ir = out->function->ir;
+    return &ir->calls.items[ir->nodes.items[call->node].entry];
+}
+
+static const char *packed_items(printer *out, const ir_call *call) {
     const amdgpu_function *plan = out->function->target_data;
     const char *packed = NULL;
+    bool wanted = false;
     for (input_kind kind = INPUT_ITEM_X; kind <= INPUT_ITEM_Z; kind++) {
         const char *item = input_register(out, kind);
+        wanted |= amdgpu_callee_wants(call, kind);
         if (!item || !packed || plan->packed_items) {
             packed = item ? item : packed;
             continue;
@@ -69,11 +76,15 @@ static const char *packed_items(printer *out) {
         print_line(out, "{s} = V_OR_B32_e64 {s}, {s}, implicit $exec", merged, packed, shifted);
         packed = merged;
     }
-    return packed;
+    return wanted ? packed : NULL;
 }
 
 /* A kernel works out two inputs that a function just hands on. */
-static const char *input_for_callee(printer *out, input_kind kind) {
+static const char *input_for_callee(printer *out, const ir_call *call, input_kind kind) {
+    if (kind == INPUT_ITEM_X)
+        return packed_items(out, call);
+    if (!amdgpu_callee_wants(call, kind))
+        return NULL;
     const amdgpu_function *plan = out->function->target_data;
     const char *number = ir_function_attribute(out->function->ir, "llvm.amdgcn.lds.kernel.id");
     const char *segment = input_register(out, INPUT_KERNARG);
@@ -84,17 +95,19 @@ static const char *input_for_callee(printer *out, input_kind kind) {
     }
     if (plan->is_kernel && kind == INPUT_IMPLICIT_ARGUMENTS && segment &&
         !ir_function_attribute(out->function->ir, "amdgpu-no-implicitarg-ptr")) {
-        const char *made = print_scratch(out, "sreg_64");
-        print_line(out, "{s} = S_ADD_U64_PSEUDO {s}, {d}, implicit-def dead $scc", made, segment,
-                   plan->implicit_offset);
-        return made;
+        if (!out->made_for_calls) {
+            out->made_for_calls = print_scratch(out, "sreg_64");
+            print_line(out, "{s} = S_ADD_U64_PSEUDO {s}, {d}, implicit-def dead $scc", out->made_for_calls, segment,
+                       plan->implicit_offset);
+        }
+        return out->made_for_calls;
     }
-    return kind == INPUT_ITEM_X ? packed_items(out) : input_register(out, kind);
+    return input_register(out, kind);
 }
 
 static const char *callee_address(printer *out, const machine_call *call) {
     const ir_function *ir = out->function->ir;
-    const ir_node *callee = &ir->nodes.items[ir->calls.items[ir->nodes.items[call->node].entry].callee];
+    const ir_node *callee = &ir->nodes.items[call_in_ir(out, call)->callee];
     bool direct = ((ir_symbol_descriptor){.bits = (uint64_t)ir->nodes.items[callee->args[0]].constant}).local;
     const char *relocation = direct ? "rel32" : "gotprel32";
     const char *address = print_scratch(out, "sreg_64");
@@ -144,7 +157,7 @@ void amdgpu_print_call(printer *out, const machine_call *call) {
     const char *address = callee_address(out, call);
     for (input_kind kind = INPUT_DISPATCH; kind <= INPUT_ITEM_X; kind++)
         if (kind == INPUT_ITEM_X || amdgpu_callee_register(kind) != IR_NONE)
-            values[kind] = input_for_callee(out, kind);
+            values[kind] = input_for_callee(out, call_in_ir(out, call), kind);
     if (!has(out, "gfx11")) {
         values[INPUT_SCRATCH_BUFFER] = print_scratch(out, "sgpr_128");
         print_line(out, "{s} = COPY {s}", values[INPUT_SCRATCH_BUFFER], scratch_buffer);

@@ -83,3 +83,60 @@ define half @half_logarithm_of_power(half %x) {
   %logarithm = call half @llvm.log2(half %power)
   ret half %logarithm
 }
+
+; reject: s_and_b64
+define i64 @all_active_lanes() {
+  %lanes = call i64 @llvm.amdgcn.ballot.i64(i1 true)
+  ret i64 %lanes
+}
+
+; count: <= 16
+define i64 @float_to_long(float %x) {
+  %whole = fptosi float %x to i64
+  ret i64 %whole
+}
+
+; count: 1 s_ff1_i32_b64
+; reject: s_cselect_b32
+define i32 @lowest_of_doubleword(i64 inreg %set) {
+  %count = call i64 @llvm.cttz(i64 %set, i1 true)
+  %word = trunc i64 %count to i32
+  ret i32 %word
+}
+
+; count: 1 s_flbit_i32_b64
+; reject: s_cselect_b32
+define i32 @leading_zeros_of_doubleword(i64 inreg %set) {
+  %count = call i64 @llvm.ctlz(i64 %set, i1 false)
+  %word = trunc i64 %count to i32
+  ret i32 %word
+}
+
+; count: 1 v_mad_u64_u32
+; reject: v_mul_hi_u32|v_addc_co_u32
+define <2 x i32> @step_of_long_product(i32 %a, i32 %b, i32 %carried) {
+  %low = mul i32 %a, %b
+  %wide.a = zext i32 %a to i64
+  %wide.b = zext i32 %b to i64
+  %wide = mul i64 %wide.a, %wide.b
+  %shifted = lshr i64 %wide, 32
+  %high = trunc i64 %shifted to i32
+  %sum = add i32 %low, %carried
+  %wrapped = icmp ult i32 %sum, %carried
+  %bit = zext i1 %wrapped to i32
+  %next = add i32 %high, %bit
+  %first = insertelement <2 x i32> poison, i32 %sum, i32 0
+  %both = insertelement <2 x i32> %first, i32 %next, i32 1
+  ret <2 x i32> %both
+}
+
+; expect: global_store_byte_d16_hi
+; count: 1 buffer_store_dword
+; reject: v_lshrrev_b32.*|buffer_store_byte
+define void @upper_byte_and_unaligned_word(i32 %x, ptr addrspace(1) %byte, ptr addrspace(5) %word) {
+  %upper = lshr i32 %x, 16
+  %cut = trunc i32 %upper to i8
+  store i8 %cut, ptr addrspace(1) %byte
+  store i32 %x, ptr addrspace(5) %word, align 1
+  ret void
+}

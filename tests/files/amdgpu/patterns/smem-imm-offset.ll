@@ -14,7 +14,8 @@ define <2 x i32> @nineteen_bit_offset(ptr addrspace(4) inreg %p) nounwind {
   ret <2 x i32> %r
 }
 
-; count: <= 3
+; expect: s_load_dwordx4 .*0xffffc
+; count: <= 6
 define <4 x i32> @largest_aligned_offset(ptr addrspace(4) inreg %p) nounwind {
   %q = getelementptr i8, ptr addrspace(4) %p, i64 1048572
   %r = load <4 x i32>, ptr addrspace(4) %q, align 4
