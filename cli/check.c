@@ -22,6 +22,7 @@ static void show_progress(void *context, size_t done, size_t total) {
 static int report(const char *file, const checked_functions *functions) {
     uint32_t differ = 0;
     uint32_t unchecked = 0;
+    uint32_t unfinished = 0;
     vec_each (function, functions) {
         const comparison *outcome = &function->outcome;
         if (outcome->difference) {
@@ -31,8 +32,12 @@ static int report(const char *file, const checked_functions *functions) {
             printf("%s: '%s' is not checked: %s\n", file, function->name,
                    outcome->why_not ? outcome->why_not : "every input met undefined behaviour or the step limit");
             unchecked++;
+        } else {
+            unfinished += !outcome->complete;
         }
     }
+    if (unfinished)
+        printf("%u compared only in part: every input met undefined behaviour or the step limit\n", unfinished);
     printf("%u agree, %u not checked, %u differ\n", functions->count - differ - unchecked, unchecked, differ);
     return differ ? EXIT_FAILURE : EXIT_SUCCESS;
 }

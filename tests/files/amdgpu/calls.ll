@@ -1,7 +1,12 @@
 ; Calls hand on only the inputs that the callee may read.
 
-declare hidden void @reads_no_inputs(ptr addrspace(5) byref([2 x i32])) #0
-declare hidden void @may_read_any()
+define hidden void @reads_no_inputs(ptr addrspace(5) byref([2 x i32]) %pair) #0 {
+  ret void
+}
+
+define hidden void @may_read_any() {
+  ret void
+}
 
 ; reject: .*v31
 define amdgpu_kernel void @passes_no_work_item(i32 %x) {
