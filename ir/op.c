@@ -9,7 +9,8 @@ const ir_op_info ir_ops[IR_GENERIC_OPS] = {
 };
 
 const char *const ir_flag_names[IR_FLAG_COUNT] = {
-    "nsw", "nuw", "exact", "disjoint", "nneg", "partial", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc",
+    "nsw",  "nuw", "exact", "disjoint", "nneg", "partial", "nnan",
+    "ninf", "nsz", "arcp",  "contract", "afn",  "reassoc", "repeated",
 };
 
 static bool is_data(ir_type type) {

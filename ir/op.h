@@ -69,7 +69,10 @@ enum {
     IR_CONTRACT = 1 << 10, /* may fuse with another; on fma, may also round the product */
     IR_AFN = 1 << 11,
     IR_REASSOC = 1 << 12,
-    IR_FLAG_COUNT = 13,
+    /* No freedom, but advice: a neighbouring block makes this comparison too. It subtracts an equality's second operand
+     * from the first, or another comparison's first operand from the second. */
+    IR_REPEATED = 1 << 13,
+    IR_FLAG_COUNT = 14,
 };
 typedef uint16_t ir_flags;
 

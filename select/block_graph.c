@@ -127,8 +127,8 @@ static void describe(block_selection *block, ir_value value, eclass made) {
     if (node->type != IR_STATE)
         graph_assume(block->graph, made, &function->facts[value]);
     value_info *info = graph_info(block->graph, made);
-    /* Each use of a symbol has a node of its own. */
-    info->shared |= function->values[value].uses > 1 || (is_rematerialised(node) && info->origin != IR_NONE);
+    /* Each use of a symbol, and often of an address, has a node of its own. */
+    info->shared |= function->values[value].uses > 1 || info->origin != IR_NONE;
     if (!info->is_constant)
         info->facts.taints |= function->facts[value].taints;
     if (value < info->origin)
@@ -186,6 +186,18 @@ static double instructions_for(const ir_function *ir, const ir_node *node) {
     return 2 + extends + (last->op == IR_CONST && last->constant > LARGEST_IMMEDIATE);
 }
 
+/* The same, with the operands that nothing else needs. */
+static double instructions_behind(const block_selection *block, const ir_node *node, uint32_t depth) {
+    const function_selection *function = block->function;
+    double count = instructions_for(function->ir, node);
+    for (uint32_t i = 0; depth && i < node->arity; i++) {
+        const ir_node *operand = &function->ir->nodes.items[node->args[i]];
+        if (function->values[node->args[i]].uses == 1 && operand->block == node->block && can_recompute(block, operand))
+            count += instructions_behind(block, operand, depth - 1);
+    }
+    return count;
+}
+
 double block_incoming_price(const block_selection *block, ir_value value) {
     const function_selection *function = block->function;
     const ir_node *node = &function->ir->nodes.items[value];
@@ -193,7 +205,7 @@ double block_incoming_price(const block_selection *block, ir_value value) {
         return 0;
     double price = function->values[value].uses_here ? 0 : function->job->costs->weights[WEIGHT_RECOMPUTE];
     if (is_only_reader(block, value) && can_recompute(block, node)) {
-        double instructions = instructions_for(function->ir, node);
+        double instructions = instructions_behind(block, node, PRIVATE_DEPTH);
         double ratio = function->ir->blocks.items[node->block].frequency / block->ir->frequency;
         price += instructions * (ratio < 1 ? ratio : 1);
     }

@@ -18,6 +18,12 @@ static ir_node placed(const lowering *lower, ir_op op, ir_type type) {
     return node;
 }
 
+const ir_facts *lower_facts(lowering *lower) {
+    if (!lower->facts)
+        lower->facts = ir_function_facts(lower->mem, lower->in);
+    return lower->facts;
+}
+
 ir_value lower_constant(lowering *lower, ir_type type, uint128 lane) {
     ir_node node = placed(lower, IR_CONST, type);
     node.constant = lane & ir_low_bits(ir_bits(type));

@@ -3,6 +3,19 @@
 #pragma once
 #include "select/select.h"
 
+/* How an integer is extended while it crosses blocks. */
+typedef struct {
+    ir_type type; /* IR_NO_TYPE if it is not */
+    bool is_signed;
+} widening;
+
+/* A phi to which its loop adds a constant. Each field is 0 if there is no such node. */
+typedef struct {
+    ir_value step;            /* that sum */
+    ir_value stepping_access; /* the first load or store at that address, in the same block */
+    ir_value restored;        /* in the output: the last node that took the step back */
+} counter;
+
 typedef struct {
     arena *mem;
     const select_job *job;
@@ -16,12 +29,13 @@ typedef struct {
     diag *why_not;
     bool failed;
 
-    ir_node place;         /* the block, location and source that new nodes get */
-    ir_value *lowered;     /* for each node of `in` */
-    index_vec *parts;      /* for each node of `in` that other blocks read in parts */
-    uint32_t *uses;        /* of each node of `in` */
-    const bool *widened;   /* see find_widened */
-    const ir_facts *facts; /* of `in`; NULL until a guard needs them */
+    ir_node place;           /* the block, location and source that new nodes get */
+    ir_value *lowered;       /* for each node of `in` */
+    index_vec *parts;        /* for each node of `in` that other blocks read in parts */
+    uint32_t *uses;          /* of each node of `in` */
+    const widening *widened; /* see find_widened */
+    counter *counters;       /* see find_counters */
+    const ir_facts *facts;   /* see lower_facts */
 } lowering;
 
 /* False, with the construct named in `why_not`, if the function must be left to LLVM. */

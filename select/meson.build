@@ -2,6 +2,7 @@ library_sources += files(
   'block.c',
   'block_graph.c',
   'calls.c',
+  'counters.c',
   'cover.c',
   'emit.c',
   'expand.c',

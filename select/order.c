@@ -7,6 +7,9 @@ typedef struct {
     step_graph graph;
     VEC(uint128) ready;  /* a max-heap of priority, class and step, in 32 bits each */
     index_vec blocked;   /* ready, but waiting for the live flags to be set */
+    uint32_t *unready;   /* for each step, how many readers of its flags are not yet ready */
+    index_vec *waiting;  /* for each step, the readers of its flags that wait for those */
+    index_vec awaited;   /* the steps whose readers have waited */
     uint32_t live_flags; /* the step whose flags are wanted below this point */
     uint32_t done;
     bool may_reprice, repriced;
@@ -31,6 +34,26 @@ static void make_ready(scheduler *order, uint32_t index) {
     for (; at && heap[(at - 1) / 2] < key; at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = key;
+}
+
+static void stop_waiting(scheduler *order, uint32_t setter) {
+    order->unready[setter] = 0;
+    while (order->waiting[setter].count)
+        make_ready(order, vec_pop(&order->waiting[setter]));
+}
+
+/* The readers of one setting of the flags wait for each other, or it might have to be made twice. */
+static void release(scheduler *order, uint32_t index) {
+    uint32_t setter = order->graph.steps.items[index].flags_from;
+    if (setter == NO_STEP || !order->unready[setter]) {
+        make_ready(order, index);
+        return;
+    }
+    vec_push(order->block->mem, &order->waiting[setter], index);
+    if (--order->unready[setter] == 0)
+        stop_waiting(order, setter);
+    else
+        vec_push(order->block->mem, &order->awaited, setter);
 }
 
 static uint32_t take_ready(scheduler *order) {
@@ -85,8 +108,10 @@ static void place(scheduler *order, uint32_t index) {
         while (order->blocked.count)
             make_ready(order, vec_pop(&order->blocked));
     }
-    if (item->flags_from != NO_STEP)
+    if (item->flags_from != NO_STEP) {
         order->live_flags = item->flags_from;
+        stop_waiting(order, item->flags_from);
+    }
 }
 
 static void schedule(scheduler *order, uint32_t index) {
@@ -101,7 +126,7 @@ static void schedule(scheduler *order, uint32_t index) {
         if (on->is_value)
             input->live |= result_bit(on->output);
         if (--input->users == 0)
-            make_ready(order, on->step);
+            release(order, on->step);
     }
 }
 
@@ -113,7 +138,11 @@ static bool fits_live_flags(const scheduler *order, uint32_t index) {
 }
 
 static void schedule_all(scheduler *order) {
-    while (order->ready.count || order->blocked.count) {
+    while (order->ready.count || order->blocked.count || order->awaited.count) {
+        if (!order->ready.count && !order->blocked.count) {
+            stop_waiting(order, vec_pop(&order->awaited));
+            continue;
+        }
         if (!order->ready.count) {
             /* Nothing can go between the flags and their readers so far: those get a second copy of their own. */
             place(order, order->live_flags);
@@ -132,15 +161,24 @@ static bool ends_with_instruction(const block_selection *block) {
            block_tail_call(block->function->ir, block->ir);
 }
 
+static void count_readers(scheduler *order) {
+    order->unready = ARENA_ARRAY(order->block->mem, uint32_t, order->graph.steps.count);
+    order->waiting = ARENA_ARRAY(order->block->mem, index_vec, order->graph.steps.count);
+    vec_each (item, &order->graph.steps)
+        if (item->flags_from != NO_STEP)
+            order->unready[item->flags_from]++;
+}
+
 order_outcome block_order(block_selection *block, bool may_reprice) {
     scheduler order = {.block = block, .live_flags = NO_STEP, .may_reprice = may_reprice};
     block->schedule.count = 0;
     if (!find_steps(block, &order.graph))
         return ORDER_IMPOSSIBLE;
+    count_readers(&order);
     uint32_t terminator = ends_with_instruction(block) ? order.graph.last : NO_STEP;
     for (uint32_t index = 0; index < order.graph.steps.count; index++)
         if (order.graph.steps.items[index].users == 0 && index != terminator)
-            make_ready(&order, index);
+            release(&order, index);
     if (terminator != NO_STEP)
         schedule(&order, terminator);
     schedule_all(&order);

@@ -10,7 +10,7 @@ static ir_type travelling_type(lowering *lower, crossing how, ir_type type) {
         part.type = type;
         travelling = lower->hooks->passed_as(lower, how.signature, &part);
     } else {
-        travelling = how.widened ? IR_I32 : lower->hooks->held_as(lower, type);
+        travelling = how.widened.type ? how.widened.type : lower->hooks->held_as(lower, type);
     }
     if (travelling == IR_NO_TYPE && ir_lo_type(type) == IR_NO_TYPE) {
         lower_refuse(lower, "a value of type %s", ir_type_name(how.argument ? how.argument->type : type).chars);
@@ -23,7 +23,7 @@ static ir_type travelling_type(lowering *lower, crossing how, ir_type type) {
 static ir_op extension(crossing how, ir_type type) {
     if (how.argument && how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT))
         return how.argument->attributes & IR_SIGNEXT ? IR_SEXT : IR_ZEXT;
-    return ir_is_vector(type) && ir_bits(type) == 1 ? IR_SEXT : IR_ZEXT;
+    return how.widened.is_signed || (ir_is_vector(type) && ir_bits(type) == 1) ? IR_SEXT : IR_ZEXT;
 }
 
 static ir_value reinterpret(lowering *lower, ir_value value, ir_type type) {

@@ -15,6 +15,9 @@ static bool fits_register(const lowering *lower, ir_type type) {
 
 ir_value lower_use(lowering *lower, ir_value old) {
     const ir_node *node = &lower->in->nodes.items[old];
+    ir_value restored = node->op == IR_PHI ? lower_from_step(lower, old) : IR_NONE;
+    if (restored != IR_NONE)
+        return restored;
     if (node->block == lower->place.block)
         return lower->lowered[old];
     if (node->op == IR_CONST)
@@ -117,8 +120,9 @@ static void feed_phis(lowering *lower, const phi_plan *plan) {
         ir_value old = lower->in->phis.items[use->phi].inputs.items[use->input].value;
         const ir_node *node = &lower->in->nodes.items[old];
         crossing how = crossing_of(lower, lower->in->phis.items[use->phi].node);
-        const index_vec *parts =
-            lower->parts[old].count && how.widened == lower->widened[old] ? &lower->parts[old] : &made;
+        widening own = lower->widened[old];
+        bool is_alike = how.widened.type == own.type && how.widened.is_signed == own.is_signed;
+        const index_vec *parts = lower->parts[old].count && is_alike ? &lower->parts[old] : &made;
         made.count = 0;
         if (node->undefined)
             undefined_parts(lower, how, node->type, &made);
@@ -147,9 +151,11 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
 }
 
 static ir_value lower_operation(lowering *lower, ir_value old) {
-    ir_value refined = lower_refined(lower, old);
-    if (refined != IR_NONE)
-        return refined;
+    ir_value made = lower_repeated_step(lower, old);
+    if (made == IR_NONE)
+        made = lower_refined(lower, old);
+    if (made != IR_NONE)
+        return made;
     const ir_node *node = &lower->in->nodes.items[old];
     ir_value args[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < node->arity; i++)
@@ -202,7 +208,7 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
         lower->place = (ir_node){.block = index, .location = node->location, .source = node->source};
         lower_one(lower, plan, value);
         if (!lower->failed && escapes[value] && node->op != IR_CONST &&
-            (lower->widened[value] || !fits_register(lower, node->type)))
+            (lower->widened[value].type || !fits_register(lower, node->type)))
             split_into_parts(lower, crossing_of(lower, value), lower->lowered[value], &lower->parts[value]);
     }
     if (lower->failed)
@@ -251,6 +257,7 @@ bool lower_function(lowering *lower) {
     lower->uses = ARENA_ARRAY(lower->mem, uint32_t, in->nodes.count);
     const bool *escapes = find_escapes(lower);
     lower->widened = find_widened(lower);
+    lower->counters = find_counters(lower);
     phi_plan plan = plan_phis(lower);
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         lower_block(lower, &plan, escapes, index);

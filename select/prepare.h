@@ -6,13 +6,20 @@
 typedef struct {
     const ir_signature *signature;
     const ir_argument *argument;
-    bool widened; /* a narrow integer that travels zero-extended to 32 bits */
+    widening widened;
 } crossing;
 
 typedef VEC(ir_type) type_vec;
 
-/* For each node of the input, whether it crosses blocks widened. */
-bool *find_widened(const lowering *lower);
+/* Both have an item for each node of the input. The facts are found when first needed. */
+widening *find_widened(lowering *lower);
+const ir_facts *lower_facts(lowering *lower);
+
+/* An item for each node of the input; NULL if none is a counter. */
+counter *find_counters(const lowering *lower);
+/* Both give IR_NONE unless they apply: to a counter that has already advanced, and to a step that an access made. */
+ir_value lower_from_step(lowering *lower, ir_value old);
+ir_value lower_repeated_step(const lowering *lower, ir_value old);
 
 void part_types(lowering *lower, crossing how, ir_type type, type_vec *types);
 void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *parts);

@@ -22,11 +22,10 @@ static rule_env environment(ir_match *match) {
 /* The facts are those of the total operators. They fail only where the value is poison, and then so is its user. */
 static bool take_steps(ir_match *match) {
     lowering *lower = match->lower;
-    if (!lower->facts)
-        lower->facts = ir_function_facts(lower->mem, lower->in);
+    const ir_facts *facts = lower_facts(lower);
     for (uint64_t rest = match->bound; rest; rest &= rest - 1) {
         rule_binding *binding = &match->bindings[__builtin_ctzll(rest)];
-        binding->facts = &lower->facts[binding->value];
+        binding->facts = &facts[binding->value];
     }
     rule_env env = environment(match);
     if (rule_take_steps(match->entry, &env))

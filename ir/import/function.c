@@ -161,6 +161,7 @@ static void import_function(importer *im) {
     index_values(im);
     import_blocks(im);
     ir_analyse_control_flow(function);
+    import_mark_repeats(function);
 }
 
 static bool try_import(importer *im) {

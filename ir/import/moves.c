@@ -104,6 +104,17 @@ static uint32_t argument_alignment(importer *im, LLVMValueRef call, unsigned arg
     return alignment ? alignment : 1;
 }
 
+/* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
+static void align_slot(importer *im, const place *at, const move_vec *moves) {
+    const ir_node *node = node_of(im, at->address);
+    if (node->op != IR_SLOT || moves->count < 2 || im->function->pointer_bits < 64 || !im->options->unaligned_moves)
+        return;
+    ir_slot_descriptor descriptor = {.bits = (uint64_t)node_of(im, node->args[0])->constant};
+    ir_slot *slot = &im->function->slots.items[descriptor.index];
+    if (slot->kind == IR_SLOT_LOCAL && slot->alignment < moves->items[1].bytes)
+        slot->alignment = moves->items[1].bytes;
+}
+
 static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_t limit) {
     LLVMValueRef length = LLVMGetOperand(call, 2);
     if (!LLVMIsAConstantInt(length))
@@ -118,6 +129,7 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
         return false;
     place to = import_place(im, LLVMGetOperand(call, 0), to_alignment, size);
     to.access.is_volatile = is_volatile;
+    align_slot(im, &to, &moves);
     if (kind == MOVE_FILL) {
         fill(im, &to, operand_of(im, call, 1), &moves);
         return true;
@@ -129,6 +141,7 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     }
     place from = import_place(im, LLVMGetOperand(call, 1), from_alignment, size);
     from.access.is_volatile = is_volatile;
+    align_slot(im, &from, &moves);
     from.access.invariant = from.access.invariant && !is_volatile;
     copy(im, &to, &from, &moves, kind == MOVE_COPY ? COPY_GROUP : moves.count);
     return true;

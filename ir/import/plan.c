@@ -150,4 +150,6 @@ void plan_function(plan *flow) {
     }
     vec_each (block, &flow->blocks)
         normalise(block);
+    if (flow->im->options->split_edges)
+        plan_constant_edges(flow, &graph);
 }

@@ -7,12 +7,12 @@
 typedef enum {
     TEST_NONE,
     TEST_CONDITION,
-    TEST_BELOW,   /* it is less than `low` */
-    TEST_RANGE,   /* it is from `low` to `high` */
-    TEST_EITHER,  /* it is `low` or `high`, which differ in one bit */
-    TEST_OUTSIDE, /* it is not from `low` to `high` */
-    TEST_BITS,    /* given that it is, `mask` has the bit for its distance from `low` */
-    TEST_TABLE,   /* no test: that distance is the index */
+    TEST_BELOW,      /* it is less than `low` */
+    TEST_RANGE,      /* it is from `low` to `high` */
+    TEST_EITHER,     /* it is `low` or `high`, which differ in one bit */
+    TEST_OUTSIDE,    /* it is not from `low` to `high` */
+    TEST_BITS,       /* given that it is, `mask` has the bit for its distance from `low` */
+    TEST_TABLE,      /* no test: that distance is the index */
 } test_kind;
 
 typedef struct {
@@ -50,6 +50,9 @@ void plan_estimate_probabilities(const plan *flow, ir_function *graph);
 /* These take the edges of the block in that graph. */
 void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges);
 void plan_switch(plan *flow, uint32_t block, LLVMValueRef instruction, const ir_edge *edges);
+
+/* Needs the probabilities of the pieces to be final. */
+void plan_constant_edges(plan *flow, const ir_function *graph);
 
 /* Makes the plan, whose blocks are in the order of the pieces. */
 void plan_function(plan *flow);
