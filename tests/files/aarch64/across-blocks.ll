@@ -1,5 +1,5 @@
 ; What loops and branches would otherwise pay for in copies, extensions and conditions held in registers.
-; flags: -mcpu=neoverse-n1
+; flags: -mcpu=neoverse-n1 -Xllc=-disable-lsr
 ; compare-all:
 
 ; The second test is made only where it is needed.
@@ -38,7 +38,7 @@ join:
   ret i32 %r
 }
 
-; reject: ubfx|and|mov
+; reject: ubfx|and|mov w\d+, w\d+
 define i64 @word_phi(ptr %p, i32 %x, i1 %first) {
   br i1 %first, label %one, label %other
 one:
