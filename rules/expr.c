@@ -150,6 +150,7 @@ static inline int128 property(expr_builtin builtin, const rule_binding *of) {
     case BUILTIN_TYPE: return of->type;
     case BUILTIN_SIGNED: return ir_sign_extend((uint128)of->number, ir_bits(of->type));
     case BUILTIN_IS_CONSTANT: return of->is_constant;
+    case BUILTIN_RANK: return of->value;
     case BUILTIN_IS_SINGLE_USE: return of->single_use;
     default: break;
     }

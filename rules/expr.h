@@ -63,6 +63,7 @@ typedef enum {
     BUILTIN_IS_CONSTANT,
     BUILTIN_IS_DIVERGENT,
     BUILTIN_IS_INVARIANT,
+    BUILTIN_RANK,
     BUILTIN_IS_SINGLE_USE,
 } expr_builtin;
 

@@ -104,6 +104,21 @@ static uint32_t excluded_types(const rule_set *set, const epattern *pattern, con
     return excluded;
 }
 
+/* A condition that asks only for a feature is tested with the rule's `needs`, before anything is bound. */
+static void take_features(rule_query *owner, step_vec *steps) {
+    uint32_t kept = 0;
+    vec_each (step, steps) {
+        const expr *value = step->value;
+        bool negated = value->kind == EXPR_BUILTIN && value->builtin == BUILTIN_NOT;
+        const expr *asked = negated ? value->args[0] : value;
+        if (step->variable == RULE_NONE && asked->kind == EXPR_FEATURE)
+            *(negated ? &owner->forbids : &owner->needs) |= (feature_set)1 << asked->index;
+        else
+            steps->items[kept++] = *step;
+    }
+    steps->count = kept;
+}
+
 static void describe_query(arena *mem, const translation *rule_patterns, equery *query, uint32_t output,
                            const step_vec *steps) {
     const rule *entry = rule_patterns->entry;
@@ -112,6 +127,7 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     owner->root = query->patterns[0]->variable;
     owner->ages = !entry->finite && makes_classes(entry);
     step_vec simplified = steps_simplify(mem, rule_patterns->scratch, steps);
+    take_features(owner, &simplified);
     type_screen screen = screen_steps(mem, rule_patterns->scratch, &simplified);
     owner->tests = screen.tests;
     owner->screened = steps_flatten(mem, &screen.remaining);

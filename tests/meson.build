@@ -8,6 +8,7 @@ suites = [
   'eval',
   'extract',
   'facts',
+  'flat',
   'generic_rules',
   'import',
   'import_flow',

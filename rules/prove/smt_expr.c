@@ -261,6 +261,8 @@ static Z3_ast fact_holds(const smt *s, expr_builtin fact, Z3_ast stated, Z3_ast 
 }
 
 static uint32_t fact_width(expr_builtin fact, ir_type type) {
+    if (fact == BUILTIN_RANK)
+        return 32;
     if (fact >= BUILTIN_NEVER_NAN || type == IR_STATE)
         return 1;
     if (fact == BUILTIN_SIGN_BITS || fact == BUILTIN_LEADING_ZEROS)

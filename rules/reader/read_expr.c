@@ -99,6 +99,7 @@ static const rule_function builtins[] = {
     PROPERTY("divergent?", IS_DIVERGENT),
     PROPERTY("invariant?", IS_INVARIANT),
     PROPERTY("single-use?", IS_SINGLE_USE),
+    PROPERTY("rank", RANK),
     {"has?", SHAPE_HAS, .least = 1, .most = 1},
 };
 

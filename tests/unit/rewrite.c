@@ -226,6 +226,38 @@ TEST(outputs_are_joined_where_they_bind_other_leaves) {
     arena_free(b.mem);
 }
 
+static void add_users(const bench *b, eclass value, uint32_t first_input) {
+    for (uint32_t count = 0; count < 300; count++)
+        NODE(b, IR_XOR, IR_I64, value, input(b, IR_I64, first_input + count));
+}
+
+TEST(joins_are_found_among_many_users) {
+    bench b = bench_with(BANKS "inst both\n  in x:gpr y:gpr\n  out d:gpr (sub:i64 x y)\n  out c:gpr (borrow x y 0)\n"
+                               "  with (borrow x y 0)\n  emit \"{d}, {c} = BOTH {x}, {y}\"\n");
+    eclass x = input(&b, IR_I64, 0);
+    eclass y = input(&b, IR_I64, 1);
+    eclass difference = NODE(&b, IR_SUB, IR_I64, x, y);
+    eclass borrow = NODE(&b, IR_BORROW, IR_I1, x, y, constant(&b, IR_I1, 0));
+    add_users(&b, x, 1000);
+    saturate(&b, ample);
+    assert_int_equal(covers(&b, difference, "gpr", "both", 0), 1);
+    add_users(&b, y, 2000);
+    saturate(&b, ample);
+    assert_int_equal(covers(&b, borrow, "gpr", "both", 1), 1);
+    arena_free(b.mem);
+}
+
+TEST(ranks_leave_one_order_of_commuting_operands) {
+    bench b = bench_with(BANKS "inst either\n  in x:gpr y:gpr\n  out d:gpr (add x y)\n  emit \"{d} = ADD {x}, {y}\"\n"
+                               "inst one\n  in x:gpr y:gpr\n  out d:gpr (add x y)\n  when (<= (rank x) (rank y))\n"
+                               "  emit \"{d} = ADD {x}, {y}\"\n");
+    eclass sum = NODE(&b, IR_ADD, IR_I64, input(&b, IR_I64, 0), input(&b, IR_I64, 1));
+    saturate(&b, ample);
+    assert_int_equal(covers(&b, sum, "gpr", "either", 0), 2);
+    assert_int_equal(covers(&b, sum, "gpr", "one", 0), 1);
+    arena_free(b.mem);
+}
+
 TEST(conditions_on_types_hold_alike_for_common_and_rare_ones) {
     bench b =
         bench_with("feature extra\nrule screened\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
@@ -271,6 +303,8 @@ int main(void) {
         cmocka_unit_test(a_joined_pattern_may_appear_last),
         cmocka_unit_test(forms_match_through_what_a_rule_makes_of_a_constant),
         cmocka_unit_test(outputs_are_joined_where_they_bind_other_leaves),
+        cmocka_unit_test(joins_are_found_among_many_users),
+        cmocka_unit_test(ranks_leave_one_order_of_commuting_operands),
         cmocka_unit_test(conditions_on_types_hold_alike_for_common_and_rare_ones),
         cmocka_unit_test(lowering_runs_down_a_long_chain),
     };
