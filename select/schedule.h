@@ -10,6 +10,7 @@ typedef uint128 task_set; /* a bit for each instruction of a region */
 typedef struct {
     ir_value base, index; /* the pointer is their sum; the index may be IR_NONE */
     int64_t first, end;
+    uint64_t largest_index;
     const ir_aliasing *aliasing;
 } footprint;
 

@@ -1,6 +1,8 @@
 /* What each selected instruction reads, writes and takes. */
 #include "select/schedule.h"
 
+enum { LARGEST_INDEX = 1 << 24 }; /* so far from wrapping that offsets compare as numbers */
+
 typedef struct {
     const function_selection *function;
     footprint *footprints; /* for each of the function's accesses */
@@ -41,6 +43,7 @@ static footprint *find_footprints(const function_selection *function) {
             found.end = known->end > found.end ? known->end : found.end;
         }
         *known = found;
+        known->largest_index = found.index == IR_NONE ? 0 : function->facts[found.index].umax;
         known->aliasing = &ir->accesses.items[access.index].aliasing;
     }
     return footprints;
@@ -157,11 +160,19 @@ task **describe_tasks(const function_selection *function) {
     return tasks;
 }
 
+/* Whether `first` ends before `second` starts, whatever their indices are. */
+static bool precedes(footprint first, footprint second) {
+    return first.largest_index <= LARGEST_INDEX && second.largest_index <= LARGEST_INDEX &&
+           first.end + (int64_t)first.largest_index <= second.first;
+}
+
 static bool are_apart(footprint first, footprint second) {
     if (first.first == first.end || second.first == second.end)
         return false;
     if (first.base != IR_NONE && first.base == second.base && first.index == second.index)
         return first.end <= second.first || second.end <= first.first;
+    if (first.base != IR_NONE && first.base == second.base && (precedes(first, second) || precedes(second, first)))
+        return true;
     return !ir_may_alias(first.aliasing, second.aliasing);
 }
 

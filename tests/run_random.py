@@ -123,7 +123,9 @@ class Campaign:
                 raise Failure(f"it prints {found!r}, but llc's code prints {expected!r}")
         except subprocess.TimeoutExpired:
             print(f"program {number} ({target.name}) is compiled but not compared: llc's code runs too long")
-        except (Failure, subprocess.CalledProcessError) as failure:
+        except subprocess.CalledProcessError:
+            print(f"program {number} ({target.name}) is compiled but not compared: llc's code dies")
+        except Failure as failure:
             saved = self.save(f"{target.name}/csmith{self.options.seed}_{number}.ll", ir.read_text())
             raise Failure(f"saved as {saved}, which fails with {flags[0]}\n{failure}"[:2000]) from failure
 

@@ -60,14 +60,27 @@ static ir_object_kind kind_of_object(const importer *im, LLVMValueRef object) {
     return ((const binding *)pointer_map_get(&im->known, object))->noalias ? IR_OBJECT_PRIVATE : IR_OBJECT_PARAMETER;
 }
 
+static bool steps(LLVMValueRef pointer, LLVMValueRef from) {
+    return LLVMIsAGetElementPtrInst(pointer) && LLVMGetOperand(pointer, 0) == from;
+}
+
+/* The pointer that this one is an offset from, in one step or in a loop's; else NULL. */
+static LLVMValueRef origin_of(LLVMValueRef pointer) {
+    if (LLVMIsAGetElementPtrInst(pointer) ||
+        (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+        return LLVMGetOperand(pointer, 0);
+    if (!LLVMIsAPHINode(pointer) || LLVMCountIncoming(pointer) != 2)
+        return NULL;
+    LLVMValueRef first = LLVMGetIncomingValue(pointer, 0);
+    LLVMValueRef second = LLVMGetIncomingValue(pointer, 1);
+    return steps(first, pointer) ? second : steps(second, pointer) ? first : NULL;
+}
+
 static ir_aliasing aliasing_of(const importer *im, LLVMValueRef pointer) {
-    enum { MAX_STEPS = 6 };
-    for (int step = 0; step < MAX_STEPS; step++) {
-        if (!LLVMIsAGetElementPtrInst(pointer) &&
-            !(LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
-            break;
-        pointer = LLVMGetOperand(pointer, 0);
-    }
+    enum { MAX_STEPS = 8 };
+    LLVMValueRef origin = NULL;
+    for (int step = 0; step < MAX_STEPS && (origin = origin_of(pointer)); step++)
+        pointer = origin;
     return (ir_aliasing){current_notes(im)->alias_tag, pointer, kind_of_object(im, pointer)};
 }
 

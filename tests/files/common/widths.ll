@@ -348,3 +348,20 @@ define void @funnel_i256(ptr %p, ptr %q) nounwind {
   store i256 %v, ptr %p
   ret void
 }
+
+; The halfwords cross to the other block with their signs.
+; reject: sxth
+; compare:
+define i32 @signed_across_blocks(ptr %p, ptr %q) {
+  %a = load i16, ptr %p
+  %b = load i16, ptr %q
+  %less = icmp slt i16 %a, %b
+  br i1 %less, label %far, label %done
+far:
+  store volatile i32 0, ptr %q
+  %small = icmp slt i16 %a, -300
+  %r = select i1 %small, i32 7, i32 9
+  ret i32 %r
+done:
+  ret i32 0
+}
