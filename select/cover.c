@@ -166,6 +166,17 @@ static void make_room(const block_selection *block, joint_set *set) {
     *set = grown;
 }
 
+static bool reads_memory(const rule *form) {
+    return form->inputs.count && form->variables.items[vec_last(&form->inputs)].place == STATE_PLACE;
+}
+
+/* What a loop that waits for one result of an access adds to its price. A new address is ready as soon as a sum. */
+static double waiting_price(const block_selection *block, const rule *form, uint32_t output, const rule_env *env) {
+    if (form->outputs.items[output].meaning->op == IR_ADD)
+        return block->function->recurring_prices[0] - block->function->prices[0];
+    return form_price(block, form, env, true) - form_price(block, form, env, false);
+}
+
 /* The goal that stands for all the results of an instruction, so that it is paid for once. */
 static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, const rule_env *env) {
     block_selection *block = cover->block;
@@ -176,7 +187,7 @@ static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, co
         *slot = block->candidates.count;
         cover->joint.count++;
         add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env,
-                 recurs(block, cover->goal));
+                 recurs(block, cover->goal) && !reads_memory(form));
         vec_last(&block->candidates).output = (uint8_t)output;
         /* So that it is not chosen for one result where a simpler instruction costs the same. */
         vec_last(&block->costed.nodes).cost += JOINT_SURCHARGE * block->function->unit_price;
@@ -194,7 +205,7 @@ static bool binds_vector(const rule *form, const rule_env *env) {
 /* Writing an address back pays only if it is wanted in a register. The next vector access may want it there, since
  * many take no offset. */
 static bool writes_back_in_vain(const block_selection *block, const rule *form, uint32_t matched, const rule_env *env) {
-    if (!form->destroys || form->variables.items[vec_last(&form->inputs)].place != STATE_PLACE)
+    if (!form->destroys || !reads_memory(form))
         return false;
     for (uint32_t bound = 1U << matched | form->outputs.items[matched].joins; bound; bound &= bound - 1) {
         const term *result = form->outputs.items[__builtin_ctz(bound)].meaning;
@@ -231,7 +242,8 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
     if (writes_back_in_vain(block, form, output, env))
         return;
     uint32_t joint = joint_goal(cover, form, output, env);
-    add_candidate(block, cover->goal, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
+    double price = reads_memory(form) && recurs(block, cover->goal) ? waiting_price(block, form, output, env) : 0;
+    add_candidate(block, cover->goal, price, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
     add_child(block, joint);
 }
 

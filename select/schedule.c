@@ -25,8 +25,9 @@ typedef struct {
     function_selection *function;
     task **tasks;
     register_state *registers;
-    pressure *resident; /* for each loop's header: the registers that are taken throughout the loop */
-    float *unit_free;   /* for each timing class */
+    pressure *resident;    /* for each loop's header: the registers that are taken throughout the loop */
+    float *unit_free;      /* for each timing class */
+    uint32_t accumulating; /* the timing class of float multiply-adds */
     uint32_t block, region;
     pressure live;
 
@@ -214,6 +215,61 @@ static void issue(scheduler *order, uint32_t index) {
     }
 }
 
+static bool has_float_register(const scheduler *order, const task *item) {
+    const index_vec *names = item->writes.count ? &item->writes : &item->reads;
+    vec_each (name, names)
+        if (order->registers[*name].pool)
+            return true;
+    return false;
+}
+
+static void move_within(uint8_t *sequence, uint32_t from, uint32_t to) {
+    uint8_t moved = sequence[from];
+    if (from < to)
+        memmove(sequence + from, sequence + from + 1, to - from);
+    else
+        memmove(sequence + to + 1, sequence + to, from - to);
+    sequence[to] = moved;
+}
+
+/* Whether the access at `from` can go to `to`, past those in between. */
+static bool can_fill(const scheduler *order, const uint8_t *sequence, uint32_t from, uint32_t to) {
+    const task *item = &order->region_tasks[sequence[from]];
+    if (!item->accesses || !has_float_register(order, item))
+        return false;
+    for (uint32_t at = from < to ? from + 1 : to; at <= (from < to ? to : from - 1); at++)
+        if (order->before[sequence[at]] & bit(sequence[from]) || order->before[sequence[from]] & bit(sequence[at]))
+            return false;
+    return true;
+}
+
+static bool stalls_after(const scheduler *order, const task *first, const task *next) {
+    if (first->timing != order->accumulating || next->accesses || !has_float_register(order, next))
+        return false;
+    bool waits = next->timing != order->accumulating;
+    vec_each (name, &next->reads)
+        waits |= *name == first->writes.items[0];
+    return waits;
+}
+
+/* llc splits a float multiply-add that float arithmetic follows at once, so a nearby float access goes between. */
+static void space_accumulations(const scheduler *order, uint8_t *sequence, uint32_t count) {
+    enum { REACH = 4 };
+    const task *tasks = order->region_tasks;
+    for (uint32_t at = 0; at + 1 < count; at++) {
+        for (uint32_t far = 1; far <= REACH && stalls_after(order, &tasks[sequence[at]], &tasks[sequence[at + 1]]);
+             far++) {
+            if (at + 1 + far < count && can_fill(order, sequence, at + 1 + far, at + 1)) {
+                move_within(sequence, at + 1 + far, at + 1);
+            } else if (far <= at && can_fill(order, sequence, at - far, at) &&
+                       (far == at || tasks[sequence[at - far - 1]].timing != order->accumulating)) {
+                move_within(sequence, at - far, at);
+                break;
+            }
+        }
+    }
+}
+
 static void schedule_region(scheduler *order, uint32_t first, uint32_t count) {
     machine_instruction *instructions = order->function->machine->blocks[order->block].instructions.items + first;
     machine_instruction selected[REGION_SIZE];
@@ -222,11 +278,15 @@ static void schedule_region(scheduler *order, uint32_t first, uint32_t count) {
     memcpy(described, tasks, count * sizeof *tasks);
     memcpy(selected, instructions, count * sizeof *instructions);
     start_region(order, described, count);
-    while (order->left) {
-        uint32_t index = choose(order);
-        issue(order, index);
-        *instructions++ = selected[index];
-        *tasks++ = described[index];
+    uint8_t sequence[REGION_SIZE];
+    for (uint32_t at = 0; at < count; at++) {
+        sequence[at] = (uint8_t)choose(order);
+        issue(order, sequence[at]);
+    }
+    space_accumulations(order, sequence, count);
+    for (uint32_t at = 0; at < count; at++) {
+        instructions[at] = selected[sequence[at]];
+        tasks[at] = described[sequence[at]];
     }
 }
 
@@ -350,10 +410,12 @@ static void delay_parameters(const function_selection *function, const task *tas
 void schedule_function(function_selection *function) {
     const machine_function *machine = function->machine;
     uint32_t blocks = function->ir->blocks.count;
-    scheduler order = {function, describe_tasks(function),
+    scheduler order = {function,
+                       describe_tasks(function),
                        ARENA_ARRAY(function->mem, register_state, machine->registers.count),
                        ARENA_ARRAY(function->mem, pressure, blocks),
-                       .unit_free = ARENA_ARRAY(function->mem, float, machine->rules->timings.count)};
+                       .unit_free = ARENA_ARRAY(function->mem, float, machine->rules->timings.count),
+                       .accumulating = rule_set_timing(machine->rules, "float-multiply-add")};
     for (vreg name = 0; name < machine->registers.count; name++) {
         order.registers[name].pool = machine->registers.items[name].place != function->general;
         order.registers[name].size = ir_size(machine->registers.items[name].type) > 64 ? 2 : 1;

@@ -75,6 +75,7 @@ static const target_hooks hooks = {
     .lower_intrinsic = lower_intrinsic,
     .scheduled_registers = {13, 28},
     .widens_conditions = true,
+    .extends_to = IR_I32,
     .jumps_with_stack = true,
     .jump = "B",
     .jump_table_kind = "inline",

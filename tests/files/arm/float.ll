@@ -79,3 +79,29 @@ define double @fusing_is_optional(double %a, double %b, double %c) {
   %r = call double @llvm.fmuladd.f64(double %b, double %c, double %a)
   ret double %r
 }
+
+; llc would split the first multiply-add if the second came straight after it.
+; count: 2 vmla.f32
+define void @blend_into(ptr %to, ptr %from, float %share, float %gain, i32 %n) #9 {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %at = getelementptr float, ptr %from, i32 %i
+  %a = load float, ptr %at
+  %part = fmul float %share, %gain
+  %scaled = fmul float %a, %part
+  %mixed = fadd float %a, %scaled
+  %out = getelementptr float, ptr %to, i32 %i
+  %old = load float, ptr %out
+  %added = fmul float %mixed, %gain
+  %new = fadd float %old, %added
+  store float %new, ptr %out
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+attributes #9 = { "target-cpu"="cortex-a9" }

@@ -178,3 +178,32 @@ define i32 @masked_decrement(i32 %x) {
   %r = and i32 %sum, 65535
   ret i32 %r
 }
+
+; count: 3
+; compare:
+define i32 @two_shifts_and_a_third(i32 %h, i32 %c) {
+  %left = shl i32 %h, 5
+  %right = lshr i32 %h, 2
+  %both = add i32 %left, %right
+  %r = add i32 %both, %c
+  ret i32 %r
+}
+
+; reject: cmp
+; compare:
+define i32 @counts_small_ones(i32 %x, i32 %y) {
+  %a = lshr i32 %x, 8
+  %below = icmp ult i32 %a, 38
+  %r = zext i1 %below to i32
+  ret i32 %r
+}
+
+; reject: cmp
+; compare:
+define i32 @signed_halves_in_order(i16 signext %x, i16 signext %y) {
+  %a = sext i16 %x to i32
+  %b = sext i16 %y to i32
+  %below = icmp slt i32 %a, %b
+  %r = zext i1 %below to i32
+  ret i32 %r
+}
