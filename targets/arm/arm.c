@@ -73,6 +73,7 @@ static const target_hooks hooks = {
     .home = home_bank,
     .lay_out = arm_lay_out,
     .lower_intrinsic = lower_intrinsic,
+    .finish = arm_find_widest_temporary,
     .scheduled_registers = {13, 28},
     .widens_conditions = true,
     .extends_to = IR_I32,

@@ -128,6 +128,33 @@ static void print_vector_move(printer *out, uint32_t code, ir_type type) {
     }
 }
 
+static uint32_t widest_temporary(const rule *form, uint32_t widest) {
+    vec_each (variable, &form->variables) {
+        const char *name = variable->register_class;
+        uint32_t bits = !name || name[0] != 'q' ? 0 : name[1] == 'q' ? 256 : 128;
+        widest = bits > widest ? bits : widest;
+    }
+    return widest;
+}
+
+void arm_find_widest_temporary(machine_function *function) {
+    uint32_t widest = 0;
+    vec_each (operand, &function->operands)
+        widest = widest_temporary(operand->form, widest);
+    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
+        vec_each (instruction, &function->blocks[index].instructions)
+            if (instruction->kind == MACHINE_FORM)
+                widest = widest_temporary(instruction->use.form, widest);
+    function->target_data = arena_copy(function->ir->mem, &widest, sizeof widest);
+}
+
+/* A blend's result may become the first part of a wider temporary, whose other parts are undefined. When llc expands
+ * VBSP it forgets that this defines the whole, and a spill of that then fails its verifier. VBSL needs no expansion. */
+static const char *blend_opcode(const printer *out, ir_type type) {
+    const uint32_t *widest = out->function->target_data; /* none for an instruction that is tested alone */
+    return widest && *widest > (ir_size(type) > 64 ? 128 : 64) ? "VBSL" : "VBSP";
+}
+
 /* @al is the predicate of an unconditional instruction, and @sd the letter of a float type's register. @bl is the
  * opcode of a call within an instruction, after which the function must save its return address. */
 bool arm_print_special(printer *out, const char *name, const int128 *arguments) {
@@ -142,6 +169,8 @@ bool arm_print_special(printer *out, const char *name, const int128 *arguments) 
         print(out, "v{d}i{d}", neon_register_lanes(type, ir_bits(type)), ir_bits(type));
     } else if (!strcmp(name, "move-immediate")) {
         print_vector_move(out, (uint32_t)arguments[0], (ir_type)arguments[1]);
+    } else if (!strcmp(name, "blend")) {
+        text_puts(out->out, blend_opcode(out, (ir_type)arguments[0]));
     } else if (!strcmp(name, "bl")) {
         text_puts(out->out, "BL");
         out->has_calls = true;
