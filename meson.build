@@ -33,7 +33,7 @@ allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : d
 
 subdir('bench')
 subdir('cli')
-eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, install: true)
+eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, link_args: '-Wl,-z,now', install: true)
 
 libeqsel = shared_library('eqsel', link_whole: core, dependencies: library_deps, version: meson.project_version(),
   link_args: '-Wl,--version-script=' + meson.project_source_root() / 'driver/exports.map',

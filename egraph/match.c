@@ -55,7 +55,8 @@ static const trie_state *edge_for(const trie_scan *scan, const enode *key) {
     return NULL;
 }
 
-static void scan_class(trie_search *search, const trie_scan *scan, uint32_t first, bool fresh) {
+__attribute__((noinline)) static void scan_class(trie_search *search, const trie_scan *scan, uint32_t first,
+                                                 bool fresh) {
     const egraph *graph = search->graph;
     enode_id id = graph->classes[search->registers[scan->reg]].first_node;
     while (id != ENODE_NONE) {
@@ -73,7 +74,7 @@ static void scan_class(trie_search *search, const trie_scan *scan, uint32_t firs
     }
 }
 
-static void climb(trie_search *search, const trie_step *step, uint32_t first, bool fresh) {
+__attribute__((noinline)) static void climb(trie_search *search, const trie_step *step, uint32_t first, bool fresh) {
     const egraph *graph = search->graph;
     eclass operand = search->registers[step->reg];
     eclass *operands = &search->registers[first + 1];

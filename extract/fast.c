@@ -35,9 +35,11 @@ static extraction read_out(const solution *found, const extract_graph *graph, ui
     return result;
 }
 
-static solution search_from(const graph_index *index, first_choice start, const bool *needed) {
+static solution search_from(const graph_index *index, first_choice start, const bool *needed, double bound) {
     solution found = solution_new(index, start);
-    solution_improve(&found, needed, LEAST_WORK + WORK_PER_ITEM * ((uint64_t)index->option_count + index->edge_count));
+    if (solution_cost(&found) > bound * (1 + ROUNDING))
+        solution_improve(&found, needed,
+                         LEAST_WORK + WORK_PER_ITEM * ((uint64_t)index->option_count + index->edge_count));
     return found;
 }
 
@@ -51,9 +53,9 @@ static bool extract(arena *mem, const extract_graph *graph, bool may_start_again
     vec_each (root, &index->roots)
         if (start.options[*root] == EXTRACT_NONE)
             return false;
-    solution found = search_from(index, start, needed);
+    solution found = search_from(index, start, needed, bound);
     if (may_start_again && index->option_count >= LARGE_GRAPH && solution_cost(&found) > bound) {
-        solution other = search_from(index, choose_bottom_up(index, needed, 0), needed);
+        solution other = search_from(index, choose_bottom_up(index, needed, 0), needed, bound);
         if (solution_cost(&other) < solution_cost(&found))
             found = other;
     }
@@ -76,6 +78,6 @@ extraction extract_near(const graph_index *index, const bool *favoured) {
         biased.options[i].cost = favoured[i] ? 0 : biased.options[i].cost + DBL_MIN;
     bool *needed = ARENA_ARRAY(index->mem, bool, index->class_count);
     double bound = index_needed_classes(index, needed);
-    solution found = search_from(index, choose_bottom_up(&biased, needed, INFINITY), needed);
+    solution found = search_from(index, choose_bottom_up(&biased, needed, INFINITY), needed, bound);
     return read_out(&found, index->graph, array_of_none(index->mem, index->class_count), bound);
 }
