@@ -2,6 +2,7 @@
 #include "cli/compile_options.h"
 #include "cli/print.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,6 +24,8 @@ static int report(const char *file, const checked_functions *functions) {
     uint32_t differ = 0;
     uint32_t unchecked = 0;
     uint32_t unfinished = 0;
+    uint64_t instructions = 0;
+    uint64_t reached = 0;
     vec_each (function, functions) {
         const comparison *outcome = &function->outcome;
         if (outcome->difference) {
@@ -34,8 +37,12 @@ static int report(const char *file, const checked_functions *functions) {
             unchecked++;
         } else {
             unfinished += !outcome->complete;
+            instructions += outcome->instructions;
+            reached += outcome->reached;
         }
     }
+    if (reached < instructions)
+        printf("%" PRIu64 " of %" PRIu64 " instructions ran in the functions that agree\n", reached, instructions);
     if (unfinished)
         printf("%u compared only in part: every input met undefined behaviour or the step limit\n", unfinished);
     printf("%u agree, %u not checked, %u differ\n", functions->count - differ - unchecked, unchecked, differ);

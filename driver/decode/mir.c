@@ -131,12 +131,16 @@ static void read_symbol_offset(reader *in, const char **at, mir_instruction *mad
 }
 
 static void read_sources(reader *in, const char *at, mir_instruction *made, string_vec *defined) {
-    while (*(at += strspn(at, " ,")) && !skip(&at, "debug-location")) {
+    while (*(at += strspn(at, " ,"))) {
         if (skip(&at, "::")) {
             const char *space = strstr(at, "addrspace ");
             made->space = space ? (uint32_t)strtoul(space + strlen("addrspace "), NULL, 10) : 0;
             made->stores = strstr(at, "store ") != NULL;
             return;
+        }
+        if (skip(&at, "debug-location ") || skip(&at, "mmra ")) {
+            read_word(in, &at);
+            continue;
         }
         bool defines = skip(&at, "implicit-def ");
         bool implicit = defines || skip(&at, "implicit ");
@@ -258,8 +262,8 @@ mir_operand mir_slice(mir_operand whole, uint32_t offset, uint32_t bits) {
 }
 
 bool mir_only_moves(const mir_instruction *instruction) {
-    static const char *const opcodes[] = {"COPY",          "REG_SEQUENCE",     "S_MOV_B32",           "S_MOV_B64",
-                                          "V_MOV_B32_e32", "V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO"};
+    static const char *const opcodes[] = {"COPY",      "REG_SEQUENCE",  "INSERT_SUBREG",    "S_MOV_B32",
+                                          "S_MOV_B64", "V_MOV_B32_e32", "V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO"};
     bool listed = false;
     for (size_t i = 0; i < COUNT_OF(opcodes); i++)
         listed |= mir_is(instruction, opcodes[i]);
@@ -290,7 +294,7 @@ mir_operand mir_origin(const mir_function *function, mir_operand operand) {
         const mir_operand *source = move->sources.items;
         uint32_t bits = mir_size(function, &operand);
         /* A physical register may have changed since. */
-        if (source->kind == MIR_REGISTER && source->name < MIR_FIRST_VIRTUAL)
+        if ((source->kind == MIR_REGISTER && source->name < MIR_FIRST_VIRTUAL) || mir_is(move, "INSERT_SUBREG"))
             break;
         if (!mir_is(move, "REG_SEQUENCE"))
             operand = mir_slice(*source, operand.offset, bits);

@@ -10,10 +10,11 @@ typedef struct {
 } comparison_options;
 
 typedef struct {
-    uint32_t complete;      /* inputs that ran to the end */
-    uint32_t partial;       /* those that were compared up to a call, then met the limit or undefined behaviour */
-    const char *difference; /* an input and how the two differ on it, a line each; or NULL */
-    const char *why_not;    /* why it cannot be run; or NULL */
+    uint32_t complete; /* inputs that ran to the end */
+    uint32_t partial;  /* those that were compared up to a call, then met the limit or undefined behaviour */
+    uint32_t instructions, reached; /* of a GPU function: how many it has, and how many of those ran; else 0 */
+    const char *difference;         /* an input and how the two differ on it, a line each; or NULL */
+    const char *why_not;            /* why it cannot be run; or NULL */
 } comparison;
 
 /* Calls are not followed: each is an event, whose arguments and memory must agree, and which then changes memory. */

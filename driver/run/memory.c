@@ -21,10 +21,18 @@ static uint8_t initial_byte(uint64_t seed, uint64_t address) {
     return (uint8_t)(ir_sample_lane(&word, lane) >> bit % ir_bits(lane));
 }
 
+static uint8_t tame_byte(uint64_t seed, uint64_t address) {
+    enum { LARGEST = 24, QUARTER = 0x3e800000, FOUR_OCTAVES = 4 << 23 };
+    random_source word = {seed ^ random_next(&(random_source){address / 4})};
+    uint32_t bits =
+        random_below(&word, 4) ? 1 + random_below(&word, LARGEST) : QUARTER + random_below(&word, FOUR_OCTAVES);
+    return (uint8_t)(bits >> address % 4 * 8);
+}
+
 memory_byte memory_read(const sparse_memory *memory, uint64_t address) {
     uint32_t position = memory->index_size ? *find(memory, address) : 0;
     return position ? memory->written.items[position - 1]
-                    : (memory_byte){address, initial_byte(memory->seed, address), 0};
+                    : (memory_byte){address, (memory->tame ? tame_byte : initial_byte)(memory->seed, address), 0};
 }
 
 void memory_write(sparse_memory *memory, memory_byte byte) {

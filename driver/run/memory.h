@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     arena *mem; /* set this and `seed` before use */
     uint64_t seed;
+    bool tame;                /* its words start as small numbers, which do for sizes and indices */
     VEC(memory_byte) written; /* in the order of first writes */
     uint32_t *index;          /* a hash table of positions in `written`, counted from 1 */
     uint32_t index_size;

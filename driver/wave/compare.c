@@ -44,6 +44,8 @@ static group_run run_group(const launch *input, const ir_function *function, uin
     for (uint32_t turn = 0, left = count; result.blocks < blocks && taken < steps && !result.complete;) {
         wave *run = &waves[turn];
         const ir_block *block = &input->job->function->blocks.items[function ? run->block : 0];
+        if (!function && !returned[turn])
+            input->reached[run->block] = true;
         wave_progress progress = returned[turn]   ? WAVE_WAITS
                                  : function       ? reference_wave_advance(run)
                                  : input->decoded ? decoded_wave_advance(run)
@@ -132,16 +134,25 @@ static void shape_group(launch *input, bool large) {
     input->items = input->width * (has_rows ? at_most(wanted / input->width, largest[1] + 1) : 1);
 }
 
+/* llc's expansion of an integer division starts with this. It has fast-math flags, but nothing to use them on. */
+static bool is_scaled_estimate(const ir_node *nodes, const ir_node *product) {
+    return product->op == IR_FMUL && nodes[product->args[0]].op == IR_RESULT && nodes[product->args[1]].op == IR_CONST;
+}
+
 /* A multiply-add that may or may not be fused would leave its result open. Where it always is, that can be said. */
-static ir_function *with_known_fusing(arena *mem, const select_job *job, bool by_llc) {
+static ir_function *with_known_rounding(arena *mem, const select_job *job, bool by_llc) {
     const rule_set *rules = job->selector->rules;
     bool always_fuses =
         amdgpu_has(rules, job->features, "fast-fma") && !(by_llc && amdgpu_has(rules, job->features, "flush"));
     ir_function *function = arena_copy(mem, job->function, sizeof *function);
     function->nodes.items = arena_copy(mem, function->nodes.items, function->nodes.count * sizeof(ir_node));
-    vec_each (node, &function->nodes)
+    ir_node *nodes = function->nodes.items;
+    vec_each (node, &function->nodes) {
         if (node->op == IR_FMA && always_fuses)
             node->flags &= (ir_flags)~IR_CONTRACT;
+        if (node->op == IR_FPTOUI && is_scaled_estimate(nodes, &nodes[node->args[0]]))
+            nodes[node->args[0]].flags = 0;
+    }
     return function;
 }
 
@@ -152,15 +163,29 @@ static const decoded_function *decode_llc_code(arena *mem, const launch *input, 
     return code ? decode_function(mem, input->machine, code, why_not) : NULL;
 }
 
+static uint32_t block_count(const launch *input) {
+    return input->decoded ? input->decoded->code->block_starts.count - 1 : input->machine->ir->blocks.count;
+}
+
+static void count_instructions(const launch *input, comparison *result) {
+    const uint32_t *starts = input->decoded ? input->decoded->code->block_starts.items : NULL;
+    for (uint32_t block = 0; block < block_count(input); block++) {
+        uint32_t count = starts ? starts[block + 1] - starts[block] : input->machine->blocks[block].instructions.count;
+        result->instructions += count;
+        result->reached += input->reached[block] ? count : 0;
+    }
+}
+
 comparison compare_work_groups(arena *mem, const select_job *job, const machine_function *function,
                                const comparison_options *options) {
     select_job fused = *job;
-    fused.function = with_known_fusing(mem, job, options->llc_code != NULL);
+    fused.function = with_known_rounding(mem, job, options->llc_code != NULL);
     launch input = {NULL, &fused, function, function->target_data,
                     .wave_size = amdgpu_has(function->rules, function->features, "gfx11") ? 32 : 64};
     diag why_not = {0};
     if (options->llc_code && !(input.decoded = decode_llc_code(mem, &input, options->llc_code, &why_not)))
         return (comparison){.why_not = arena_strdup(mem, why_not.message)};
+    input.reached = ARENA_ARRAY(mem, bool, block_count(&input));
     input.mem = arena_new();
     comparison result = {0};
     text difference = {.mem = mem};
@@ -175,6 +200,7 @@ comparison compare_work_groups(arena *mem, const select_job *job, const machine_
         arena_reset(input.mem);
     }
     arena_free(input.mem);
+    count_instructions(&input, &result);
     result.difference = difference.length ? text_string(&difference) : NULL;
     return result;
 }

@@ -114,15 +114,16 @@ void decoded_wave_start(wave *run) {
     }
 }
 
+/* A whole value, then pairs of a value and the part that it goes to. */
 static void execute_move(const wave *run, const mir_instruction *move) {
     const mir_operand *sources = move->sources.items;
+    uint32_t first_part = !mir_is(move, "REG_SEQUENCE");
     each_lane (lane, writers(run, move->results.items)) {
-        if (!mir_is(move, "REG_SEQUENCE")) {
+        if (first_part) {
             ir_datum value = read_bits(run, lane, sources);
             write_bits(run, lane, move->results.items, &value);
-            continue;
         }
-        for (uint32_t i = 0; i + 1 < move->explicit_sources; i += 2) {
+        for (uint32_t i = first_part; i + 1 < move->explicit_sources; i += 2) {
             mir_operand part = mir_slice(move->results.items[0], sources[i + 1].offset, sources[i + 1].bits);
             ir_datum value = read_bits(run, lane, &sources[i]);
             write_bits(run, lane, &part, &value);

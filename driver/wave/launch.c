@@ -72,6 +72,7 @@ group_memory *launch_memory(const launch *input) {
     sparse_memory empty = {.mem = input->mem, .seed = input->seed};
     *memory = (group_memory){empty, empty, empty, ARENA_ARRAY(input->mem, sparse_memory, input->items)};
     memory->local.seed++;
+    memory->global.tame = memory->local.tame = input->plan->is_kernel && input->seed % 2;
     for (uint32_t item = 0; item < input->items; item++)
         memory->private[item] = (sparse_memory){.mem = input->mem, .seed = input->seed + item + 2};
     const uint64_t sizes[] = {input->width, input->items / input->width, 1};

@@ -138,6 +138,8 @@ static void execute_element(const wave *run, const ir_call *call, uint32_t eleme
     rule_binding bindings[RULE_MAX_VARIABLES];
     const rule_env env = {bindings, job->features};
     const term_builder builder = {build_constant, build_node, &thread->run};
+    /* llc has approximations of its own for the generic intrinsics. */
+    bool approximate = run->input->decoded && call->flags & IR_AFN && !strstr(call->intrinsic, ".amdgcn.");
     vec_each (entry, &job->selector->intrinsics) {
         evaluator_begin(&thread->run);
         if (!rule_available(*entry, features) || !binds(thread, *entry, call, element, &env))
@@ -146,7 +148,7 @@ static void execute_element(const wave *run, const ir_call *call, uint32_t eleme
             term_build((*entry)->effect, &env, &builder);
         for (uint32_t i = 0; i < (*entry)->results.count; i++) {
             uint32_t result = term_build((*entry)->results.items[i], &env, &builder);
-            open_value value = opened(&thread->run.values.items[result], is_open(thread, call, element));
+            open_value value = opened(&thread->run.values.items[result], approximate || is_open(thread, call, element));
             set_element(thread, &call->signature.results.items[i], element, &value);
         }
         return;
@@ -224,9 +226,16 @@ static void execute_call(const wave *run, const ir_call *call) {
     }
 }
 
-/* LLVM lets a minimum or maximum ignore a signalling NaN. Our operators do not, so only llc's code may. */
-static void open_if_signalling(reference_thread *thread, const ir_node *node, open_value *result) {
+/* Our operators decide what LLVM leaves open: an undefined value is 0, and a minimum or maximum does not ignore a
+ * signalling NaN. */
+static void open_for_llc(const reference_thread *thread, const ir_node *node, open_value *result) {
     uint32_t bits = ir_bits(node->type);
+    if (node->op == IR_CONST && node->undefined)
+        result->unknown = ir_datum_splat(node->type, ir_low_bits(bits));
+    for (uint32_t lane = 0; node->op == IR_SHUFFLE && lane < ir_lanes(node->type); lane++)
+        if ((uint8_t)(ir_datum_lane(&thread->values[node->args[2]].bits, 0) >> 8 * lane) >=
+            2 * ir_lanes(thread->values[node->args[0]].bits.type))
+            ir_datum_set_lane(&result->unknown, lane, ir_low_bits(bits));
     for (uint32_t lane = 0; (node->op == IR_FMINNUM || node->op == IR_FMAXNUM) && lane < ir_lanes(node->type); lane++)
         for (uint32_t i = 0; i < node->arity; i++)
             if (ir_float_is_signalling(ir_datum_lane(&thread->values[node->args[i]].bits, lane), bits))
@@ -248,7 +257,7 @@ static void execute(wave *run, const void *what) {
     else
         execute_call(run, call);
     if (run->input->decoded)
-        open_if_signalling(thread, node, &thread->values[value]);
+        open_for_llc(thread, node, &thread->values[value]);
     if (thread->undefined || thread->run.trapped)
         run->fault = "its behaviour is undefined";
 }

@@ -17,6 +17,7 @@ typedef struct {
     const machine_function *machine;
     const amdgpu_function *plan;
     const decoded_function *decoded; /* if not NULL, it runs in the place of `machine` */
+    bool *reached;                   /* for each block of the instructions, whether any input has run it */
     uint64_t seed;
     uint32_t items, width; /* the group has rows of `width` items */
     uint32_t wave_size;

@@ -149,6 +149,8 @@ static ir_value from_lanes(importer *im, LLVMValueRef vector, ir_type type) {
     uint32_t defined = 0;
     while (defined + 1 < ir_lanes(type) && LLVMIsUndef(LLVMGetOperand(vector, defined)))
         defined++;
+    if (LLVMIsUndef(LLVMGetOperand(vector, defined)))
+        return emit_undefined(im, type);
     bit_string bits = {0};
     for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
         LLVMValueRef element = LLVMGetOperand(vector, LLVMIsUndef(LLVMGetOperand(vector, lane)) ? defined : lane);
