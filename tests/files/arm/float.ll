@@ -105,3 +105,24 @@ done:
 }
 
 attributes #9 = { "target-cpu"="cortex-a9" }
+
+; reject: bl?
+; run: rounds_down(-2.5) == -3
+; run: rounds_down(-3.0) == -3
+; run: rounds_down(2.5) == 2
+; compare: no
+define i32 @rounds_down(float %x) {
+  %whole = call float @llvm.floor.f32(float %x)
+  %r = fptosi float %whole to i32
+  ret i32 %r
+}
+
+; reject: bl?
+; run: rounds_up(-2147483648.5) == -2147483648
+; run: rounds_up(0.25) == 1
+; compare: no
+define i32 @rounds_up(double %x) {
+  %whole = call double @llvm.ceil.f64(double %x)
+  %r = fptosi double %whole to i32
+  ret i32 %r
+}

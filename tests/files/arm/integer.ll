@@ -207,3 +207,10 @@ define i32 @signed_halves_in_order(i16 signext %x, i16 signext %y) {
   %r = zext i1 %below to i32
   ret i32 %r
 }
+
+; count: 4
+; compare:
+define i32 @three_way(i32 %a, i32 %b) {
+  %r = call i32 @llvm.scmp.i32.i32(i32 %a, i32 %b)
+  ret i32 %r
+}
