@@ -128,6 +128,29 @@ static lanes lane_by_lane(reshaper *copy, const ir_node *old) {
     return made;
 }
 
+/* Whether the bytes of a vector already lie side by side in words. */
+static bool is_in_words(const reshaper *copy, ir_value value, uint32_t depth) {
+    const ir_node *node = &copy->in->nodes.items[value];
+    if (node->op != IR_AND && node->op != IR_OR && node->op != IR_XOR)
+        return node->op == IR_LOAD || node->op == IR_CONST || node->op == IR_BITCAST;
+    return depth && is_in_words(copy, node->args[0], depth - 1) && is_in_words(copy, node->args[1], depth - 1);
+}
+
+static bool is_logic_on_bytes(const reshaper *copy, const ir_node *old) {
+    enum { DEEPEST = 4 };
+    return ir_bits(old->type) == 8 && ir_size(old->type) % 32 == 0 && old->arity == 2 &&
+           is_in_words(copy, (ir_value)(old - copy->in->nodes.items), DEEPEST);
+}
+
+static lanes word_by_word(reshaper *copy, const ir_node *old) {
+    lanes first = lanes_as(copy, copy->copies[old->args[0]], moved_type(old->type));
+    lanes second = lanes_as(copy, copy->copies[old->args[1]], moved_type(old->type));
+    lanes made = new_lanes(copy, first.count);
+    for (uint32_t word = 0; word < made.count; word++)
+        made.items[word] = RESHAPE(copy, old->op, IR_I32, first.items[word], second.items[word]);
+    return lanes_as(copy, made, old->type);
+}
+
 static lanes repeated(reshaper *copy, ir_value scalar, ir_type type) {
     lanes made = new_lanes(copy, ir_lanes(type));
     for (uint32_t lane = 0; lane < made.count; lane++)
@@ -257,6 +280,8 @@ static lanes of_vector_node(reshaper *copy, const ir_node *old, const ir_value *
     case IR_RMW:
     case IR_RETURNED: lower_refuse(copy->lower, "an atomic operation on a vector"); return first;
     default:
+        if (is_logic_on_bytes(copy, old))
+            return word_by_word(copy, old);
         return old->op >= IR_REDUCE_ADD && old->op <= IR_REDUCE_SMAX ? one_lane(copy, reduce(copy, old))
                                                                      : lane_by_lane(copy, old);
     }

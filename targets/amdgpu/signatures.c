@@ -138,7 +138,7 @@ static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value 
     const ir_arguments *results = &old->signature.results;
     uint32_t count = results->count ? ir_lanes(results->items[0].type) : 1;
     vec_each (argument, &old->signature.arguments)
-        if (ir_is_vector(argument->type) && (ir_lanes(argument->type) != count || !old->pure))
+        if (ir_is_vector(argument->type) && ir_lanes(argument->type) != count)
             lower_refuse(copy->lower, "the intrinsic %s", old->intrinsic);
     vec_each (result, results)
         if (result->value != IR_NONE)
@@ -148,7 +148,7 @@ static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value 
         ir_call call = *old;
         call.signature.arguments = one_lane_of(copy, &old->signature.arguments, lane, true);
         call.signature.results = one_lane_of(copy, results, lane, false);
-        node = add_call(copy, &call, state);
+        node = add_call(copy, &call, old->pure ? state : node);
         for (uint32_t i = 0; i < results->count; i++)
             if (results->items[i].value != IR_NONE)
                 copy->copies[results->items[i].value].items[lane] = add_result(copy, node, i);

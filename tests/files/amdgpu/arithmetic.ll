@@ -113,7 +113,7 @@ define i32 @leading_zeros_of_doubleword(i64 inreg %set) {
 }
 
 ; count: 1 v_mad_u64_u32
-; reject: v_mul_hi_u32|v_addc_co_u32
+; reject: v_mul_hi_u32|v_addc_co_u32.*
 define <2 x i32> @step_of_long_product(i32 %a, i32 %b, i32 %carried) {
   %low = mul i32 %a, %b
   %wide.a = zext i32 %a to i64
@@ -139,4 +139,40 @@ define void @upper_byte_and_unaligned_word(i32 %x, ptr addrspace(1) %byte, ptr a
   store i8 %cut, ptr addrspace(1) %byte
   store i32 %x, ptr addrspace(5) %word, align 1
   ret void
+}
+
+; count: 2 v_fma_f64
+define double @polynomial_of_doubles(double %x) {
+  %first = call double @llvm.fma(double %x, double 0x3F0951665D321061, double 0x3F51E5F887A62135)
+  %second = call double @llvm.fma(double %x, double %first, double 0xBFAC28D390C29690)
+  ret double %second
+}
+
+; count: 2
+define half @root_of_half(half %x) {
+  %root = call half @llvm.sqrt(half %x)
+  ret half %root
+}
+
+; count: 4
+define i64 @half_to_long(half %x) {
+  %whole = fptosi half %x to i64
+  ret i64 %whole
+}
+
+; count: 1 v_xor_b32_e32
+; count: 5
+define void @logic_on_four_bytes(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  %a = load <4 x i8>, ptr addrspace(1) %p
+  %b = load <4 x i8>, ptr addrspace(1) %q
+  %mixed = xor <4 x i8> %a, %b
+  store <4 x i8> %mixed, ptr addrspace(1) %p
+  ret void
+}
+
+; clang marks calls in OpenCL so.
+; count: 2 v_ldexp_f32
+define <2 x float> @convergent_call_on_lanes(<2 x float> %x, <2 x i32> %n) {
+  %scaled = call <2 x float> @llvm.ldexp(<2 x float> %x, <2 x i32> %n) convergent
+  ret <2 x float> %scaled
 }
