@@ -139,10 +139,13 @@ static inline int128 fact(expr_builtin builtin, const ir_facts *facts, ir_type t
     case BUILTIN_LEADING_ZEROS: return facts->leading_zeros;
     case BUILTIN_NEVER_NAN: return (facts->excluded & NEVER_NAN) != 0;
     case BUILTIN_NEVER_SIGNALLING: return (facts->excluded & (NEVER_NAN | NEVER_SIGNALLING)) != 0;
-    case BUILTIN_IS_DIVERGENT: return (facts->taints & TAINT_DIVERGENT) != 0;
     case BUILTIN_IS_INVARIANT: return (facts->taints & TAINT_VARYING) == 0;
     default: return bits_fact(builtin, facts, type);
     }
+}
+
+static inline bool is_divergent(const rule_binding *of) {
+    return of->facts && of->facts->taints & TAINT_DIVERGENT;
 }
 
 static inline int128 property(expr_builtin builtin, const rule_binding *of) {
@@ -150,6 +153,7 @@ static inline int128 property(expr_builtin builtin, const rule_binding *of) {
     case BUILTIN_TYPE: return of->type;
     case BUILTIN_SIGNED: return ir_sign_extend((uint128)of->number, ir_bits(of->type));
     case BUILTIN_IS_CONSTANT: return of->is_constant;
+    case BUILTIN_IS_DIVERGENT: return is_divergent(of);
     case BUILTIN_RANK: return of->value;
     case BUILTIN_IS_SINGLE_USE: return of->single_use;
     default: break;
@@ -257,6 +261,10 @@ bool flat_steps_pass(const flat_steps *steps, const rule_env *env) {
         case FLAT_SAVED: value = slots[at->index]; break;
         case FLAT_VARIABLE: value = env->bindings[at->index].number; break;
         case FLAT_TYPE: value = env->bindings[at->index].type; break;
+        case FLAT_CONSTANT: value = env->bindings[at->index].is_constant; break;
+        case FLAT_DIVERGENT: value = is_divergent(&env->bindings[at->index]); break;
+        case FLAT_RANK: value = env->bindings[at->index].value; break;
+        case FLAT_EQUALS: value = value == at->number; break;
         case FLAT_PROPERTY: value = property(at->builtin, &env->bindings[at->index]); break;
         case FLAT_OF_TYPE: value = measure_type(at->builtin, (ir_type)value); break;
         case FLAT_FEATURE: value = env->features >> at->index & 1; break;

@@ -64,6 +64,8 @@ static uint32_t flatten_arithmetic(scope in, const expr *formula, exits to) {
         operation.number = formula->arg_count == 1 ? 0 : last->number;
         if (formula->builtin >= BUILTIN_BITS && formula->builtin <= BUILTIN_IS_VECTOR && is_type(in.types, first))
             operation.kind = FLAT_OF_TYPE;
+        if (formula->builtin == BUILTIN_EQ)
+            operation.kind = FLAT_EQUALS;
         return flatten(in, first, onto(emit(in, operation, to)));
     }
     if (first->kind == EXPR_NUMBER) {
@@ -89,6 +91,16 @@ static uint32_t flatten_call(scope in, const expr *call, exits to) {
     return next;
 }
 
+static uint8_t property_kind(expr_builtin builtin) {
+    switch (builtin) {
+    case BUILTIN_TYPE: return FLAT_TYPE;
+    case BUILTIN_IS_CONSTANT: return FLAT_CONSTANT;
+    case BUILTIN_IS_DIVERGENT: return FLAT_DIVERGENT;
+    case BUILTIN_RANK: return FLAT_RANK;
+    default: return FLAT_PROPERTY;
+    }
+}
+
 static bool is_logic(expr_builtin builtin) {
     return builtin == BUILTIN_AND || builtin == BUILTIN_OR || builtin == BUILTIN_NOT || builtin == BUILTIN_IF;
 }
@@ -105,10 +117,9 @@ static uint32_t flatten(scope in, const expr *formula, exits to) {
     case EXPR_VARIABLE: return emit_indexed(in, FLAT_VARIABLE, formula->index, to);
     case EXPR_PARAMETER: return emit_indexed(in, FLAT_SAVED, in.parameters + formula->index, to);
     case EXPR_FEATURE: return emit_indexed(in, FLAT_FEATURE, formula->index, to);
-    case EXPR_PROPERTY: {
-        uint8_t kind = formula->builtin == BUILTIN_TYPE ? FLAT_TYPE : FLAT_PROPERTY;
-        return emit(in, (flat_operation){kind, formula->builtin, .index = formula->index}, to);
-    }
+    case EXPR_PROPERTY:
+        return emit(in, (flat_operation){property_kind(formula->builtin), formula->builtin, .index = formula->index},
+                    to);
     default: return emit(in, (flat_operation){FLAT_TREE, .index = in.parameters, .tree = formula}, to);
     }
 }

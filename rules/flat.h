@@ -4,7 +4,7 @@
 
 enum { FLAT_SLOTS = 64 };
 
-/* Each sets the accumulator, but for the first four. */
+/* Each sets the accumulator, but for the first four. The commonest builtins have kinds of their own, to save a jump. */
 typedef enum {
     FLAT_FAIL,
     FLAT_PASS,
@@ -14,9 +14,13 @@ typedef enum {
     FLAT_SAVED,         /* slot `index` */
     FLAT_VARIABLE,      /* the number of variable `index` */
     FLAT_TYPE,          /* its type */
+    FLAT_CONSTANT,      /* whether it is a constant */
+    FLAT_DIVERGENT,     /* whether it is divergent */
+    FLAT_RANK,          /* its rank */
     FLAT_PROPERTY,      /* its property `builtin` */
     FLAT_OF_TYPE,       /* `builtin` of the accumulator, which is surely a type */
     FLAT_FEATURE,       /* feature `index` */
+    FLAT_EQUALS,        /* whether the accumulator is `number` */
     FLAT_BEFORE_NUMBER, /* `builtin` of the accumulator and `number` */
     FLAT_AFTER_NUMBER,  /* `builtin` of `number` and the accumulator */
     FLAT_AFTER_SAVED,   /* `builtin` of slot `index` and the accumulator */

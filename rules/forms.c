@@ -42,9 +42,10 @@ rule_binding *bind_form(arena *mem, const value_graph *graph, const rule *form, 
         if ((kind == VARIABLE_VALUE || kind == VARIABLE_CONSTANT) && values[index] != ENODE_NONE)
             bind_class(egraph_data(graph_egraph(graph)), values[index], &bindings[index]);
     }
+    const rule_env env = {bindings, graph_features(graph)};
     vec_each (step, &form->outputs.items[output].steps)
         if (step->variable != RULE_NONE)
-            bindings[step->variable].number = expr_eval(step->value, &(rule_env){bindings, graph_features(graph)});
+            bindings[step->variable].number = expr_eval(step->value, &env);
     return bindings;
 }
 

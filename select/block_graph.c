@@ -4,6 +4,9 @@
 /* How many operators behind an incoming value are imported: more if this block is its only reader. */
 enum { SHARED_DEPTH = 1, PRIVATE_DEPTH = 3 };
 
+/* A graph starts with room for what it usually grows to. */
+enum { USUAL_IMPORTS = 16, USUAL_GROWTH = 3 };
+
 void each_operand(const ir_function *function, const ir_node *node, void (*visit)(void *context, ir_value operand),
                   void *context) {
     for (uint32_t i = 0; i < node->arity; i++)
@@ -159,6 +162,7 @@ static void import_operand(void *context, ir_value value) {
 void block_build_graph(block_selection *block) {
     const function_selection *function = block->function;
     block->graph = graph_new(block->mem, function->lower->rules, function->job->features);
+    egraph_reserve(graph_egraph(block->graph), USUAL_GROWTH * (block->ir->end - block->ir->first + USUAL_IMPORTS));
     find_needed(block);
     for (ir_value value = block->ir->first; value < block->ir->end; value++) {
         const ir_node *node = &function->ir->nodes.items[value];

@@ -342,10 +342,23 @@ static void find_wanted(block_selection *block) {
     }
 }
 
+/* So that the arrays seldom grow. */
+static void make_first_room(block_selection *block) {
+    enum { GOALS_PER_NODE = 2, CANDIDATES_PER_NODE = 4, CHILDREN_PER_NODE = 6 };
+    if (block->goals.capacity)
+        return;
+    uint32_t nodes = egraph_id_limit(graph_egraph(block->graph));
+    vec_reserve(block->mem, &block->goals, GOALS_PER_NODE * nodes);
+    vec_reserve(block->mem, &block->candidates, CANDIDATES_PER_NODE * nodes);
+    vec_reserve(block->mem, &block->costed.nodes, CANDIDATES_PER_NODE * nodes);
+    vec_reserve(block->mem, &block->costed.children, CHILDREN_PER_NODE * nodes);
+}
+
 void block_cover(block_selection *block) {
     find_wanted(block);
     size_t size = egraph_id_limit(graph_egraph(block->graph)) * sizeof(uint32_t);
     block->first_goal = memset(arena_alloc_raw(block->mem, size), 0xff, size);
+    make_first_room(block);
     block->goals.count = block->candidates.count = block->costed.class_count = 0;
     block->costed.nodes.count = block->costed.children.count = block->costed.roots.count = 0;
     block->state_goal = add_root(block, block->ir->state, STATE_PLACE);

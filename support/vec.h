@@ -31,6 +31,13 @@ static inline void *vec_grown(arena *mem, const void *items, uint32_t *capacity,
         (vec)->items[(vec)->count++] = pushed_;                                                                        \
     } while (0)
 
+/* Gives an empty array room for this many items. */
+#define vec_reserve(mem, vec, room)                                                                                    \
+    do {                                                                                                               \
+        (vec)->capacity = (room);                                                                                      \
+        (vec)->items = (__typeof__((vec)->items))arena_alloc_raw((mem), (vec)->capacity * sizeof *(vec)->items);       \
+    } while (0)
+
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 
