@@ -89,6 +89,16 @@ static void count_user(const widener *self, ir_value value, const ir_node *user)
         count_saving(self, value, user, reads_sign);
 }
 
+/* The convention may have a narrow result extended. */
+static void count_returned(const widener *self, const ir_block *block) {
+    for (uint32_t i = 0; i < block->returned.count && self->lower->hooks->extends_to; i++) {
+        uint16_t attributes = self->in->signature.results.items[i].attributes;
+        ir_value value = block->returned.items[i];
+        if (attributes & (IR_SIGNEXT | IR_ZEROEXT) && is_narrow(self->in->nodes.items[value].type))
+            count_saving(self, value, &self->in->nodes.items[block->first], attributes & IR_SIGNEXT);
+    }
+}
+
 static void group_phis(const widener *self) {
     const ir_node *nodes = self->in->nodes.items;
     vec_each (phi, &self->in->phis) {
@@ -140,6 +150,8 @@ widening *find_widened(lowering *lower) {
     group_phis(&self);
     for (ir_value value = 0; value < in->nodes.count; value++)
         count_node(&self, value);
+    vec_each (block, &in->blocks)
+        count_returned(&self, block);
     widening *widened = ARENA_ARRAY(lower->mem, widening, in->nodes.count);
     for (ir_value value = 0; value < in->nodes.count; value++)
         if (in->nodes.items[value].op != IR_CONST && wider_type(&self, &in->nodes.items[value]))

@@ -214,3 +214,34 @@ define i32 @three_way(i32 %a, i32 %b) {
   %r = call i32 @llvm.scmp.i32.i32(i32 %a, i32 %b)
   ret i32 %r
 }
+
+; expect: orr .*lsl r.*
+; compare: %n in 0..15
+define void @sends_bits(ptr %p, i32 %bits, i32 %n) {
+  %old = load i16, ptr %p
+  %moved = shl i32 %bits, %n
+  %narrow = trunc i32 %moved to i16
+  %new = or i16 %old, %narrow
+  store i16 %new, ptr %p
+  ret void
+}
+
+; Only the rarer path has anything to clear.
+; count: 1 and.*|uxtb.*|ubfx.*
+; compare:
+define zeroext i8 @next_byte(ptr %p, i32 %other) {
+entry:
+  %empty = icmp eq i32 %other, 1000
+  br i1 %empty, label %refill, label %read
+read:
+  %byte = load volatile i8, ptr %p
+  %loaded = load i8, ptr %p
+  br label %done
+refill:
+  %word = load volatile i32, ptr %p
+  %given = trunc i32 %word to i8
+  br label %done
+done:
+  %r = phi i8 [%loaded, %read], [%given, %refill]
+  ret i8 %r
+}
