@@ -87,6 +87,21 @@ static index_vec classes_with_goals(const block_selection *block) {
     return classes;
 }
 
+/* Values that give each other, such as a mask's lanes and their inverse, all have forms although none can be had. */
+static index_vec masks_behind(const block_selection *block, const index_vec *classes) {
+    const egraph *graph = graph_egraph(block->graph);
+    index_vec masks = {0};
+    vec_each (value, classes) {
+        for (enode_id id = egraph_first_node(graph, *value); id != ENODE_NONE; id = egraph_next_node(graph, id)) {
+            const enode *node = egraph_node(graph, id);
+            ir_type type = node->op == IR_SEXT ? graph_info(block->graph, node->args[0])->type : IR_NO_TYPE;
+            if (type != IR_NO_TYPE && ir_is_vector(type) && ir_bits(type) == 1)
+                vec_push(block->mem, &masks, node->args[0]);
+        }
+    }
+    return masks;
+}
+
 static bool name_construct(const block_selection *block, const index_vec *classes, diag *why_not) {
     if (!classes->count)
         return diag_fail(why_not, "a block whose instructions have no valid order");
@@ -107,12 +122,13 @@ bool block_expand(block_selection *block, diag *why_not) {
     find_uncovered(&search);
     const bool *feasible = extract_feasible(block->mem, &block->costed);
     index_vec reached = classes_with_goals(block);
+    index_vec stuck = infeasible(block, feasible, &reached);
     /* The likeliest causes first, since expanding a class that only depends on a stuck one wastes time. */
     const index_vec suspects[] = {infeasible(block, feasible, &search.uncovered), search.oversized,
-                                  infeasible(block, feasible, &reached)};
+                                  masks_behind(block, &stuck), stuck};
     const select_job *job = block->function->job;
     for (size_t i = 0; i < COUNT_OF(suspects); i++)
         if (rewrite_expand(block->graph, job->selector->matchers, suspects[i].items, suspects[i].count, job->log))
             return true;
-    return name_construct(block, &suspects[suspects[0].count ? 0 : 2], why_not);
+    return name_construct(block, suspects[0].count ? &suspects[0] : &stuck, why_not);
 }

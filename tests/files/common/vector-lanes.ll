@@ -125,3 +125,16 @@ define float @sum_as_floats(<4 x i8> %a) {
   %r = call reassoc float @llvm.vector.reduce.fadd.v4f32(float -0.0, <4 x float> %f)
   ret float %r
 }
+
+; ARM compares these lane by lane. The mask and its inverse must not hide that by giving each other.
+; compare:
+define void @mask_and_inverse(ptr %p, <2 x i16> %same) {
+  %x = load <2 x double>, ptr %p
+  %always = icmp sle <2 x i16> %same, %same
+  %kept = select <2 x i1> %always, <2 x double> %x, <2 x double> zeroinitializer
+  %not_less = fcmp uge <2 x double> %kept, %x
+  %less = xor <2 x i1> %always, %not_less
+  %r = select <2 x i1> %less, <2 x i16> splat (i16 -16), <2 x i16> splat (i16 32767)
+  store <2 x i16> %r, ptr %p
+  ret void
+}
