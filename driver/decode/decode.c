@@ -60,7 +60,8 @@ static bool want(walk *run, const mir_operand *operand) {
 
 static void find_readings(decoder *state, const mir_instruction *instruction, decoded_step *step) {
     string_vec identities = {0};
-    vec_each (pattern, spellings_of(state, instruction->opcode)) {
+    const spellings *candidates = spellings_of(state, instruction->opcode);
+    vec_each (pattern, candidates) {
         bool known = false;
         vec_each (identity, &identities)
             known |= !strcmp(*identity, (*pattern)->identity);
