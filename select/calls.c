@@ -166,6 +166,12 @@ static bool can_jump(const lowering *lower, const ir_call *call, const call_layo
     return true;
 }
 
+static void use_zero_register(const lowering *lower, ir_value part, argument_location *location) {
+    const ir_node *node = &lower->out->nodes.items[part];
+    if (!location->reg && node->op == IR_CONST && node->constant == 0 && lower->hooks->zero_bank)
+        location->place = lower->hooks->zero_bank(location->place);
+}
+
 void lower_call(lowering *lower, ir_value old, const char *library_name) {
     const ir_node *node = &lower->in->nodes.items[old];
     const ir_signature *whole = &lower->in->calls.items[node->entry].signature;
@@ -184,8 +190,10 @@ void lower_call(lowering *lower, ir_value old, const char *library_name) {
             split_into_parts(lower, (crossing){.signature = whole, .argument = argument},
                              lower_use(lower, argument->value), &parts);
     }
-    for (uint32_t i = 0; i < parts.count; i++)
+    for (uint32_t i = 0; i < parts.count; i++) {
         call.signature.arguments.items[i].value = parts.items[i];
+        use_zero_register(lower, parts.items[i], &layout->arguments.items[i]);
+    }
     call.callee = library_name ? library_symbol(lower, library_name) : lower_use(lower, call.callee);
     call.intrinsic = NULL;
     call.tail = can_jump(lower, &call, layout);

@@ -1,5 +1,5 @@
-/* Finds comparisons of the values that the branch before them has just compared. If both subtract in the same order,
- * llc can keep the flags and drop the second. */
+/* Finds comparisons and subtractions of the values that the branch before them has just compared. If both subtract in
+ * the same order, llc can do it once. */
 #include "ir/import/importer.h"
 
 static bool compares_integers(const ir_function *function, const ir_node *node) {
@@ -7,36 +7,44 @@ static bool compares_integers(const ir_function *function, const ir_node *node) 
            function->nodes.items[node->args[1]].op != IR_CONST;
 }
 
-/* The agreed order has the earlier value first. */
-static void agree_on_order(ir_node *node) {
-    bool is_equality = node->op == IR_EQ || node->op == IR_NE;
-    ir_value first = node->args[0];
-    if (is_equality || first > node->args[1])
-        node->flags |= IR_REPEATED;
-    if (is_equality && first > node->args[1]) {
-        node->args[0] = node->args[1];
-        node->args[1] = first;
+static bool has_same_operands(const ir_node *a, const ir_node *b) {
+    return (a->args[0] == b->args[0] && a->args[1] == b->args[1]) ||
+           (a->args[0] == b->args[1] && a->args[1] == b->args[0]);
+}
+
+static void subtract_from(ir_node *comparison, ir_value minuend) {
+    bool is_equality = comparison->op == IR_EQ || comparison->op == IR_NE;
+    ir_value first = comparison->args[0];
+    comparison->flags = is_equality || first != minuend ? IR_REPEATED : 0;
+    if (is_equality && first != minuend) {
+        comparison->args[0] = minuend;
+        comparison->args[1] = first;
+    }
+}
+
+/* Only a block's first comparison can find the flags as the branch left them. */
+static void agree_with(ir_function *function, const ir_block *block, ir_node *branch) {
+    bool flags_survive = true;
+    for (ir_value value = block->first; value < block->end; value++) {
+        ir_node *node = &function->nodes.items[value];
+        if (node->op == IR_SUB && has_same_operands(node, branch)) {
+            subtract_from(branch, node->args[0]);
+        } else if (flags_survive && compares_integers(function, node) && has_same_operands(node, branch)) {
+            bool is_swapped = branch->flags & IR_REPEATED && branch->op != IR_EQ && branch->op != IR_NE;
+            ir_value minuend = branch->args[is_swapped];
+            subtract_from(branch, minuend);
+            subtract_from(node, minuend);
+        }
+        flags_survive &= ir_ops[node->op].typing != TYPING_INT_TEST;
     }
 }
 
 void import_mark_repeats(ir_function *function) {
-    ir_node *nodes = function->nodes.items;
     vec_each (block, &function->blocks) {
         if (block->predecessors.count != 1)
             continue;
         const ir_block *before = &function->blocks.items[block->predecessors.items[0]];
-        if (before->ending != IR_END_BRANCH || !compares_integers(function, &nodes[before->condition]))
-            continue;
-        ir_node *first = &nodes[before->condition];
-        for (ir_node *node = nodes + block->first; node < nodes + block->end; node++) {
-            if (!compares_integers(function, node))
-                continue;
-            if ((node->args[0] == first->args[0] && node->args[1] == first->args[1]) ||
-                (node->args[0] == first->args[1] && node->args[1] == first->args[0])) {
-                agree_on_order(first);
-                agree_on_order(node);
-            }
-            break;
-        }
+        if (before->ending == IR_END_BRANCH && compares_integers(function, &function->nodes.items[before->condition]))
+            agree_with(function, block, &function->nodes.items[before->condition]);
     }
 }

@@ -8,9 +8,10 @@ typedef struct {
 
 static stack_access access_for(ir_type type, uint16_t bank) {
     uint32_t size = ir_size(type);
-    if (bank == BANK_GPR && size <= 16)
+    bool is_general = bank == BANK_GPR || bank == BANK_ZERO;
+    if (is_general && size <= 16)
         return size <= 8 ? (stack_access){"BB", 1} : (stack_access){"HH", 2};
-    if (bank == BANK_GPR)
+    if (is_general)
         return size <= 32 ? (stack_access){"W", 4} : (stack_access){"X", 8};
     if (size > 32 || bank == BANK_VEC)
         return size <= 64 ? (stack_access){"D", 8} : (stack_access){"Q", 16};
@@ -23,6 +24,19 @@ void aarch64_print_stack_parameter(printer *out, vreg result, const argument_loc
                location->slot, 8 * access.bytes, location->slot);
 }
 
+/* A narrow argument has a whole doubleword to itself. Stores that fill them are adjacent, and so can pair. */
+static void print_padded_argument(printer *out, vreg value, const argument_location *location, const char *base) {
+    const char *wide = "$xzr";
+    if (location->place != BANK_ZERO) {
+        const char *any = print_scratch(out, "gpr64");
+        wide = print_scratch(out, "gpr64");
+        print_line(out, "{s} = IMPLICIT_DEF", any);
+        print_line(out, "{s} = INSERT_SUBREG {s}, {v}, %subreg.sub_32", wide, any, value);
+    }
+    print_line(out, "STRXui {s}, {s}, {d} :: (store (s64) into stack + {d})", wide, base, (int)location->offset / 8,
+               location->offset);
+}
+
 static void print_stack_arguments(printer *out, const machine_call *call) {
     const char *base = print_scratch(out, "gpr64sp");
     print_line(out, "{s} = COPY $sp", base);
@@ -30,7 +44,13 @@ static void print_stack_arguments(printer *out, const machine_call *call) {
         const argument_location *location = &call->layout->arguments.items[i];
         if (location->reg)
             continue;
-        stack_access access = access_for(call->signature->arguments.items[i].type, location->place);
+        const ir_argument *part = &call->signature->arguments.items[i];
+        bool is_general = location->place == BANK_GPR || location->place == BANK_ZERO;
+        if (is_general && ir_size(part->type) <= 32 && !(part->attributes & IR_IN_ARRAY)) {
+            print_padded_argument(out, call->arguments[i], location, base);
+            continue;
+        }
+        stack_access access = access_for(part->type, location->place);
         print_line(out, "STR{s}ui {v}, {s}, {d} :: (store (s{d}) into stack + {d})", access.suffix, call->arguments[i],
                    base, (int)location->offset / access.bytes, 8 * access.bytes, location->offset);
     }
