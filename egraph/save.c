@@ -36,7 +36,7 @@ static trie_state *save_next(const pattern_saver *saver, const trie_state *state
     if (!state)
         return NULL;
     trie_state copy = save_state(saver, *state);
-    return image_add(saver->saved, &copy, sizeof copy);
+    return IMAGE_OBJECT(saver->saved, copy);
 }
 
 static trie_operator save_operator(const pattern_saver *saver, trie_operator entry) {
@@ -51,5 +51,5 @@ pattern_set *pattern_set_save(const pattern_saver *saver, const pattern_set *set
     copy.mem = NULL;
     copy.bare = save_state(saver, set->bare);
     IMAGE_VEC(saver->saved, copy.operators, save_operator, saver);
-    return image_add(saver->saved, &copy, sizeof copy);
+    return IMAGE_OBJECT(saver->saved, copy);
 }

@@ -39,7 +39,7 @@ static const expr *save_expr(saver *self, const expr *formula) {
         copy.body = save_expr(self, formula->body);
     if (formula->kind == EXPR_NATIVE)
         copy.native = self->root.natives.items[formula->native - self->natives];
-    return image_add(self->saved, &copy, sizeof copy);
+    return IMAGE_OBJECT(self->saved, copy);
 }
 
 static const term *save_term(saver *self, const term *source) {
@@ -50,7 +50,7 @@ static const term *save_term(saver *self, const term *source) {
     copy.value = save_expr(self, source->value);
     for (uint32_t index = 0; index < source->arity; index++)
         copy.args[index] = save_term(self, source->args[index]);
-    return image_add(self->saved, &copy, sizeof copy);
+    return IMAGE_OBJECT(self->saved, copy);
 }
 
 static rule_step save_step(saver *self, rule_step step) {
@@ -112,7 +112,7 @@ static const rule *save_rule(saver *self, const rule *entry) {
     IMAGE_VEC(self->saved, copy.costs, save_cost, self);
     IMAGE_FLAT_VEC(self->saved, copy.gives);
     IMAGE_FLAT_VEC(self->saved, copy.inputs);
-    return self->rules[entry->index] = image_add(self->saved, &copy, sizeof copy);
+    return self->rules[entry->index] = IMAGE_OBJECT(self->saved, copy);
 }
 
 static rule_operator save_operator(saver *self, rule_operator entry) {
@@ -153,7 +153,7 @@ static const rule_set *save_set(saver *self, rule_set set) {
     IMAGE_VEC(self->saved, set.places, save_place, self);
     IMAGE_VEC(self->saved, set.features, save_feature, self);
     IMAGE_VEC(self->saved, set.timings, save_timing, self);
-    return image_add(self->saved, &set, sizeof set);
+    return IMAGE_OBJECT(self->saved, set);
 }
 
 static flat_operation save_operation(saver *self, flat_operation operation) {
@@ -169,7 +169,7 @@ static const void *save_query(void *context, const void *owner) {
     IMAGE_VEC(self->saved, query.screened, save_operation, self);
     IMAGE_VEC(self->saved, query.unscreened, save_operation, self);
     IMAGE_FLAT_VEC(self->saved, query.tests);
-    return image_add(self->saved, &query, sizeof query);
+    return IMAGE_OBJECT(self->saved, query);
 }
 
 static const rule_matchers *save_matchers(saver *self, rule_matchers matchers) {
@@ -178,7 +178,7 @@ static const rule_matchers *save_matchers(saver *self, rule_matchers matchers) {
     matchers.expansions = pattern_set_save(&patterns, matchers.expansions);
     for (uint32_t place = 0; place < RULE_MAX_PLACES; place++)
         matchers.forms[place] = pattern_set_save(&patterns, matchers.forms[place]);
-    return image_add(self->saved, &matchers, sizeof matchers);
+    return IMAGE_OBJECT(self->saved, matchers);
 }
 
 text rules_save(arena *mem, compiled_rules rules, const rule_native *natives) {
@@ -186,12 +186,12 @@ text rules_save(arena *mem, compiled_rules rules, const rule_native *natives) {
     saver self = {&saved, natives, .rules = ARENA_ARRAY(mem, const rule *, rules.set->rules.count)};
     for (const rule_native *native = natives; native && native->name; native++) {
         rule_native copy = {.name = save_string(&self, native->name), .arity = native->arity};
-        vec_push(mem, &self.root.natives, image_add(&saved, &copy, sizeof copy));
+        vec_push(mem, &self.root.natives, IMAGE_OBJECT(&saved, copy));
     }
     self.root.rules.set = save_set(&self, *rules.set);
     self.root.rules.matchers = save_matchers(&self, *rules.matchers);
     IMAGE_FLAT_VEC(&saved, self.root.natives);
-    image_finish(&saved, image_add(&saved, &self.root, sizeof self.root));
+    image_finish(&saved, IMAGE_OBJECT(&saved, self.root));
     return saved.bytes;
 }
 
