@@ -41,6 +41,7 @@ typedef union {
         uint64_t unclobbered : 1;   /* nothing has written it since the kernel began */
         uint64_t operation : 5;     /* an ir_rmw_operation */
         uint64_t single_thread : 1; /* atomic only against signal handlers */
+        uint64_t has_neighbour : 1; /* its block has a like access right beside it */
     };
 } ir_access;
 

@@ -15,6 +15,7 @@ typedef struct {
     bool split_conditions;       /* branch twice on an `and` or `or` of comparisons */
     float min_early_exit;        /* but only if the edge that either test can take is at least this likely */
     bool split_edges;            /* make the constants for phis only on the edges that need them */
+    uint32_t paired_bytes;       /* the narrowest accesses that llc pairs with their neighbours; 0 for none */
     uint32_t move_bytes;         /* the widest access of an inlined memcpy or memset; 16 uses v16i8 */
     uint32_t max_moves;          /* the most stores of one; longer ones call the library, and UINT32_MAX never does */
     uint32_t max_moves_for_size; /* the same under optsize */

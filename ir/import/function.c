@@ -162,6 +162,8 @@ static void import_function(importer *im) {
     import_blocks(im);
     ir_analyse_control_flow(function);
     import_mark_repeats(function);
+    if (im->options->paired_bytes)
+        import_mark_neighbours(im);
 }
 
 static bool try_import(importer *im) {

@@ -192,6 +192,9 @@ void import_translate_intrinsic(importer *im, LLVMValueRef call, const intrinsic
 /* Whether it is a hint that code after a tail call can do without. */
 bool import_is_hint(const intrinsic_translation *translation);
 
+/* neighbours.c */
+void import_mark_neighbours(importer *im);
+
 /* repeats.c */
 void import_mark_repeats(ir_function *function);
 
