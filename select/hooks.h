@@ -22,7 +22,8 @@ struct target_hooks {
     ir_type (*passed_as)(const lowering *lower, const ir_signature *signature, const ir_argument *argument);
     /* The bank that holds such a value. */
     uint16_t (*home)(const rule_set *rules, ir_type type, bool divergent);
-    /* Optional: the bank in which a phi or the stack takes a constant 0, if the target has a register that always holds it. */
+    /* Optional: the bank in which a phi or the stack takes a constant 0, if the target has a register that always holds
+     * it. */
     uint16_t (*zero_bank)(uint16_t home);
     /* Optional: sets TAINT_DIVERGENT and TAINT_PER_THREAD in the facts of the prepared function's nodes. */
     void (*mark_divergence)(lowering *lower, ir_facts *facts);

@@ -30,21 +30,21 @@ void *image_load(arena *mem, const void *bytes, size_t size);
 #define IMAGE_OBJECT(saved, object) (CLEAR_PADDING(&(object)), image_add((saved), &(object), sizeof(object)))
 
 /* Replaces each item of a vector by `save(context, item)`, in a copy, and then adds that to the image. */
-#define IMAGE_VEC(saved, vec, save, context) \
-    do { \
-        (vec).items = (__typeof__((vec).items))arena_copy((saved)->bytes.mem, (const void *)(vec).items, \
-                                                          (vec).count * sizeof *(vec).items); \
-        for (uint32_t item_ = 0; item_ < (vec).count; item_++) \
-            (vec).items[item_] = save((context), (vec).items[item_]); \
-        IMAGE_FLAT_VEC(saved, vec); \
+#define IMAGE_VEC(saved, vec, save, context)                                                                           \
+    do {                                                                                                               \
+        (vec).items = (__typeof__((vec).items))arena_copy((saved)->bytes.mem, (const void *)(vec).items,               \
+                                                          (vec).count * sizeof *(vec).items);                          \
+        for (uint32_t item_ = 0; item_ < (vec).count; item_++)                                                         \
+            (vec).items[item_] = save((context), (vec).items[item_]);                                                  \
+        IMAGE_FLAT_VEC(saved, vec);                                                                                    \
     } while (0)
 
 /* For items without pointers. */
-#define IMAGE_FLAT_VEC(saved, vec) \
-    do { \
-        for (uint32_t item_ = 0; item_ < (vec).count; item_++) \
-            CLEAR_PADDING(&(vec).items[item_]); \
-        (vec).capacity = (vec).count; \
-        (vec).items = (__typeof__((vec).items))image_add((saved), (const void *)(vec).items, \
-                                                         (vec).count * sizeof *(vec).items); \
+#define IMAGE_FLAT_VEC(saved, vec)                                                                                     \
+    do {                                                                                                               \
+        for (uint32_t item_ = 0; item_ < (vec).count; item_++)                                                         \
+            CLEAR_PADDING(&(vec).items[item_]);                                                                        \
+        (vec).capacity = (vec).count;                                                                                  \
+        (vec).items =                                                                                                  \
+            (__typeof__((vec).items))image_add((saved), (const void *)(vec).items, (vec).count * sizeof *(vec).items); \
     } while (0)

@@ -46,5 +46,16 @@ class Installed(CommandTest):
         self.assertNotRegex(needed, r" (stderr|printf|__printf_chk|puts|perror|exit)@")
 
 
+class Reproducible(CommandTest):
+    def test_the_rule_images_repeat(self):
+        build = Path(EQSEL).parent
+        if "clang" in self.run_command("llvm-readelf-22", "-p", ".comment", build / "make_images").stdout:
+            self.skipTest("only GCC clears padding")
+        for name in ("first", "second"):
+            self.run_command(build / "make_images", name)
+        for target in ("aarch64", "arm", "amdgpu"):
+            self.run_command("cmp", f"first.{target}", f"second.{target}")
+
+
 if __name__ == "__main__":
     unittest.main()

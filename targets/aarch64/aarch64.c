@@ -25,7 +25,7 @@ static ir_import_options import_options(const rule_set *rules, feature_set featu
                                .min_early_exit = 0.3F,
                                .split_edges = !(features & FEATURE_OPTSIZE),
                                .paired_bytes = 4,
-.move_bytes = 16,
+                               .move_bytes = 16,
                                .max_moves = 16,
                                .max_moves_for_size = 6,
                                .unaligned_moves = true};

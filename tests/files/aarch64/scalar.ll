@@ -153,3 +153,63 @@ define i32 @either_difference_borrows(i64 %a, i64 %b, i64 %c, ptr %p) {
   store i64 %second, ptr %p
   ret i32 %r
 }
+
+; expect: add .*lsr #39
+define i32 @plus_quotient(i32 %a, i32 %b) {
+  %q = udiv i32 %a, 255
+  %r = add i32 %q, %b
+  ret i32 %r
+}
+
+; count: 2
+define i32 @field_of_byte(i8 %a) {
+  %s = lshr i8 %a, 2
+  %m = and i8 %s, 31
+  %r = zext i8 %m to i32
+  ret i32 %r
+}
+
+; expect: str xzr
+define void @two_zeros(ptr %p) {
+  store <2 x i32> zeroinitializer, ptr %p
+  ret void
+}
+
+; expect: prfm .*#320
+; expect: prfum .*#-3
+define void @prefetch_ahead(ptr %p) {
+  %ahead = getelementptr i8, ptr %p, i64 320
+  call void @llvm.prefetch.p0(ptr %ahead, i32 0, i32 3, i32 1)
+  %behind = getelementptr i8, ptr %p, i64 -3
+  call void @llvm.prefetch.p0(ptr %behind, i32 1, i32 0, i32 1)
+  ret void
+}
+
+; The stores pair, so neither writes the pointer back.
+; expect: stp
+define i64 @fills_two(ptr %p, i32 %a, i32 %b) {
+  %second = getelementptr i8, ptr %p, i64 4
+  store i32 %a, ptr %second
+  store i32 %b, ptr %p
+  %next = getelementptr i8, ptr %p, i64 8
+  %low = ptrtoint ptr %next to i64
+  %r = and i64 %low, 3
+  ret i64 %r
+}
+
+define internal i32 @last_four(i64, i64, i64, i64, i64, i64, i64, i64, i32 %a, i8 %b, i32 %c, i16 %d) noinline {
+  %x = zext i8 %b to i32
+  %y = sext i16 %d to i32
+  %s = sub i32 %a, %x
+  %t = xor i32 %c, %y
+  %r = mul i32 %s, %t
+  ret i32 %r
+}
+
+; Narrow stack arguments fill their doublewords, and so pair.
+; expect: stp x1, x2, \[sp\]
+; expect: st[rp] .*xzr
+define i32 @passes_four(i64 %n, i32 %a, i8 %b, i16 %d) {
+  %r = call i32 @last_four(i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i32 %a, i8 %b, i32 0, i16 %d)
+  ret i32 %r
+}

@@ -116,3 +116,33 @@ define i32 @counts_down(i32 %n, i32 %a, i32 %b) {
   %r = select i1 %stop, i32 %a, i32 %left
   ret i32 %r
 }
+
+; reject: cmp
+; compare: %a in -9..9, %b in -9..9
+define i32 @positive_difference(i32 %a, i32 %b) {
+  %d = sub nsw i32 %a, %b
+  %c = icmp sgt i32 %d, 0
+  %r = select i1 %c, i32 %d, i32 %b
+  ret i32 %r
+}
+
+; Without nsw, the flags would describe the exact difference, and not the wrapped one.
+; expect: cmp
+define i32 @positive_wrapped_difference(i32 %a, i32 %b) {
+  %d = sub i32 %a, %b
+  %c = icmp sgt i32 %d, 0
+  %r = select i1 %c, i32 %d, i32 %b
+  ret i32 %r
+}
+
+; count: 1 cmp|subs?
+define i32 @subtracts_after_comparing(i32 %a, i32 %b, ptr %p) {
+  %less = icmp slt i32 %b, %a
+  br i1 %less, label %rest, label %done
+rest:
+  %d = sub i32 %a, %b
+  store volatile i32 %d, ptr %p
+  br label %done
+done:
+  ret i32 %a
+}
