@@ -207,7 +207,8 @@ double block_incoming_price(const block_selection *block, ir_value value) {
     const ir_node *node = &function->ir->nodes.items[value];
     if (node->block == block->index)
         return 0;
-    double price = function->values[value].uses_here ? 0 : function->job->costs->weights[WEIGHT_RECOMPUTE];
+    bool is_live = function->values[value].uses_here || function->values[value].reg != VREG_NONE;
+    double price = is_live ? 0 : function->job->costs->weights[WEIGHT_RECOMPUTE];
     if (is_only_reader(block, value) && can_recompute(block, node)) {
         double instructions = instructions_behind(block, node, PRIVATE_DEPTH);
         double ratio = function->ir->blocks.items[node->block].frequency / block->ir->frequency;

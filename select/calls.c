@@ -172,6 +172,23 @@ static void use_zero_register(const lowering *lower, ir_value part, argument_loc
         location->place = lower->hooks->zero_bank(location->place);
 }
 
+/* An undefined argument leaves its register as it is. */
+static void drop_undefined(const lowering *lower, const ir_signature *whole, ir_arguments *parts, call_layout *layout) {
+    bool is_one_to_one = parts->count == whole->arguments.count;
+    vec_each (part, parts)
+        is_one_to_one &= !(part->attributes & PART_OF_SPLIT);
+    if (!is_one_to_one)
+        return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        if (lower->in->nodes.items[whole->arguments.items[i].value].undefined && layout->arguments.items[i].reg)
+            continue;
+        parts->items[kept] = parts->items[i];
+        layout->arguments.items[kept++] = layout->arguments.items[i];
+    }
+    parts->count = layout->arguments.count = kept;
+}
+
 void lower_call(lowering *lower, ir_value old, const char *library_name) {
     const ir_node *node = &lower->in->nodes.items[old];
     const ir_signature *whole = &lower->in->calls.items[node->entry].signature;
@@ -194,6 +211,7 @@ void lower_call(lowering *lower, ir_value old, const char *library_name) {
         call.signature.arguments.items[i].value = parts.items[i];
         use_zero_register(lower, parts.items[i], &layout->arguments.items[i]);
     }
+    drop_undefined(lower, whole, &call.signature.arguments, layout);
     call.callee = library_name ? library_symbol(lower, library_name) : lower_use(lower, call.callee);
     call.intrinsic = NULL;
     call.tail = can_jump(lower, &call, layout);

@@ -146,3 +146,32 @@ rest:
 done:
   ret i32 %a
 }
+
+; count: 4
+define i64 @value_or_default(i64 %a, i64 %default, i32 %i, i32 %n) {
+  %inside = icmp ult i32 %i, %n
+  %found = select i1 %inside, i64 %a, i64 0
+  %missing = icmp eq i64 %found, 0
+  %r = select i1 %missing, i64 %default, i64 %found
+  ret i64 %r
+}
+
+; The other comparison's zero is no reason to keep a register for this one.
+; reject: cmp w\d+, w\d+
+define i32 @zero_after_call(i32 %a) {
+  %r = call i32 @second(i32 0, i32 %a)
+  %c = icmp eq i32 %r, 0
+  %x = zext i1 %c to i32
+  ret i32 %x
+}
+
+; reject: mov w0
+define i32 @undefined_argument(i32 %a, i32 %b) {
+  %r = call i32 @second(i32 poison, i32 %b)
+  %s = shl i32 %r, 1
+  ret i32 %s
+}
+
+define internal i32 @second(i32 %unused, i32 %b) noinline {
+  ret i32 %b
+}
