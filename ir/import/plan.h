@@ -7,12 +7,12 @@
 typedef enum {
     TEST_NONE,
     TEST_CONDITION,
-    TEST_BELOW,      /* it is less than `low` */
-    TEST_RANGE,      /* it is from `low` to `high` */
-    TEST_EITHER,     /* it is `low` or `high`, which differ in one bit */
-    TEST_OUTSIDE,    /* it is not from `low` to `high` */
-    TEST_BITS,       /* given that it is, `mask` has the bit for its distance from `low` */
-    TEST_TABLE,      /* no test: that distance is the index */
+    TEST_BELOW,   /* it is less than `low` */
+    TEST_RANGE,   /* it is from `low` to `high` */
+    TEST_EITHER,  /* it is `low` or `high`, which differ in one bit */
+    TEST_OUTSIDE, /* it is not from `low` to `high` */
+    TEST_BITS,    /* given that it is, `mask` has the bit for its distance from `low` */
+    TEST_TABLE,   /* no test: that distance is the index */
 } test_kind;
 
 typedef struct {
