@@ -22,7 +22,11 @@ static bool types_differ(const ir_alias_tag *first, const ir_alias_tag *second) 
 }
 
 static bool objects_differ(const ir_aliasing *first, const ir_aliasing *second) {
-    if (first->kind == IR_OBJECT_UNKNOWN || second->kind == IR_OBJECT_UNKNOWN || first->object == second->object)
+    if (!first->object || !second->object || first->object == second->object)
+        return false;
+    if (first->kind == IR_OBJECT_SEALED || second->kind == IR_OBJECT_SEALED)
+        return true;
+    if (first->kind == IR_OBJECT_UNKNOWN || second->kind == IR_OBJECT_UNKNOWN)
         return false;
     return first->kind == IR_OBJECT_PRIVATE || second->kind == IR_OBJECT_PRIVATE ||
            (first->kind == IR_OBJECT_GLOBAL && second->kind == IR_OBJECT_GLOBAL);

@@ -20,6 +20,7 @@ typedef enum {
     IR_OBJECT_PARAMETER, /* whatever a parameter points into */
     IR_OBJECT_GLOBAL,
     IR_OBJECT_PRIVATE, /* an alloca, or what a noalias parameter points into */
+    IR_OBJECT_SEALED,  /* an alloca that every pointer into it can be traced to */
 } ir_object_kind;
 
 typedef struct {

@@ -30,9 +30,10 @@ typedef struct {
 
     /* Of a pointer. */
     bool read_only, noalias;
-    uint32_t access;     /* 1 + the entry that its ordinary accesses share, or 0 */
-    uint64_t readable;   /* this many bytes can always be read */
-    LLVMValueRef global; /* a constant's base, if it is `offset` bytes past one */
+    ir_object_kind object; /* of an alloca, once it is known */
+    uint32_t access;       /* 1 + the entry that its ordinary accesses share, or 0 */
+    uint64_t readable;     /* this many bytes can always be read */
+    LLVMValueRef global;   /* a constant's base, if it is `offset` bytes past one */
     uint64_t offset;
 } binding;
 
@@ -143,6 +144,10 @@ place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint6
 ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_type type);
 void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value);
 void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
+
+/* objects.c */
+/* Of the current instruction's access through `pointer`. */
+ir_aliasing import_aliasing(const importer *im, LLVMValueRef pointer);
 
 /* library.c */
 /* False if the call is not to an intrinsic that such a routine implements. */

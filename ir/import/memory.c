@@ -52,38 +52,6 @@ static const char *pointer_spelling(importer *im, LLVMValueRef pointer, const bi
     return LLVMIsAConstant(pointer) ? NULL : import_spelling(im, "%ir.", pointer, bound->number);
 }
 
-static ir_object_kind kind_of_object(const importer *im, LLVMValueRef object) {
-    if (!LLVMIsAArgument(object))
-        return LLVMIsAAllocaInst(object)       ? IR_OBJECT_PRIVATE
-               : LLVMIsAGlobalVariable(object) ? IR_OBJECT_GLOBAL
-                                               : IR_OBJECT_UNKNOWN;
-    return ((const binding *)pointer_map_get(&im->known, object))->noalias ? IR_OBJECT_PRIVATE : IR_OBJECT_PARAMETER;
-}
-
-static bool steps(LLVMValueRef pointer, LLVMValueRef from) {
-    return LLVMIsAGetElementPtrInst(pointer) && LLVMGetOperand(pointer, 0) == from;
-}
-
-/* The pointer that this one is an offset from, in one step or in a loop's; else NULL. */
-static LLVMValueRef origin_of(LLVMValueRef pointer) {
-    if (LLVMIsAGetElementPtrInst(pointer) ||
-        (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
-        return LLVMGetOperand(pointer, 0);
-    if (!LLVMIsAPHINode(pointer) || LLVMCountIncoming(pointer) != 2)
-        return NULL;
-    LLVMValueRef first = LLVMGetIncomingValue(pointer, 0);
-    LLVMValueRef second = LLVMGetIncomingValue(pointer, 1);
-    return steps(first, pointer) ? second : steps(second, pointer) ? first : NULL;
-}
-
-static ir_aliasing aliasing_of(const importer *im, LLVMValueRef pointer) {
-    enum { MAX_STEPS = 8 };
-    LLVMValueRef origin = NULL;
-    for (int step = 0; step < MAX_STEPS && (origin = origin_of(pointer)); step++)
-        pointer = origin;
-    return (ir_aliasing){current_notes(im)->alias_tag, pointer, kind_of_object(im, pointer)};
-}
-
 place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size) {
     binding *bound = import_binding(im, pointer);
     uint32_t space = import_address_space(im, pointer);
@@ -97,8 +65,9 @@ place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint6
     if (!shared || shared->dereferenceable != dereferenceable || shared->aliasing.tag != current_notes(im)->alias_tag) {
         const char *spelling = shared ? shared->pointer : pointer_spelling(im, pointer, bound);
         add_entry(im, &result.access,
-                  (ir_access_entry){
-                      .pointer = spelling, .dereferenceable = dereferenceable, .aliasing = aliasing_of(im, pointer)});
+                  (ir_access_entry){.pointer = spelling,
+                                    .dereferenceable = dereferenceable,
+                                    .aliasing = import_aliasing(im, pointer)});
         bound->access = im->function->accesses.count;
     }
     result.access.index = (bound->access - 1) & IR_UNNAMED_ACCESS;

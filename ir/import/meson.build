@@ -1,6 +1,6 @@
 library_sources += files(
   'addresses.c', 'arithmetic.c', 'attributes.c', 'blocks.c', 'calls.c', 'clusters.c', 'conditions.c', 'constants.c',
-  'edges.c', 'function.c', 'neighbours.c', 'repeats.c', 'intrinsics.c', 'library.c', 'memory.c', 'module.c', 'moves.c', 'notes.c', 'order.c', 'plan.c', 'probabilities.c',
+  'edges.c', 'function.c', 'neighbours.c', 'repeats.c', 'intrinsics.c', 'library.c', 'memory.c', 'module.c', 'moves.c', 'notes.c', 'objects.c', 'order.c', 'plan.c', 'probabilities.c',
   'scan.c', 'switch.c', 'symbols.c', 'types.c', 'vectors.c',
 )
 

@@ -384,6 +384,25 @@ IMPORT_TEST(objects_tell_accesses_apart) {
     assert_false(loads_may_alias(function, RESTRICTED, PLAIN));
 }
 
+IMPORT_TEST(only_traced_pointers_reach_a_sealed_alloca) {
+    enum { LOADED = 1, SEALED, STORED, CHOSEN, CHOICE, STEPPED };
+    const ir_function *function =
+        import(test, ARM "define void @f(ptr %p, i1 %c) {\n"
+                         "entry: %sealed = alloca [4 x i32]\n %stored = alloca i32\n %chosen = alloca i32\n"
+                         "store ptr %stored, ptr %p\n %choice = select i1 %c, ptr %chosen, ptr %p\n"
+                         "%any = load ptr, ptr %p\n br label %loop\n"
+                         "loop: %at = phi ptr [%sealed, %entry], [%next, %loop]\n"
+                         "load i32, ptr %any\n load i32, ptr %sealed\n load i32, ptr %stored\n load i32, ptr %chosen\n"
+                         "load i32, ptr %choice\n load i32, ptr %at\n"
+                         "%next = getelementptr i32, ptr %at, i32 1\n br i1 %c, label %loop, label %done\n"
+                         "done: ret void }");
+    assert_false(loads_may_alias(function, LOADED, SEALED));
+    assert_false(loads_may_alias(function, LOADED, STEPPED));
+    assert_true(loads_may_alias(function, SEALED, STEPPED));
+    assert_true(loads_may_alias(function, LOADED, STORED));
+    assert_true(loads_may_alias(function, CHOSEN, CHOICE));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LISTED(constants_keep_every_bit),
@@ -400,6 +419,7 @@ int main(void) {
         LISTED(accesses_are_described),
         LISTED(types_tell_accesses_apart),
         LISTED(objects_tell_accesses_apart),
+        LISTED(only_traced_pointers_reach_a_sealed_alloca),
         LISTED(symbols_are_as_local_as_llc_takes_them),
         LISTED(only_defined_values_make_promises),
         LISTED(tail_calls_are_last_and_returned),
