@@ -70,7 +70,8 @@ static void find_readings(decoder *state, const mir_instruction *instruction, de
         if (known || !match_spelling(state, &found) || !solve_match(state, &found, &made))
             continue;
         vec_push(state->mem, &step->readings, made);
-        vec_push(state->scratch, &identities, (*pattern)->identity);
+        if (!made.conditions.count)
+            vec_push(state->scratch, &identities, (*pattern)->identity);
     }
     arena_reset(state->scratch);
 }

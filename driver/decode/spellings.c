@@ -7,8 +7,7 @@
 
 #define uthash_malloc(size) arena_alloc_raw(state->mem, size)
 #define uthash_free(pointer, size) ((void)0)
-#define uthash_fatal(message) abort()
-#include <uthash.h>
+#include "support/hash.h"
 
 struct opcode_spellings {
     spellings list;

@@ -226,16 +226,20 @@ static void execute_call(const wave *run, const ir_call *call) {
     }
 }
 
+/* The lanes that a shuffle takes from nowhere become values of their own, which a phi may leave undefined. */
+static void open_missing_lanes(const reference_thread *thread, const ir_node *shuffle, open_value *result) {
+    uint128 indices = ir_datum_lane(&thread->values[shuffle->args[2]].bits, 0);
+    for (uint32_t lane = 0; lane < ir_lanes(shuffle->type); lane++)
+        if ((uint8_t)(indices >> 8 * lane) >= 2 * ir_lanes(thread->values[shuffle->args[0]].bits.type))
+            ir_datum_set_lane(&result->unknown, lane, ir_low_bits(ir_bits(shuffle->type)));
+}
+
 /* Our operators decide what LLVM leaves open: an undefined value is 0, and a minimum or maximum does not ignore a
  * signalling NaN. */
 static void open_for_llc(const reference_thread *thread, const ir_node *node, open_value *result) {
     uint32_t bits = ir_bits(node->type);
     if (node->op == IR_CONST && node->undefined)
         result->unknown = ir_datum_splat(node->type, ir_low_bits(bits));
-    for (uint32_t lane = 0; node->op == IR_SHUFFLE && lane < ir_lanes(node->type); lane++)
-        if ((uint8_t)(ir_datum_lane(&thread->values[node->args[2]].bits, 0) >> 8 * lane) >=
-            2 * ir_lanes(thread->values[node->args[0]].bits.type))
-            ir_datum_set_lane(&result->unknown, lane, ir_low_bits(bits));
     for (uint32_t lane = 0; (node->op == IR_FMINNUM || node->op == IR_FMAXNUM) && lane < ir_lanes(node->type); lane++)
         for (uint32_t i = 0; i < node->arity; i++)
             if (ir_float_is_signalling(ir_datum_lane(&thread->values[node->args[i]].bits, lane), bits))
@@ -256,6 +260,8 @@ static void execute(wave *run, const void *what) {
         execute_intrinsic(run, call);
     else
         execute_call(run, call);
+    if (node->op == IR_SHUFFLE && (node->flags & IR_PARTIAL || run->input->decoded))
+        open_missing_lanes(thread, node, &thread->values[value]);
     if (run->input->decoded)
         open_for_llc(thread, node, &thread->values[value]);
     if (thread->undefined || thread->run.trapped)
