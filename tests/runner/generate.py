@@ -319,7 +319,11 @@ class Builder:
                 a, b = (self.binary("fadd", self.without_nan(each), float_splat(kind, 0.0)) for each in (a, b))
                 return self.intrinsic(name, kind, a, b)
             case _:
-                return self.binary(self.source.choice(("fadd", "fsub", "fmul", "fmul", "fdiv")), a, b)
+                op = self.source.choice(("fadd", "fsub", "fmul", "fmul", "fdiv"))
+                if op == "fdiv" and kind.bits == 32 and kind.lanes > 1:
+                    # ARM divides in VFP, but dividing by a power of two may become a product in NEON, which flushes.
+                    return self.without_subnormal(self.binary(op, self.without_subnormal(a), b))
+                return self.binary(op, a, b)
 
     def move_lanes(self, kind: Kind) -> Value:
         a, lane, index = self.variable(kind), replace(kind, lanes=1), self.source.randrange(kind.lanes)
