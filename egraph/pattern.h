@@ -25,7 +25,7 @@ uint64_t epattern_variables(const epattern *pattern);
 typedef struct {
     const epattern *patterns[EPATTERN_MAX_JOINED];
     uint32_t excluded_groups[EPATTERN_MAX_JOINED]; /* a bit for each in which the pattern's root is of no interest */
-    bool at_root[EPATTERN_MAX_JOINED]; /* the pattern is to match the same class as the first */
+    bool at_root[EPATTERN_MAX_JOINED];             /* the pattern is to match the same class as the first */
     uint32_t count;
     const void *owner; /* the caller's own, handed back with each match */
     bool required;     /* saturation applies it whatever the budget */

@@ -141,7 +141,8 @@ static void climb_to(compiler *c, const epattern *pattern) {
     uint16_t from = c->registers[operand->variable];
     trie_step step = {STEP_CLIMB, (uint8_t)position, from, from, pattern->op, NULL};
     for (uint32_t index = 0; index < pattern->arity; index++)
-        if (index != position && !pattern->args[index]->crowded && c->registers[pattern->args[index]->variable] != UNBOUND)
+        if (index != position && !pattern->args[index]->crowded &&
+            c->registers[pattern->args[index]->variable] != UNBOUND)
             step.other = c->registers[pattern->args[index]->variable];
     advance(c, step_link(c, step), 1U + pattern->arity);
     bind(c, pattern, reg);
@@ -161,7 +162,8 @@ static void join_nearest(compiler *c, const equery *query, bool *joined) {
     }
     const epattern *pattern = query->patterns[nearest];
     joined[nearest] = true;
-    uint16_t known = query->at_root[nearest] ? c->registers[query->patterns[0]->variable] : c->registers[pattern->variable];
+    uint16_t known =
+        query->at_root[nearest] ? c->registers[query->patterns[0]->variable] : c->registers[pattern->variable];
     if (known == UNBOUND) {
         climb_to(c, pattern);
     } else {

@@ -177,7 +177,8 @@ static bool is_chosen(const solution *self, uint32_t id) {
     return state->references && state->option == id;
 }
 
-/* A user that cannot do without the class must be given up in turn. False once the moves have lost more than is at stake. */
+/* A user that cannot do without the class must be given up in turn. False once the moves have lost more than is at
+ * stake. */
 static bool move_users_away(solution *self, uint32_t eclass, uint32_t escapes, double at_stake) {
     each_user (user, self->index, eclass) {
         uint32_t parent = self->index->options[*user].eclass;

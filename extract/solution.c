@@ -27,7 +27,8 @@ solution solution_new(const graph_index *index, first_choice start) {
         .pending = SCRATCH_ARRAY(index->mem, uint32_t, index->class_count + 1),
     };
     for (uint32_t i = 0; i < index->class_count; i++)
-        self.classes[i] = (class_state){.marginal = INFINITY, .option = start.options[i], .rank = EXTRACT_NONE, .changed = true};
+        self.classes[i] =
+            (class_state){.marginal = INFINITY, .option = start.options[i], .rank = EXTRACT_NONE, .changed = true};
     vec_each (root, &index->roots)
         self.classes[*root].references = 1;
     for (uint32_t rank = start.count; rank--;) {

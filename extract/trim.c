@@ -110,7 +110,7 @@ static bool is_dominated(const trimmer *self, const option *made) {
 static uint32_t number_of(trimmer *self, uint32_t eclass) {
     uint32_t *number = &self->classes[eclass].number;
     if (*number == EXTRACT_NONE)
-        self->members[*number = self->out.index.class_count++] = eclass;
+        self->members[ *number = self->out.index.class_count++] = eclass;
     return *number;
 }
 

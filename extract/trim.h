@@ -3,7 +3,8 @@
 #include "extract/index.h"
 
 typedef struct {
-    graph_index index; /* without components; its classes are numbered afresh, but its options name the source's nodes */
+    graph_index
+        index; /* without components; its classes are numbered afresh, but its options name the source's nodes */
     uint32_t *choices; /* for each class of the source: its node, if that needs no search */
 } trimmed_graph;
 
