@@ -245,3 +245,16 @@ done:
   %r = phi i8 [%loaded, %read], [%given, %refill]
   ret i8 %r
 }
+
+; One double register fills every field.
+; count: <= 7
+define void @fills_long_fields(ptr %p) {
+  store i64 -1, ptr %p, align 8
+  %b = getelementptr i8, ptr %p, i32 8
+  store i64 -1, ptr %b, align 8
+  %c = getelementptr i8, ptr %p, i32 16
+  store i64 -1, ptr %c, align 8
+  %d = getelementptr i8, ptr %p, i32 24
+  store i64 -1, ptr %d, align 8
+  ret void
+}
