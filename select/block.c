@@ -8,12 +8,14 @@ enum { MAX_EXPANSIONS = 64, MAX_REPRICINGS = 2, MAX_EXTRACTIONS = 32, EXACT_WORK
 
 /* Budgets grow with the block, so that time stays linear in it. */
 static saturation_budget budget_for(const block_selection *block) {
+    enum { MATCHES_PER_NODE = 8 };
     static const struct {
         uint32_t base, factor, rounds;
     } levels[] = {{32, 2, 2}, {256, 10, 16}, {4096, 50, 48}};
     uint32_t level = block->function->job->selector->options.level - 1;
     uint32_t nodes = levels[level].base + levels[level].factor * egraph_id_limit(graph_egraph(block->graph));
-    return (saturation_budget){.nodes = nodes, .matches = 64 * (uint64_t)nodes, .rounds = levels[level].rounds};
+    return (saturation_budget){
+        .nodes = nodes, .matches = MATCHES_PER_NODE * (uint64_t)nodes, .rounds = levels[level].rounds};
 }
 
 static void end_phase(block_selection *block, select_phase phase) {
@@ -43,16 +45,16 @@ static void count_graph(select_stats *stats, saturation_report report) {
 
 static bool saturate_and_extract(block_selection *block, diag *why_not) {
     const select_job *job = block->function->job;
+    /* Every round may add as many nodes as the first could hold, but all of them share one number of matches. */
+    saturation_budget budget = budget_for(block);
+    const uint32_t room = budget.nodes;
     for (uint32_t round = 0; round < MAX_EXPANSIONS; round++) {
-        /* Only the first round has a budget that grows with the graph; the others would compound it. */
-        saturation_budget budget = budget_for(block);
         if (round)
-            budget.nodes = block->first_budget + egraph_id_limit(graph_egraph(block->graph));
-        else
-            block->first_budget = budget.nodes;
+            budget.nodes = room + egraph_id_limit(graph_egraph(block->graph));
         saturation_report report = block->function->greedy
                                        ? greedy_rewrite(block)
                                        : rewrite_saturate(block->graph, job->selector->matchers, budget, job->log);
+        budget.matches -= report.matches;
         end_phase(block, PHASE_SATURATE);
         block_cover(block);
         end_phase(block, PHASE_COVER);

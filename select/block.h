@@ -92,7 +92,6 @@ typedef struct block_selection {
     index_vec imported; /* the values that the graph has classes for */
     value_graph *graph;
     double invariant_share; /* of its price that a loop-invariant instruction pays */
-    uint32_t first_budget;  /* of nodes */
     saturation_stop stop;
     index_vec replaced; /* the nodes that greedy rewriting has hidden */
 
