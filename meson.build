@@ -1,5 +1,5 @@
 project('eqsel', 'c', version: '0.1.0', meson_version: '>=1.0',
-  default_options: ['c_std=c17', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
+  default_options: ['c_std=c17', 'warning_level=2', 'werror=true', 'optimization=3', 'debug=true'])
 
 add_project_arguments('-Wconversion', '-D_GNU_SOURCE', language: 'c')
 add_project_arguments('-DEQSEL_VERSION="@0@"'.format(meson.project_version()), language: 'c')

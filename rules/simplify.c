@@ -36,7 +36,7 @@ static const expr *simplify(arena *mem, const expr *formula, const expr *const *
         return parameters[formula->index];
     if (!formula->arg_count)
         return formula;
-    const expr *args[RULE_MAX_PARAMETERS];
+    const expr *args[RULE_MAX_PARAMETERS] = {0};
     bool constant = true;
     bool changed = false;
     for (uint32_t index = 0; index < formula->arg_count; index++) {

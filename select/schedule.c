@@ -225,10 +225,10 @@ static bool has_float_register(const scheduler *order, const task *item) {
 
 static void move_within(uint8_t *sequence, uint32_t from, uint32_t to) {
     uint8_t moved = sequence[from];
-    if (from < to)
-        memmove(sequence + from, sequence + from + 1, to - from);
-    else
-        memmove(sequence + to + 1, sequence + to, from - to);
+    for (; from < to; from++)
+        sequence[from] = sequence[from + 1];
+    for (; from > to; from--)
+        sequence[from] = sequence[from - 1];
     sequence[to] = moved;
 }
 

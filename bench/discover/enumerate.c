@@ -154,7 +154,7 @@ static void choose_operands(enumeration *self, uint32_t arg, uint32_t length, do
     uint32_t count = self->next.maker->input_count;
     if (price >= self->bound || self->steps > MOST_STEPS)
         return;
-    if (arg == count) {
+    if (arg == count || arg == COUNT_OF(self->sources)) {
         self->next.price = price;
         self->next.inputs = inputs;
         if (!length && (self->destination || inputs == (1U << self->input_count) - 1))
