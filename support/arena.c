@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,7 @@ struct arena {
     char *next;
     size_t left;
     size_t next_size;
+    bool has_huge_pages;
 };
 
 static void *checked(void *allocation) {
@@ -38,7 +40,7 @@ static void *allocate_huge_pages(size_t size) {
 
 /* `size` includes the header. */
 static char *add_chunk(arena *mem, size_t size) {
-    chunk *added = size < HUGE_PAGE ? checked(malloc(size)) : allocate_huge_pages(size);
+    chunk *added = mem->has_huge_pages && size >= HUGE_PAGE ? allocate_huge_pages(size) : checked(malloc(size));
     *added = (chunk){.older = mem->chunks, .size = size - sizeof *added};
     mem->chunks = added;
     return added->bytes;
@@ -52,7 +54,7 @@ arena *arena_new(void) {
 
 arena *arena_new_large(void) {
     arena *mem = arena_new();
-    mem->next_size = HUGE_PAGE;
+    mem->has_huge_pages = true;
     return mem;
 }
 
@@ -80,7 +82,9 @@ void arena_reset(arena *mem) {
             largest = each;
     free_chunks(mem->chunks, largest);
     largest->older = NULL;
-    *mem = (arena){.chunks = largest, .next = largest->bytes, .left = largest->size, .next_size = mem->next_size};
+    mem->chunks = largest;
+    mem->next = largest->bytes;
+    mem->left = largest->size;
 }
 
 void *arena_alloc_raw(arena *mem, size_t size) {

@@ -5,7 +5,7 @@
 typedef struct arena arena;
 
 arena *arena_new(void);
-/* For one that will hold megabytes, or be reset and filled many times. */
+/* Once this one holds megabytes, it takes them in huge pages. */
 arena *arena_new_large(void);
 void arena_free(arena *mem);
 /* Frees every allocation, but keeps the largest chunk for the next ones. */
