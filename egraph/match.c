@@ -63,7 +63,7 @@ __attribute__((noinline)) static void scan_class(trie_search *search, const trie
         enode_id following = next_run(graph, id);
         const trie_state *state = edge_for(scan, &graph->nodes[id].key);
         for (uint32_t tried = 0; state && is_open(search, state) && id != following; tried++) {
-            if (tried >= (search->effort_left ? search->set->breadth : NARROW_BREADTH))
+            if (tried >= (search->effort_left ? search->set->most_nodes : NARROW_BREADTH))
                 break;
             search->effort_left -= search->effort_left > 0;
             if (!is_skipped(search, &graph->nodes[id].key, search->registers[scan->reg]))
