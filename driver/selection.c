@@ -165,7 +165,7 @@ static void *work(void *argument) {
     worker *self = argument;
     shared_work *shared = self->shared;
     uint32_t count = shared->plan->module->functions.count;
-    arena *scratch = arena_new_large();
+    arena *scratch = arena_new();
     self->block_mem = arena_new_large();
     for (uint32_t index = 0; (index = atomic_fetch_add(&shared->next, 1)) < count;) {
         if (self->reports_progress)

@@ -360,6 +360,10 @@ void egraph_set_group(egraph *graph, eclass id, uint8_t group) {
     graph->classes[id].group = group;
 }
 
+void egraph_limit_searches(egraph *graph, uint32_t most_nodes) {
+    graph->most_searched = most_nodes;
+}
+
 void egraph_prune(egraph *graph, eclass id) {
     class_record *pruned = &graph->classes[find_leader(graph, id)];
     pruned->operators = 0;

@@ -63,6 +63,10 @@ void egraph_mark(egraph *graph, eclass id, uint8_t marks);
 /* Puts a new class in one of 32 groups, which lets a search pass over the queries that exclude it. The default is 0. */
 void egraph_set_group(egraph *graph, eclass id, uint8_t group);
 
+/* Makes searches try only this many nodes of one operator in a class, unless a required query needs them; 0 lifts that.
+ */
+void egraph_limit_searches(egraph *graph, uint32_t most_nodes);
+
 /* Hides a class's nodes from patterns and from egraph_next_node, except its leaves and protected nodes. */
 void egraph_prune(egraph *graph, eclass id);
 /* Shows the node again if it is hidden, and exempts it from pruning. */

@@ -55,6 +55,12 @@ static const trie_state *edge_for(const trie_scan *scan, const enode *key) {
     return NULL;
 }
 
+static inline uint32_t breadth_for(const trie_search *search, const trie_state *state) {
+    if (!search->effort_left)
+        return NARROW_BREADTH;
+    return state->required || !search->graph->most_searched ? search->set->breadth : search->graph->most_searched;
+}
+
 __attribute__((noinline)) static void scan_class(trie_search *search, const trie_scan *scan, uint32_t first,
                                                  bool fresh) {
     const egraph *graph = search->graph;
@@ -63,7 +69,7 @@ __attribute__((noinline)) static void scan_class(trie_search *search, const trie
         enode_id following = next_run(graph, id);
         const trie_state *state = edge_for(scan, &graph->nodes[id].key);
         for (uint32_t tried = 0; state && is_open(search, state) && id != following; tried++) {
-            if (tried >= (search->effort_left ? search->set->most_nodes : NARROW_BREADTH))
+            if (tried >= breadth_for(search, state))
                 break;
             search->effort_left -= search->effort_left > 0;
             if (!is_skipped(search, &graph->nodes[id].key, search->registers[scan->reg]))

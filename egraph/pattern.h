@@ -51,8 +51,6 @@ typedef struct pattern_set pattern_set;
 /* Below the root, a search tries at most `breadth` nodes of one operator in a class, and as many of its users. That
  * keeps the time linear where one value has very many of either. */
 pattern_set *pattern_set_new(arena *mem, uint32_t breadth);
-/* Gives the nodes of one operator in a class a lower limit than its users. */
-void pattern_set_limit_nodes(pattern_set *set, uint32_t most);
 /* Makes searches pass over a node that has its own class as an operand, such as x + 0 once it equals x. A pattern could
  * unfold such a node again and again, and learn nothing. */
 void pattern_set_skip_loops(pattern_set *set);

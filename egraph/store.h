@@ -55,6 +55,7 @@ struct egraph {
     uint32_t id_limit, capacity;
     uint32_t node_count, class_count;
     uint64_t version;
+    uint32_t most_searched; /* see egraph_limit_searches */
 
     table_slot *table; /* the hash-cons, probed linearly */
     uint32_t table_mask, table_count;

@@ -17,7 +17,7 @@ typedef struct {
 pattern_set *pattern_set_new(arena *mem, uint32_t breadth) {
     pattern_set *set = ARENA_NEW(mem, pattern_set);
     set->mem = mem;
-    set->breadth = set->most_nodes = breadth;
+    set->breadth = breadth;
     set->bare.used = 1;
     return set;
 }
@@ -225,10 +225,6 @@ static bool is_connected(const equery *query) {
         }
     }
     return joined == (1U << query->count) - 1;
-}
-
-void pattern_set_limit_nodes(pattern_set *set, uint32_t most) {
-    set->most_nodes = most;
 }
 
 void pattern_set_skip_loops(pattern_set *set) {

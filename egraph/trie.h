@@ -59,7 +59,7 @@ typedef struct {
 
 struct pattern_set {
     arena *mem;
-    uint32_t breadth, most_nodes;
+    uint32_t breadth;
     bool skips_loops;
     uint32_t height; /* of the tallest pattern, in operators */
     uint64_t below_any[TRIE_LEVELS];

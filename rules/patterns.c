@@ -2,9 +2,8 @@
 
 #include "rules/simplify.h"
 
-/* No pattern looks at more users of one value, or more of its equal forms with one operator, than these. The ways to
- * regroup a sum would otherwise multiply at each level of a pattern. */
-enum { SEARCH_BREADTH = 128, MOST_EQUAL_FORMS = 4 };
+/* No pattern looks at more equal forms, or more users, of one value than this. */
+enum { SEARCH_BREADTH = 128 };
 
 _Static_assert((int)RULE_MAX_VARIABLES <= (int)EPATTERN_MAX_VARIABLES, "a rule's variables are its query's");
 
@@ -143,12 +142,6 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     query->owner = owner;
 }
 
-static pattern_set *new_pattern_set(arena *mem) {
-    pattern_set *set = pattern_set_new(mem, SEARCH_BREADTH);
-    pattern_set_limit_nodes(set, MOST_EQUAL_FORMS);
-    return set;
-}
-
 static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_patterns) {
     const rule *entry = rule_patterns->entry;
     equery query = {.required = entry->kind != RULE_OPTIONAL};
@@ -195,13 +188,13 @@ static void add_output(arena *mem, rule_matchers *matchers, translation *rule_pa
         vec_each (input, &form->inputs)
             matchers->moved_from[output->place] |= (uint64_t)1 << form->variables.items[*input].place;
     if (!matchers->forms[output->place])
-        matchers->forms[output->place] = new_pattern_set(mem);
+        matchers->forms[output->place] = pattern_set_new(mem, SEARCH_BREADTH);
     pattern_set_add(matchers->forms[output->place], &query);
 }
 
 rule_matchers *rule_matchers_new(arena *mem, const rule_set *set, const bool *disabled) {
     rule_matchers *matchers = ARENA_NEW(mem, rule_matchers);
-    matchers->rewrites = new_pattern_set(mem);
+    matchers->rewrites = pattern_set_new(mem, SEARCH_BREADTH);
     pattern_set_skip_loops(matchers->rewrites);
     matchers->expansions = pattern_set_new(mem, SEARCH_BREADTH);
     arena *scratch = arena_new();

@@ -5,6 +5,8 @@
 #include "support/clock.h"
 
 enum { MAX_EXPANSIONS = 64, MAX_REPRICINGS = 2, MAX_EXTRACTIONS = 32, EXACT_WORK = 200000 };
+/* Of one operator, below a pattern's root. The ways to regroup a sum would otherwise multiply at each level. */
+enum { MOST_EQUAL_FORMS = 4 };
 
 /* Budgets grow with the block, so that time stays linear in it. */
 static saturation_budget budget_for(const block_selection *block) {
@@ -48,6 +50,8 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
     /* Every round may add as many nodes as the first could hold, but all of them share one number of matches. */
     saturation_budget budget = budget_for(block);
     const uint32_t room = budget.nodes;
+    if (job->selector->options.level < 3)
+        egraph_limit_searches(graph_egraph(block->graph), MOST_EQUAL_FORMS);
     for (uint32_t round = 0; round < MAX_EXPANSIONS; round++) {
         if (round)
             budget.nodes = room + egraph_id_limit(graph_egraph(block->graph));
@@ -63,7 +67,9 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
             block->stop = report.stop;
             return true;
         }
-        if (!(block->function->greedy ? greedy_expand(block, why_not) : block_expand(block, why_not)))
+        /* The limit may have hidden the only cover. */
+        egraph_limit_searches(graph_egraph(block->graph), 0);
+        if (!(block->function->greedy ? greedy_expand(block, why_not) : block_expand(block, why_not)) && round)
             return false;
     }
     return diag_fail(why_not, "an operation that needs more than %d rounds of expansion", MAX_EXPANSIONS);

@@ -30,7 +30,7 @@ static void *checked(void *allocation) {
     return allocation;
 }
 
-/* Faults on small pages can take a sixth of selection's time. */
+/* Faults and TLB misses on small pages can take a sixth of selection's time. */
 static void *allocate_huge_pages(size_t size) {
     size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
     void *pages = checked(aligned_alloc(HUGE_PAGE, size));
@@ -54,6 +54,7 @@ arena *arena_new(void) {
 
 arena *arena_new_large(void) {
     arena *mem = arena_new();
+    mem->next_size = HUGE_PAGE;
     mem->has_huge_pages = true;
     return mem;
 }

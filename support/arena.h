@@ -5,7 +5,7 @@
 typedef struct arena arena;
 
 arena *arena_new(void);
-/* Once this one holds megabytes, it takes them in huge pages. */
+/* In huge pages, each of which can take milliseconds to fault in: for one that is reset and filled many times. */
 arena *arena_new_large(void);
 void arena_free(arena *mem);
 /* Frees every allocation, but keeps the largest chunk for the next ones. */
