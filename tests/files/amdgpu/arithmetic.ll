@@ -176,3 +176,13 @@ define <2 x float> @convergent_call_on_lanes(<2 x float> %x, <2 x i32> %n) {
   %scaled = call <2 x float> @llvm.ldexp(<2 x float> %x, <2 x i32> %n) convergent
   ret <2 x float> %scaled
 }
+
+; The amount has many equal masks, and the shift's instruction needs one in particular.
+define <4 x i16> @rotate_by_itself_then_shift(<4 x i16> %a) {
+  %bytes = trunc <4 x i16> %a to <4 x i8>
+  %turned = call <4 x i8> @llvm.fshr.v4i8(<4 x i8> %bytes, <4 x i8> %bytes, <4 x i8> %bytes)
+  %amount = and <4 x i8> %turned, splat (i8 7)
+  %shifted = ashr <4 x i8> %bytes, %amount
+  %wide = zext <4 x i8> %shifted to <4 x i16>
+  ret <4 x i16> %wide
+}
