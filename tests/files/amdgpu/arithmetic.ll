@@ -178,11 +178,20 @@ define <2 x float> @convergent_call_on_lanes(<2 x float> %x, <2 x i32> %n) {
 }
 
 ; The amount has many equal masks, and the shift's instruction needs one in particular.
-define <4 x i16> @rotate_by_itself_then_shift(<4 x i16> %a) {
-  %bytes = trunc <4 x i16> %a to <4 x i8>
-  %turned = call <4 x i8> @llvm.fshr.v4i8(<4 x i8> %bytes, <4 x i8> %bytes, <4 x i8> %bytes)
-  %amount = and <4 x i8> %turned, splat (i8 7)
-  %shifted = ashr <4 x i8> %bytes, %amount
-  %wide = zext <4 x i8> %shifted to <4 x i16>
-  ret <4 x i16> %wide
+define <4 x i16> @rotate_by_itself_then_shift(ptr inreg %q, <4 x i16> %a0) {
+entry:
+  %v1 = trunc <4 x i16> %a0 to <4 x i8>
+  %v2 = call <4 x i8> @llvm.fshr.v4i8(<4 x i8> %v1, <4 x i8> %v1, <4 x i8> %v1)
+  %v3 = sext <4 x i8> %v1 to <4 x i16>
+  %v4 = sext <4 x i8> %v2 to <4 x i16>
+  %v5 = add <4 x i16> %v3, %v4
+  %v6 = lshr <4 x i16> %v5, splat (i16 1)
+  %v7 = trunc <4 x i16> %v6 to <4 x i8>
+  %v8 = and <4 x i8> %v2, splat (i8 7)
+  %v9 = ashr <4 x i8> %v7, %v8
+  %v10 = or <4 x i8> %v9, %v9
+  %v12 = add <4 x i16> %a0, splat (i16 -1)
+  %v15 = getelementptr inbounds i8, ptr %q, i32 80
+  store <4 x i8> %v10, ptr %v15, align 1
+  ret <4 x i16> %v12
 }
