@@ -1,6 +1,6 @@
 /* Each block is simulated alone, as if it were a loop, which counts both its throughput and its recurrences. */
 #include "bench/assembly.h"
-#include "driver/process.h"
+#include "support/process.h"
 
 #include <ctype.h>
 #include <stdlib.h>

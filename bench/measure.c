@@ -2,10 +2,10 @@
 
 #include "bench/assembly.h"
 #include "bench/object.h"
-#include "driver/process.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/json.h"
+#include "support/process.h"
 
 #include <ctype.h>
 #include <math.h>

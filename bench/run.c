@@ -1,7 +1,7 @@
 #include "bench/embedded.h"
 #include "bench/object.h"
-#include "driver/process.h"
 #include "support/file.h"
+#include "support/process.h"
 
 #include <stdlib.h>
 

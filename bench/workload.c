@@ -1,7 +1,7 @@
 #include "bench/workload.h"
 
-#include "driver/process.h"
 #include "support/file.h"
+#include "support/process.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>

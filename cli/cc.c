@@ -2,9 +2,9 @@
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "driver/clang.h"
-#include "driver/process.h"
 #include "support/file.h"
 #include "support/folder.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "driver/explain/explain.h"
+#include "explain/explain.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "support/file.h"

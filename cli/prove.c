@@ -1,7 +1,7 @@
+#include "check/emulate/instructions.h"
 #include "cli/command.h"
 #include "cli/print.h"
 #include "cli/unfired.h"
-#include "driver/emulate/instructions.h"
 #include "driver/targets.h"
 #include "rules/prove/transfer.h"
 

@@ -1,10 +1,10 @@
 #include "cli/unfired.h"
 
+#include "check/emulate/platform.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
-#include "driver/emulate/platform.h"
-#include "driver/process.h"
 #include "driver/targets.h"
+#include "support/process.h"
 
 #include <fts.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "driver/check.h"
 
-#include "driver/decode/decode.h"
-#include "driver/process.h"
+#include "check/decode/decode.h"
+#include "support/process.h"
 #include "targets/amdgpu/amdgpu.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Everything that `eqsel check` does but print. */
 #pragma once
+#include "check/run/compare.h"
 #include "driver/compile.h"
-#include "driver/run/compare.h"
 
 typedef struct {
     const char *name;

@@ -1,6 +1,6 @@
 #include "driver/clang.h"
 
-#include "driver/process.h"
+#include "support/process.h"
 
 static bool starts_with(const char *string, const char *prefix) {
     return !strncmp(string, prefix, strlen(prefix));

@@ -1,7 +1,7 @@
 #include "driver/compile.h"
 
-#include "driver/explain/export.h"
 #include "driver/stats.h"
+#include "explain/export.h"
 #include "support/clock.h"
 
 static bool report_fallbacks(arena *mem, const module *opened, const selection *selected, bool forbidden,

@@ -1,6 +1,6 @@
 #include "driver/llc.h"
 
-#include "driver/process.h"
+#include "support/process.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -7,7 +7,6 @@ library_sources += files(
   'input.c',
   'llc.c',
   'module.c',
-  'process.c',
   'proofs.c',
   'selection.c',
   'session.c',
@@ -18,8 +17,3 @@ library_sources += files(
 embed = find_program('embed.py')
 library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'])
-subdir('explain')
-subdir('run')
-subdir('decode')
-subdir('wave')
-subdir('emulate')

@@ -1,9 +1,9 @@
 #include "driver/module.h"
 
-#include "driver/process.h"
 #include "driver/targets.h"
 #include "driver/yaml.h"
 #include "support/clock.h"
+#include "support/process.h"
 
 #include <stdlib.h>
 

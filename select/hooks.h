@@ -1,6 +1,6 @@
 /* The part of a target that is C: where values live, and the calling convention. */
 #pragma once
-#include "select/lowering.h"
+#include "select/legalize/lowering.h"
 #include "select/printer.h"
 
 /* Added to ir_argument.attributes when a value travels in several parts. */

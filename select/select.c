@@ -1,7 +1,7 @@
 /* Selects a function's blocks, users before definers, so that a block computes only what others turned out to read. */
-#include "select/schedule.h"
+#include "select/schedule/schedule.h"
 
-#include "select/greedy.h"
+#include "select/cover/greedy.h"
 #include "support/clock.h"
 
 void selector_index_rules(arena *mem, selector *made, const bool *disabled) {

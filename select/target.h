@@ -1,7 +1,7 @@
 /* What a target tells the driver and the selector, beyond its rule files. */
 #pragma once
-#include "ir/import.h"
 #include "rules/rule.h"
+#include "llvm/import.h"
 
 typedef struct target_hooks target_hooks; /* see select/hooks.h */
 

@@ -6,6 +6,7 @@ library_sources += files(
   'image.c',
   'json.c',
   'parallel.c',
+  'process.c',
   'text.c',
 )
 library_deps += dependency('jansson')

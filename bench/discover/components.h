@@ -1,7 +1,7 @@
 /* The target's instructions and operands, made concrete at the types and constants that one expression suggests. */
 #pragma once
 #include "bench/discover/price.h"
-#include "driver/emulate/uses.h"
+#include "check/emulate/uses.h"
 
 typedef VEC(uint64_t) number_vec;
 

@@ -3,7 +3,7 @@
 #include "bench/discover/harvest.h"
 
 #include "ir/eval.h"
-#include "select/block.h"
+#include "select/cover/block.h"
 
 #include <stdlib.h>
 

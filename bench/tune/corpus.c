@@ -1,8 +1,8 @@
 #include "bench/tune/corpus.h"
 
-#include "driver/process.h"
 #include "support/file.h"
 #include "support/parallel.h"
+#include "support/process.h"
 #include "support/random.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* llvm-mca runs once for each sample, as it gives up on a whole file if the processor lacks one. */
 #include "bench/tune/tuning.h"
-#include "driver/process.h"
 #include "support/json.h"
 #include "support/parallel.h"
+#include "support/process.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Importing a snippet of LLVM's IR, and running what comes out. */
 #pragma once
 #include "ir/eval.h"
-#include "ir/import.h"
 #include "tests/unit/ir_invariants.h"
+#include "llvm/import.h"
 
 #include <stdio.h>
 

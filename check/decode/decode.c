@@ -1,0 +1,147 @@
+/* Only instructions whose results are needed must have a meaning: one inside a form of several lines is not run. */
+#include "check/decode/parts.h"
+
+typedef struct {
+    decoder state;
+    bool *wanted; /* for each register */
+    index_vec waiting;
+    diag *why_not;
+} walk;
+
+static const machine_call *our_call(const machine_function *ours, const char *symbol) {
+    for (uint32_t block = 0; block < ours->ir->blocks.count; block++)
+        vec_each (instruction, &ours->blocks[block].instructions)
+            if (instruction->kind == MACHINE_CALL && !strcmp(instruction->call->symbol, symbol))
+                return instruction->call;
+    return NULL;
+}
+
+static step_kind kind_of(const mir_instruction *instruction) {
+    static const struct {
+        const char *opcode;
+        step_kind kind;
+    } frame[] = {
+        {"PHI", STEP_PHI},
+        {"IMPLICIT_DEF", STEP_SKIPPED},
+        {"ADJCALLSTACKUP", STEP_SKIPPED},
+        {"ADJCALLSTACKDOWN", STEP_SKIPPED},
+        {"S_BRANCH", STEP_JUMP},
+        {"SI_CALL_ISEL", STEP_CALL},
+        {"SI_TCRETURN", STEP_CALL},
+        {"SI_RETURN", STEP_RETURN},
+        {"S_ENDPGM", STEP_RETURN},
+    };
+    for (size_t i = 0; i < COUNT_OF(frame); i++)
+        if (mir_is(instruction, frame[i].opcode))
+            return frame[i].kind;
+    return mir_only_moves(instruction) ? STEP_MOVE : STEP_FORMS;
+}
+
+static bool is_needed_anyway(const mir_instruction *instruction) {
+    bool needed = !instruction->explicit_results || instruction->stores;
+    vec_each (result, &instruction->results)
+        needed |= result->kind != MIR_REGISTER || result->name < MIR_FIRST_VIRTUAL;
+    vec_each (source, &instruction->sources)
+        needed |= source->kind == MIR_BLOCK && !mir_is(instruction, "PHI");
+    return needed;
+}
+
+static bool want(walk *run, const mir_operand *operand) {
+    const mir_function *code = run->state.made->code;
+    if (operand->kind == MIR_SLOT && operand->number >= run->state.ours->ir->slots.count)
+        return diag_fail(run->why_not, "llc's code has a stack slot that the IR lacks");
+    if (operand->kind != MIR_REGISTER || run->wanted[operand->name])
+        return true;
+    run->wanted[operand->name] = true;
+    if (mir_definer(code, operand))
+        vec_push(run->state.mem, &run->waiting, code->registers.items[operand->name].definer);
+    return true;
+}
+
+static void find_readings(decoder *state, const mir_instruction *instruction, decoded_step *step) {
+    string_vec identities = {0};
+    const spellings *candidates = spellings_of(state, instruction->opcode);
+    vec_each (pattern, candidates) {
+        bool known = false;
+        vec_each (identity, &identities)
+            known |= !strcmp(*identity, (*pattern)->identity);
+        match found = {*pattern, .instruction = instruction};
+        reading made;
+        if (known || !match_spelling(state, &found) || !solve_match(state, &found, &made))
+            continue;
+        vec_push(state->mem, &step->readings, made);
+        if (!made.conditions.count)
+            vec_push(state->scratch, &identities, (*pattern)->identity);
+    }
+    arena_reset(state->scratch);
+}
+
+static bool decode_call(const walk *run, const mir_instruction *instruction, decoded_step *step) {
+    vec_each (source, &instruction->sources)
+        if (source->kind == MIR_SYMBOL)
+            step->call = our_call(run->state.ours, source->text);
+    if (!step->call)
+        return diag_fail(run->why_not, "llc's code makes a call that the IR does not");
+    return !step->call->layout->stack_size || diag_fail(run->why_not, "it passes arguments on the stack");
+}
+
+static bool decode_instruction(walk *run, uint32_t index) {
+    const mir_instruction *instruction = &run->state.made->code->instructions.items[index];
+    decoded_step *step = &run->state.made->steps[index];
+    if (step->kind != STEP_SKIPPED)
+        return true;
+    step->kind = kind_of(instruction);
+    if (step->kind == STEP_CALL)
+        return decode_call(run, instruction, step);
+    bool ok = true;
+    if (step->kind != STEP_FORMS) {
+        vec_each (source, &instruction->sources)
+            ok = ok && want(run, source);
+        return ok;
+    }
+    find_readings(&run->state, instruction, step);
+    vec_each (each, &step->readings)
+        vec_each (input, &each->inputs)
+            ok = ok && want(run, &input->bits);
+    return ok && (step->readings.count ||
+                  diag_fail(run->why_not, "no meaning is declared for %s%s", instruction->opcode,
+                            spellings_of(&run->state, instruction->opcode)->count ? " with these operands" : ""));
+}
+
+static bool gives_wanted_results(const walk *run, const mir_instruction *instruction, const decoded_step *step) {
+    for (uint32_t i = 0; step->kind == STEP_FORMS && i < instruction->results.count; i++) {
+        const mir_operand *result = &instruction->results.items[i];
+        bool given = false;
+        vec_each (each, &step->readings)
+            vec_each (output, &each->outputs)
+                given |= output->result == i;
+        if (result->kind != MIR_REGISTER || result->name == MIR_EXEC || (run->wanted[result->name] && !given))
+            return diag_fail(run->why_not, "no meaning is declared for result %u of %s", i + 1, instruction->opcode);
+    }
+    return true;
+}
+
+decoded_function *decode_function(arena *mem, const machine_function *ours, const mir_function *code, diag *why_not) {
+    const rule_set *rules = ours->rules;
+    decoded_function *made = ARENA_NEW(mem, decoded_function);
+    *made = (decoded_function){code,
+                               ARENA_ARRAY(mem, decoded_step, code->instructions.count),
+                               {.target = ours->target,
+                                .rules = rules,
+                                .ir = ours->ir,
+                                .features = ours->features | (feature_set)1 << rule_set_feature(rules, "from-llc")}};
+    walk run = {{mem, arena_new(), ours, made, NULL, ARENA_ARRAY(mem, spellings *, rules->rules.count),
+                 ARENA_ARRAY(mem, typing_vec *, rules->rules.count)},
+                ARENA_ARRAY(mem, bool, code->registers.count),
+                .why_not = why_not};
+    bool ok = !ours->layout->stack_size || diag_fail(why_not, "it has arguments on the stack");
+    for (uint32_t index = 0; index < code->instructions.count; index++)
+        if (is_needed_anyway(&code->instructions.items[index]))
+            vec_push(mem, &run.waiting, index);
+    while (ok && run.waiting.count)
+        ok = decode_instruction(&run, vec_pop(&run.waiting));
+    for (uint32_t index = 0; ok && index < code->instructions.count; index++)
+        ok = gives_wanted_results(&run, &code->instructions.items[index], &made->steps[index]);
+    arena_free(run.state.scratch);
+    return ok ? made : NULL;
+}

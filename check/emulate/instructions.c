@@ -1,0 +1,256 @@
+#include "check/emulate/instructions.h"
+
+#include "check/emulate/program.h"
+#include "ir/bits.h"
+#include "ir/eval_parts.h"
+#include "support/parallel.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    PROBES = 6,
+    PROBES_WITH_FLAGS = 10,
+    RUNS = 24,
+    ATTEMPTS = 12,
+    FORMS_IN_A_PROGRAM = 200,
+    MOST_FAILED_PROGRAMS = 60
+};
+
+/* Some of the tests, which one thread builds into one program. */
+typedef struct {
+    const proof_options *options;
+    probe_maker maker;
+    program_options program;
+    VEC(probe) probes;
+    index_vec owners; /* for each probe, its test */
+    instruction_test *tests;
+    uint32_t failed_programs;
+} batch;
+
+/* Every feature that describes the processor, as QEMU's most capable one has them all. */
+static feature_set processor_features(const rule_set *rules, text *spelling) {
+    feature_set features = 0;
+    for (uint32_t i = 0; i < rules->features.count; i++) {
+        const rule_feature *feature = &rules->features.items[i];
+        if (!feature->has_probe && !feature->cpus.count)
+            continue;
+        features |= (feature_set)1 << i;
+        text_printf(spelling, "%s+%s", spelling->length ? "," : "", feature->name);
+    }
+    return features;
+}
+
+static void add_probe(batch *work, uint32_t test, random_source *random, uint32_t turn, const rule *wanted) {
+    const rule *form = work->tests[test].form;
+    const typing_vec *typings = form_typings(&work->maker.uses, form);
+    for (uint32_t attempt = 0; typings->count && attempt < ATTEMPTS; attempt++) {
+        /* The widest types come first, as they are the likeliest to be used. */
+        uint32_t choice = attempt || turn >= typings->count || (turn && typings->count > PROBES)
+                              ? random_below(random, typings->count)
+                              : typings->count - 1 - turn;
+        probe made;
+        if (make_probe(&work->maker, random, form, &typings->items[choice], wanted, work->probes.count, RUNS, &made)) {
+            vec_push(work->maker.uses.mem, &work->probes, made);
+            vec_push(work->maker.uses.mem, &work->owners, test);
+            return;
+        }
+    }
+}
+
+static bool takes_operand(const rule *form, const rule *operand) {
+    vec_each (input, &form->inputs)
+        if (form->variables.items[*input].place == operand->outputs.items[0].place)
+            return true;
+    return false;
+}
+
+static void add_probes(batch *work, uint32_t test) {
+    const rule_set *rules = work->maker.uses.rules;
+    instruction_test *tested = &work->tests[test];
+    const rule *form = tested->form;
+    tested->detail = form_obstacle(&work->maker.uses, form);
+    random_source random = {form->where.line};
+    for (const char *at = form->name; *at; at++)
+        random.state = random_next(&random) + (uint8_t)*at;
+    uint32_t before = work->probes.count;
+    bool sets_flags = false;
+    vec_each (output, &form->outputs)
+        sets_flags |= rules->places.items[output->place].kind == PLACE_PHYSICAL;
+    bool has_constants = false;
+    vec_each (variable, &form->variables)
+        has_constants |= variable->kind == VARIABLE_CONSTANT && variable->name;
+    uint32_t typings = tested->detail ? 0 : form_typings(&work->maker.uses, form)->count;
+    uint32_t turns = sets_flags ? PROBES_WITH_FLAGS : has_constants || typings > PROBES ? PROBES : typings;
+    for (uint32_t round = 0; typings && round < work->options->effort; round++) {
+        for (uint32_t turn = 0; turn < turns; turn++)
+            add_probe(work, test, &random, round * turns + turn, NULL);
+        vec_each (operand, &rules->rules)
+            if ((*operand)->kind == RULE_OPERAND && takes_operand(form, *operand) &&
+                !form_obstacle(&work->maker.uses, *operand))
+                add_probe(work, test, &random, UINT32_MAX, *operand);
+    }
+    if (!tested->detail && work->probes.count == before)
+        tested->detail =
+            typings ? "no use was found that passes its conditions and fits argument registers" : "no types suit it";
+    tested->verdict = tested->detail ? MEANING_NOT_RUN : MEANING_AGREES;
+}
+
+static ir_datum record_value(const probe_record *record, uint32_t slot, ir_type type) {
+    ir_datum whole = {0};
+    memcpy(whole.words, record->values[slot], PROBE_VALUE_BYTES);
+    return ir_datum_slice(&whole, 0, type);
+}
+
+/* A meaning does not say which NaN arithmetic gives. */
+static bool values_agree(const ir_datum *meant, const ir_datum *found) {
+    uint32_t bits = ir_bits(meant->type);
+    for (uint32_t lane = 0; lane < ir_lanes(meant->type); lane++) {
+        uint128 a = ir_datum_lane(meant, lane);
+        uint128 b = ir_datum_lane(found, lane);
+        if (a != b && !(ir_is_float(meant->type) && ir_float_is_nan(a, bits) && ir_float_is_nan(b, bits)))
+            return false;
+    }
+    return true;
+}
+
+static void describe_difference(const probe *run, const probe_record *meant, const probe_record *found, text *out) {
+    for (uint32_t i = 0; i < run->compared.count; i++) {
+        ir_datum values[2] = {record_value(meant, i, run->compared.items[i]),
+                              record_value(found, i, run->compared.items[i])};
+        if (values_agree(&values[0], &values[1]))
+            continue;
+        text_printf(out, "  result %u, of type %s, means ", i + 1, ir_type_name(values[0].type).chars);
+        ir_datum_print(&values[0], out);
+        text_puts(out, ", but QEMU gives ");
+        ir_datum_print(&values[1], out);
+        text_putc(out, '\n');
+    }
+    for (uint32_t i = 0; i < PROBE_MEMORY && !out->length; i++)
+        if (meant->memory[i] != found->memory[i])
+            text_printf(out, "  the byte at %#x means %#x, but QEMU gives %#x\n", PROBE_ADDRESS + i, meant->memory[i],
+                        found->memory[i]);
+}
+
+/* The least normal number counts, since a result is flushed before it is rounded up to that. */
+static bool has_tiny_single(const probe_record *record, const type_list *types) {
+    for (uint32_t i = 0; i < types->count; i++) {
+        ir_datum words = record_value(record, i, ir_vector(IR_I32, ir_size(types->items[i]) / 32));
+        for (uint32_t lane = 0; lane < ir_lanes(words.type); lane++) {
+            uint32_t magnitude = (uint32_t)ir_datum_lane(&words, lane) & INT32_MAX;
+            if (magnitude && magnitude <= 1U << 23)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void compare_run(arena *mem, const probe *run, const probe_record *before, const probe_record *found,
+                        instruction_test *test) {
+    if (run->form->flushes &&
+        (has_tiny_single(before, &run->parameters) || has_tiny_single(before + 1, &run->compared)))
+        return;
+    text difference = {.mem = mem};
+    describe_difference(run, before + 1, found, &difference);
+    if (!difference.length || test->verdict == MEANING_WRONG)
+        return;
+    text out = {.mem = mem};
+    text_printf(&out, "%s  with the arguments (", run->listing);
+    for (uint32_t i = 0; i < run->parameters.count; i++) {
+        ir_datum value = record_value(before, i, ir_int(ir_size(run->parameters.items[i])));
+        text_puts(&out, i ? ", " : "");
+        ir_datum_print(&value, &out);
+    }
+    text_printf(&out, "):\n%s", text_string(&difference));
+    *test = (instruction_test){test->form, MEANING_WRONG, text_string(&out)};
+}
+
+/* A program that cannot be built or run is halved, to find the probe at fault. */
+static void run_range(batch *work, uint32_t first, uint32_t count) {
+    arena *mem = work->maker.uses.mem;
+    while (count && work->tests[work->owners.items[first]].verdict == MEANING_WRONG)
+        first++, count--;
+    text records = {.mem = mem};
+    diag error;
+    if (count && !run_probes(&work->program, &work->probes.items[first], count, &records, &error)) {
+        bool gives_up = ++work->failed_programs > MOST_FAILED_PROGRAMS;
+        for (uint32_t i = first; (count == 1 || gives_up) && i < first + count; i++) {
+            instruction_test *test = &work->tests[work->owners.items[i]];
+            test->verdict = gives_up ? MEANING_NOT_RUN : MEANING_WRONG;
+            test->detail = gives_up ? "too many others could not be built"
+                                    : arena_printf(mem, "%s  %s\n", work->probes.items[i].listing, error.message);
+        }
+        if (count > 1 && !gives_up) {
+            run_range(work, first, count / 2);
+            run_range(work, first + count / 2, count - count / 2);
+        }
+        return;
+    }
+    const probe_record *found = (const probe_record *)records.chars;
+    for (uint32_t i = first; i < first + count; i++)
+        for (uint32_t run = 0; run < work->probes.items[i].runs.count; run += 2)
+            compare_run(mem, &work->probes.items[i], &work->probes.items[i].runs.items[run], found++,
+                        &work->tests[work->owners.items[i]]);
+}
+
+typedef struct {
+    const chosen_rules *set;
+    const proof_options *options;
+    instruction_tests tests;
+    arena *mem;
+    pthread_mutex_t lock; /* of `mem` and `error` */
+    diag *error;
+    bool failed;
+} target_run;
+
+static void run_batch(void *context, uint32_t index) {
+    target_run *run = context;
+    arena *mem = arena_new();
+    const char *temporary = getenv("TMPDIR");
+    text features = {.mem = mem};
+    uint32_t first = index * FORMS_IN_A_PROGRAM;
+    uint32_t count = run->tests.count - first < FORMS_IN_A_PROGRAM ? run->tests.count - first : FORMS_IN_A_PROGRAM;
+    batch work = {
+        run->options,
+        probe_maker_new(mem, run->set->target, run->set->rules, processor_features(run->set->rules, &features)),
+        .tests = run->tests.items + first};
+    work.program = (program_options){platform_of(run->set->target), text_string(&features),
+                                     mkdtemp(arena_printf(mem, "%s/eqsel-XXXXXX", temporary ? temporary : "/tmp"))};
+    diag error;
+    bool ok = work.program.folder ? run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error)
+                                  : diag_fail(&error, "cannot make a temporary folder: %s", strerror(errno));
+    for (uint32_t test = 0; ok && test < count; test++)
+        add_probes(&work, test);
+    run_range(&work, 0, work.probes.count);
+    if (work.program.folder)
+        remove_program(&work.program);
+    pthread_mutex_lock(&run->lock);
+    for (uint32_t test = 0; test < count; test++)
+        work.tests[test].detail = arena_strdup(run->mem, work.tests[test].detail ? work.tests[test].detail : "");
+    if (!ok)
+        *run->error = error;
+    run->failed |= !ok;
+    pthread_mutex_unlock(&run->lock);
+    arena_free(mem);
+}
+
+bool test_instructions(arena *mem, const chosen_rules *set, const proof_options *options, instruction_tests *tests,
+                       diag *error) {
+    const platform *where = set->target ? platform_of(set->target) : NULL;
+    if (!where || !where->emulator)
+        return true;
+    target_run run = {set, options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+    use_maker uses = use_maker_new(mem, set->target, set->rules, processor_features(set->rules, &(text){.mem = mem}));
+    vec_each (entry, &set->chosen) {
+        if ((*entry)->kind == RULE_INST)
+            vec_push(mem, &run.tests, (instruction_test){.form = *entry});
+        else if ((*entry)->kind == RULE_OPERAND && form_obstacle(&uses, *entry))
+            vec_push(mem, tests, (instruction_test){*entry, MEANING_NOT_RUN, form_obstacle(&uses, *entry)});
+    }
+    uint32_t batches = (run.tests.count + FORMS_IN_A_PROGRAM - 1) / FORMS_IN_A_PROGRAM;
+    parallel_run(&(parallel_job){batches, options->threads, run_batch, options->progress, &run});
+    vec_each (test, &run.tests)
+        vec_push(mem, tests, *test);
+    return !run.failed;
+}

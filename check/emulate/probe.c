@@ -1,0 +1,337 @@
+#include "check/emulate/probe.h"
+
+#include "check/run/machine.h"
+#include "ir/eval_parts.h"
+#include "select/legalize/prepare.h"
+
+static uint32_t count_inputs(const rule_set *rules, const rule *form, place_kind kind) {
+    uint32_t count = 0;
+    vec_each (input, &form->inputs)
+        count += variable_place_kind(rules, form, *input) == kind;
+    return count;
+}
+
+static uint32_t count_outputs(const rule_set *rules, const rule *form, place_kind kind) {
+    uint32_t count = 0;
+    vec_each (output, &form->outputs)
+        count += rules->places.items[output->place].kind == kind;
+    return count;
+}
+
+probe_maker probe_maker_new(arena *mem, const target *chosen, const rule_set *rules, feature_set features) {
+    probe_maker maker = {use_maker_new(mem, chosen, rules, features), chosen, {0}, {0}};
+    vec_each (entry, &rules->rules) {
+        const rule *form = *entry;
+        if (form->kind != RULE_INST || form_obstacle(&maker.uses, form) || count_inputs(rules, form, PLACE_STATE))
+            continue;
+        bool sets = count_outputs(rules, form, PLACE_PHYSICAL);
+        if (sets && count_inputs(rules, form, PLACE_BANK) && !count_inputs(rules, form, PLACE_PHYSICAL))
+            vec_push(mem, &maker.flag_setters, form);
+        if (!sets && form->inputs.count == 1 && !count_inputs(rules, form, PLACE_BANK) && form->outputs.count == 1)
+            vec_push(mem, &maker.flag_readers, form);
+    }
+    return maker;
+}
+
+/* A parameter, and the variable whose value it carries. */
+typedef struct {
+    const form_use *use;
+    uint32_t variable;
+} source;
+
+typedef struct {
+    probe_maker *maker;
+    arena *mem;
+    random_source *random;
+    ir_function ir;
+    machine_function machine;
+    index_vec parameters, results;
+    VEC(source) sources;
+    VEC(form_use *) uses;
+    type_list compared;
+    vreg flags;
+    bool failed;
+} builder;
+
+static vreg add_register(builder *b, uint16_t place, ir_type type) {
+    const register_class *fitting = class_holding(&b->maker->uses, place, type);
+    vec_push(b->mem, &b->machine.registers, (machine_register){fitting->name, type, place, false});
+    return b->machine.registers.count - 1;
+}
+
+/* A type that fills the register, and that the convention passes in its bank. */
+static ir_type carrier(builder *b, vreg name) {
+    const machine_register *reg = &b->machine.registers.items[name];
+    uint32_t bits = class_holding(&b->maker->uses, reg->place, reg->type)->bits;
+    const ir_type options[] = {ir_int(bits), ir_float(bits), ir_vector(IR_I32, bits / 32)};
+    for (size_t i = 0; i < COUNT_OF(options) && bits <= 8 * PROBE_VALUE_BYTES; i++)
+        if (expr_number_type(options[i]) &&
+            b->maker->target->hooks->home(b->machine.rules, options[i], false) == reg->place)
+            return options[i];
+    b->failed = true;
+    return IR_I32;
+}
+
+static vreg add_parameter(builder *b, uint16_t place, ir_type type, source from) {
+    vec_push(b->mem, &b->parameters, add_register(b, place, type));
+    vec_push(b->mem, &b->sources, from);
+    return vec_last(&b->parameters);
+}
+
+static uint32_t count_leaves(const builder *b, const form_use *use, place_kind kind) {
+    uint32_t count = count_inputs(b->machine.rules, use->form, kind);
+    vec_each (input, &use->form->inputs)
+        count += use->operands[*input] ? count_leaves(b, use->operands[*input], kind) : 0;
+    return count;
+}
+
+static bool operands_clobber(const form_use *use) {
+    vec_each (input, &use->form->inputs)
+        if (use->operands[*input] && (use->operands[*input]->form->clobbers || operands_clobber(use->operands[*input])))
+            return true;
+    return false;
+}
+
+static machine_form bind_inputs(builder *b, const form_use *use) {
+    const rule *form = use->form;
+    for (uint32_t i = 0; i < form->variables.count; i++) {
+        if (!form->variables.items[i].register_class)
+            continue;
+        use->bindings[i].value = b->machine.registers.count;
+        vec_push(b->mem, &b->machine.registers,
+                 (machine_register){form->variables.items[i].register_class, .place = RULE_NONE});
+    }
+    vec_each (input, &form->inputs) {
+        rule_binding *binding = &use->bindings[*input];
+        place_kind kind = variable_place_kind(b->machine.rules, form, *input);
+        if (kind == PLACE_OPERAND) {
+            vec_push(b->mem, &b->machine.operands, bind_inputs(b, use->operands[*input]));
+            binding->value = b->machine.operands.count - 1;
+        } else if (kind == PLACE_BANK) {
+            binding->value =
+                add_parameter(b, form->variables.items[*input].place, binding->type, (source){use, *input});
+        } else {
+            binding->value = kind == PLACE_PHYSICAL ? b->flags : VREG_NONE;
+        }
+    }
+    return (machine_form){form, use->bindings};
+}
+
+static void add_instruction(builder *b, form_use *use, bool returns_outputs) {
+    const rule *form = use->form;
+    machine_instruction made = {.kind = MACHINE_FORM, .origin = IR_NONE, .use = bind_inputs(b, use)};
+    vec_each (output, &form->outputs) {
+        if (output->place == STATE_PLACE)
+            continue;
+        ir_type type = use->bindings[output->meaning->variable].type;
+        vreg defined = form->same == RULE_NONE ? add_register(b, output->place, type) : use->bindings[form->same].value;
+        use->bindings[output->variable] = (rule_binding){.value = defined, .type = type};
+        if (b->machine.rules->places.items[output->place].kind == PLACE_PHYSICAL) {
+            b->flags = defined;
+        } else if (returns_outputs) {
+            vec_push(b->mem, &b->results, defined);
+            vec_push(b->mem, &b->compared, type);
+        }
+    }
+    vec_push(b->mem, &b->machine.blocks[0].instructions, made);
+    vec_push(b->mem, &b->uses, use);
+}
+
+static void add_flag_helper(builder *b, bool reads) {
+    enum { ATTEMPTS = 200 };
+    uint32_t count = reads ? b->maker->flag_readers.count : b->maker->flag_setters.count;
+    for (uint32_t attempt = 0; count && attempt < ATTEMPTS; attempt++) {
+        const rule *form =
+            (reads ? b->maker->flag_readers.items : b->maker->flag_setters.items)[random_below(b->random, count)];
+        const typing_vec *typings = form_typings(&b->maker->uses, form);
+        form_use *use = typings->count ? make_use(&b->maker->uses, b->mem, b->random, form,
+                                                  &typings->items[random_below(b->random, typings->count)], NULL)
+                                       : NULL;
+        if (use && count_leaves(b, use, PLACE_PHYSICAL) == reads && !operands_clobber(use) &&
+            !(reads && form->clobbers)) {
+            add_instruction(b, use, reads);
+            return;
+        }
+    }
+    b->failed = true;
+}
+
+static void end_blocks(builder *b, bool branches) {
+    enum { TAKEN = 1, NOT_TAKEN = 2 };
+    ir_block entry = {.ending = IR_END_BRANCH};
+    vec_push(b->mem, &entry.successors, (ir_edge){TAKEN, 0.5F});
+    vec_push(b->mem, &entry.successors, (ir_edge){NOT_TAKEN, 0.5F});
+    if (branches) {
+        vec_push(b->mem, &b->ir.blocks, entry);
+        vec_push(b->mem, &b->results, VREG_NONE);
+        vec_push(b->mem, &b->compared, IR_I32);
+    }
+    for (uint32_t exit = 0; exit <= branches; exit++) {
+        if (branches)
+            vec_last(&b->results) =
+                add_parameter(b, b->maker->target->hooks->home(b->machine.rules, IR_I32, false), IR_I32, (source){0});
+        vreg *returned = ARENA_ARRAY(b->mem, vreg, b->results.count + 1);
+        for (uint32_t i = 0; i < b->results.count; i++)
+            returned[i] = b->results.items[i];
+        b->machine.blocks[b->ir.blocks.count].returned = returned;
+        vec_push(b->mem, &b->ir.blocks, (ir_block){.ending = IR_END_RETURN, .returned = b->results});
+    }
+}
+
+static void lay_out(builder *b) {
+    ir_signature *signature = &b->ir.signature;
+    vec_each (name, &b->parameters) {
+        ir_type type = b->machine.registers.items[*name].type = carrier(b, *name);
+        vec_push(b->mem, &signature->arguments,
+                 (ir_argument){.type = type, .position = (uint16_t)signature->arguments.count});
+    }
+    vec_each (name, &b->results)
+        vec_push(b->mem, &signature->results, (ir_argument){.type = carrier(b, *name)});
+    diag ignored;
+    const select_job job = {.function = &b->ir, .features = b->machine.features};
+    lowering lower = {b->mem, &job,   b->machine.rules,    b->maker->target->hooks,
+                      &b->ir, &b->ir, .why_not = &ignored, .failed = b->failed};
+    call_layout *layout = lay_out_signature(&lower, signature, NULL);
+    b->failed = !layout || b->parameters.count > PROBE_VALUES;
+    for (uint32_t i = 0; !b->failed && i < layout->arguments.count; i++) {
+        argument_location *location = &layout->arguments.items[i];
+        if (!location->reg)
+            location->slot = lower_add_slot(&lower, (ir_slot){IR_SLOT_INCOMING,
+                                                              .size = ir_size(signature->arguments.items[i].type) / 8,
+                                                              .alignment = 4, .offset = location->offset});
+    }
+    b->machine.layout = layout;
+    b->machine.parameters = b->parameters.items;
+}
+
+static void build(builder *b, form_use *use) {
+    if (count_leaves(b, use, PLACE_PHYSICAL))
+        add_flag_helper(b, false);
+    vreg incoming = b->flags;
+    add_instruction(b, use, true);
+    bool branches = use->form->outputs.items[0].meaning->op == IR_BRANCH;
+    /* Flags that it does not claim to change are read too, as they must survive. */
+    bool keeps_flags = incoming != VREG_NONE && !use->form->clobbers && !operands_clobber(use) && !branches;
+    for (uint32_t i = 0; (b->flags != incoming || keeps_flags) && i < 2; i++)
+        add_flag_helper(b, true);
+    end_blocks(b, branches);
+    lay_out(b);
+}
+
+/* What one run of the meanings did. */
+typedef struct {
+    probe_record before, after;
+    bool has_access, stays_inside, is_valid;
+    uint64_t first_address;
+} outcome;
+
+static void note_accesses(const evaluator *run, outcome *result) {
+    vec_each (use, &run->accesses) {
+        uint64_t address = use->address.words[0];
+        result->first_address = result->has_access ? result->first_address : address;
+        result->stays_inside &= address - PROBE_ADDRESS <= PROBE_MEMORY - ir_size(use->value.type) / 8 &&
+                                (result->has_access || address % 16 == 0);
+        result->has_access = true;
+    }
+}
+
+static outcome interpret(const builder *b, const ir_datum *arguments, uint64_t seed) {
+    outcome result = {.stays_inside = true};
+    sparse_memory memory = {.mem = b->mem, .seed = seed};
+    machine_thread *thread = machine_thread_new(b->mem, &b->machine, &memory, seed);
+    for (uint32_t i = 0; i < b->parameters.count; i++) {
+        machine_write(thread, b->parameters.items[i], &arguments[i]);
+        memcpy(result.before.values[i], thread->registers[b->parameters.items[i]].words, PROBE_VALUE_BYTES);
+    }
+    vec_each (instruction, &b->machine.blocks[0].instructions) {
+        machine_execute(thread, instruction);
+        note_accesses(&thread->run, &result);
+    }
+    uint32_t exit = b->ir.blocks.count > 1 ? block_successor(b->ir.blocks.items, thread->run.choice) : 0;
+    for (uint32_t i = 0; i < b->results.count; i++)
+        memcpy(result.after.values[i],
+               machine_read(thread, b->machine.blocks[exit].returned[i], b->compared.items[i]).words,
+               PROBE_VALUE_BYTES);
+    for (uint32_t i = 0; result.has_access && result.stays_inside && i < PROBE_MEMORY; i++) {
+        result.before.memory[i] = memory_read(&(sparse_memory){.seed = seed}, PROBE_ADDRESS + i).value;
+        result.after.memory[i] = memory_read(&memory, PROBE_ADDRESS + i).value;
+    }
+    result.is_valid = !thread->fault && result.stays_inside;
+    return result;
+}
+
+/* If it uses memory, moves one register by as much as brings its first access to the middle of the probe's. */
+static outcome try_run(builder *b) {
+    ir_datum arguments[PROBE_VALUES];
+    vec_each (use, &b->uses)
+        if (!vary_use(*use))
+            return (outcome){0};
+    for (uint32_t i = 0; i < b->parameters.count; i++) {
+        const source *from = &b->sources.items[i];
+        arguments[i] = from->use ? *use_value(from->use, from->variable) : ir_random_datum(b->random, IR_I32);
+    }
+    uint64_t seed = random_next(b->random);
+    outcome first = interpret(b, arguments, seed);
+    outcome result = first;
+    for (uint32_t i = 0; first.has_access && !result.is_valid && i < b->parameters.count; i++) {
+        ir_datum original = arguments[i];
+        if (original.type != ir_int(b->ir.pointer_bits))
+            continue;
+        ir_datum_set_lane(&arguments[i], 0, original.words[0] + PROBE_ADDRESS + PROBE_MEMORY / 2 - first.first_address);
+        result = interpret(b, arguments, seed);
+        arguments[i] = original;
+    }
+    return result;
+}
+
+/* The lines of a document's body, without its labels. */
+static const char *listing_of(arena *mem, const char *mir) {
+    text listing = {.mem = mem};
+    for (const char *line = strstr(mir, "body: |\n"); (line = strchr(line, '\n') + 1) && *line == ' ';) {
+        const char *start = line + strspn(line, " ");
+        if (strncmp(start, "successors", strlen("successors")) != 0 &&
+            strncmp(start, "liveins", strlen("liveins")) != 0)
+            text_printf(&listing, "    %.*s\n", (int)strcspn(start, "\n"), start);
+    }
+    return text_string(&listing);
+}
+
+static void describe(const builder *b, probe *made) {
+    arena *mem = b->maker->uses.mem;
+    text mir = {.mem = mem};
+    machine_print_mir(&b->machine, NULL, &mir);
+    made->mir = text_string(&mir);
+    made->listing = listing_of(mem, made->mir);
+    vec_each (argument, &b->ir.signature.arguments)
+        vec_push(mem, &made->parameters, argument->type);
+    for (uint32_t i = 0; i < b->results.count; i++) {
+        vec_push(mem, &made->results, b->ir.signature.results.items[i].type);
+        vec_push(mem, &made->compared, b->compared.items[i]);
+    }
+}
+
+bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
+                uint32_t number, uint32_t runs, probe *made) {
+    builder b = {maker, arena_new(), random, .flags = VREG_NONE};
+    b.ir = (ir_function){
+        .mem = b.mem, .name = arena_printf(b.mem, "probe%u", number), .pointer_bits = maker->uses.pointer_bits};
+    b.machine = (machine_function){maker->target, maker->uses.rules,
+                                   "generic",     maker->uses.features,
+                                   &b.ir,         .blocks = ARENA_ARRAY(b.mem, machine_block, 3)};
+    *made = (probe){.form = form};
+    form_use *use = make_use(&maker->uses, b.mem, random, form, types, wanted);
+    if (use)
+        build(&b, use);
+    for (uint32_t i = 0; use && !b.failed && i < runs && (i < 4 || made->runs.count); i++) {
+        outcome result = try_run(&b);
+        if (!result.is_valid)
+            continue;
+        result.before.probe = number;
+        vec_push(maker->uses.mem, &made->runs, result.before);
+        vec_push(maker->uses.mem, &made->runs, result.after);
+    }
+    if (made->runs.count)
+        describe(&b, made);
+    arena_free(b.mem);
+    return made->runs.count;
+}

@@ -1,0 +1,37 @@
+/* A probe is a function around one use of an instruction. Its inputs are parameters and its outputs are results. Flags
+ * are set and read by other instructions of the target, and a branch returns one parameter or another. */
+#pragma once
+#include "check/emulate/uses.h"
+#include "select/machine.h"
+
+enum { PROBE_ADDRESS = 0x30000000, PROBE_VALUES = 12, PROBE_VALUE_BYTES = 16, PROBE_MEMORY = 128 };
+
+/* One run, before or after. The test program keeps it at PROBE_ADDRESS. */
+typedef struct {
+    uint8_t memory[PROBE_MEMORY];
+    uint8_t values[PROBE_VALUES][PROBE_VALUE_BYTES]; /* parameters, which results replace */
+    uint32_t probe;
+    uint8_t padding[12];
+} probe_record;
+
+typedef struct {
+    const rule *form;
+    const char *mir;        /* its document */
+    const char *listing;    /* the same, for people */
+    type_list parameters;   /* as they are passed */
+    type_list results;      /* likewise */
+    type_list compared;     /* for each result, the value in its low bits */
+    VEC(probe_record) runs; /* pairs: before, and as the meaning says it is after */
+} probe;
+
+typedef struct {
+    use_maker uses;
+    const struct target *target;
+    VEC(const rule *) flag_setters, flag_readers;
+} probe_maker;
+
+probe_maker probe_maker_new(arena *mem, const struct target *chosen, const rule_set *rules, feature_set features);
+
+/* One attempt. The function is named "probe" and its number. */
+bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
+                uint32_t number, uint32_t runs, probe *made);

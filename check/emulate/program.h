@@ -1,0 +1,15 @@
+/* Building probes into a program, and running it under QEMU. */
+#pragma once
+#include "check/emulate/platform.h"
+#include "check/emulate/probe.h"
+
+typedef struct {
+    const platform *where;
+    const char *features; /* in LLVM's spelling */
+    const char *folder;   /* for the program */
+} program_options;
+
+/* Appends to `records` what each run of each probe leaves. False if llc, the linker or the program fails. */
+bool run_probes(const program_options *options, const probe *probes, uint32_t count, text *records, diag *error);
+/* Removes the folder and what run_probes left in it. */
+void remove_program(const program_options *options);

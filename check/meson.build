@@ -1,0 +1,4 @@
+subdir('run')
+subdir('decode')
+subdir('wave')
+subdir('emulate')

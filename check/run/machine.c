@@ -1,0 +1,166 @@
+#include "check/run/machine.h"
+
+#include "ir/eval_parts.h"
+#include "ir/sample.h"
+
+machine_thread *machine_thread_new(arena *mem, const machine_function *function, sparse_memory *memory, uint64_t seed) {
+    machine_thread *thread = ARENA_NEW(mem, machine_thread);
+    *thread = (machine_thread){
+        .function = function,
+        .run = {.mem = mem,
+                .rules = function->rules,
+                .function = function->ir,
+                .addresses = address_map_new(mem, function->ir),
+                .memory = memory},
+        .registers = ARENA_ARRAY(mem, ir_datum, function->registers.count),
+        .flags = VREG_NONE,
+        .junk = {seed},
+    };
+    return thread;
+}
+
+static place_kind kind_of(const machine_thread *thread, uint16_t place) {
+    return thread->function->rules->places.items[place].kind;
+}
+
+static void note_fault(machine_thread *thread, vreg name, const char *what) {
+    if (!thread->fault)
+        thread->fault = arena_printf(thread->run.mem, "%%%u is read %s", name, what);
+}
+
+ir_datum machine_read(machine_thread *thread, vreg name, ir_type type) {
+    if (thread->registers[name].type == IR_NO_TYPE)
+        note_fault(thread, name, "before it is written");
+    else if (kind_of(thread, thread->function->registers.items[name].place) == PLACE_PHYSICAL && thread->flags != name)
+        note_fault(thread, name, "after its flags were overwritten");
+    return ir_datum_slice(&thread->registers[name], 0, type);
+}
+
+void machine_write(machine_thread *thread, vreg name, const ir_datum *value) {
+    enum { JUNK_WORDS = 4 };
+    ir_datum *reg = &thread->registers[name];
+    for (uint32_t i = 0; i < JUNK_WORDS; i++)
+        reg->words[i] = random_next(&thread->junk);
+    reg->type = ir_int(IR_DATUM_BITS);
+    ir_datum_place(reg, 0, value);
+    if (kind_of(thread, thread->function->registers.items[name].place) == PLACE_PHYSICAL)
+        thread->flags = name;
+}
+
+#define NO_VALUE UINT32_MAX
+
+/* One form while it is evaluated. Each subterm is evaluated once, however many outputs name it. */
+typedef struct {
+    const machine_form *use;
+    uint32_t values[RULE_MAX_VARIABLES];
+} form_values;
+
+static uint32_t evaluate_term(machine_thread *thread, form_values *form, const term *node);
+
+static uint32_t evaluate_operand(machine_thread *thread, uint32_t index) {
+    form_values operand = {&thread->function->operands.items[index], {0}};
+    memset(operand.values, 0xff, sizeof operand.values);
+    return evaluate_term(thread, &operand, operand.use->form->outputs.items[0].meaning);
+}
+
+static uint32_t evaluate_leaf(machine_thread *thread, const machine_form *use, const term *node, ir_type type) {
+    const rule_binding *binding = &use->bindings[node->variable];
+    uint16_t place = use->form->variables.items[node->variable].place;
+    ir_datum value = {.type = IR_STATE};
+    if (place == RULE_NONE) {
+        rule_env env = {use->bindings, thread->function->features};
+        value = ir_datum_splat(type, (uint128)(node->value ? expr_eval(node->value, &env) : binding->number));
+    } else if (kind_of(thread, place) == PLACE_OPERAND) {
+        return evaluate_operand(thread, binding->value);
+    } else if (place != STATE_PLACE) {
+        value = machine_read(thread, binding->value, type);
+    }
+    return evaluator_add(&thread->run, &value);
+}
+
+/* NO_VALUE for a result that nothing reads, if the leaves do not say what type it has. */
+static uint32_t evaluate_term(machine_thread *thread, form_values *form, const term *node) {
+    uint32_t *value = &form->values[node->variable];
+    if (*value != NO_VALUE)
+        return *value;
+    const machine_form *use = form->use;
+    /* An input is in its register, even if a pattern also says what computed it. */
+    bool is_input = use->form->variables.items[node->variable].place != RULE_NONE;
+    bool is_leaf = is_input || (node->kind != TERM_OPERATOR && !node->value);
+    ir_type type = node->fixed_type ? node->fixed_type
+                   : node->type && !is_leaf
+                       ? expr_number_type(expr_eval(node->type, &(rule_env){use->bindings, thread->function->features}))
+                       : use->bindings[node->variable].type;
+    if (is_input || node->kind != TERM_OPERATOR)
+        return *value = evaluate_leaf(thread, use, node, type);
+    uint32_t args[IR_MAX_ARITY] = {0};
+    for (uint32_t i = 0; i < node->arity; i++)
+        if ((args[i] = evaluate_term(thread, form, node->args[i])) == NO_VALUE)
+            return NO_VALUE;
+    return type ? *value = evaluate_operator(&thread->run, node->op, type, args) : NO_VALUE;
+}
+
+ir_datum machine_input(machine_thread *thread, const machine_form *use, uint32_t variable) {
+    evaluator_begin(&thread->run);
+    uint32_t value = evaluate_leaf(thread, use, &(term){.variable = (uint16_t)variable}, use->bindings[variable].type);
+    return thread->run.values.items[value];
+}
+
+/* An operand's lines come before its instruction. */
+static void clobber_for_operands(machine_thread *thread, const machine_form *use) {
+    vec_each (input, &use->form->inputs) {
+        if (kind_of(thread, use->form->variables.items[*input].place) != PLACE_OPERAND)
+            continue;
+        const machine_form *operand = &thread->function->operands.items[use->bindings[*input].value];
+        clobber_for_operands(thread, operand);
+        if (operand->form->clobbers)
+            thread->flags = VREG_NONE;
+    }
+}
+
+void machine_execute(machine_thread *thread, const machine_instruction *instruction) {
+    static const ir_datum nothing = {0};
+    evaluator_begin(&thread->run);
+    if (instruction->kind == MACHINE_UNDEFINED) {
+        machine_write(thread, instruction->result, &nothing);
+        return;
+    }
+    const rule *entry = instruction->use.form;
+    form_values form = {&instruction->use, {0}};
+    memset(form.values, 0xff, sizeof form.values);
+    clobber_for_operands(thread, form.use);
+    uint32_t results[RULE_MAX_OUTPUTS];
+    for (uint32_t i = 0; i < entry->outputs.count; i++)
+        results[i] = evaluate_term(thread, &form, entry->outputs.items[i].meaning);
+    if (entry->clobbers || entry->call)
+        thread->flags = VREG_NONE;
+    for (uint32_t i = 0; i < entry->outputs.count; i++)
+        if (entry->outputs.items[i].place != STATE_PLACE)
+            machine_write(thread, form.use->bindings[entry->outputs.items[i].variable].value,
+                          results[i] == NO_VALUE ? &nothing : &thread->run.values.items[results[i]]);
+    evaluator_commit(&thread->run);
+}
+
+void machine_enter(machine_thread *thread, uint32_t from, uint32_t to) {
+    const machine_block *block = &thread->function->blocks[to];
+    evaluator_begin(&thread->run);
+    vec_each (phi, &block->phis) {
+        uint32_t input = 0;
+        while (phi->phi->inputs.items[input].block != from)
+            input++;
+        ir_datum value = machine_read(thread, phi->inputs[input], ir_int(IR_DATUM_BITS));
+        evaluator_add(&thread->run, &value);
+    }
+    for (uint32_t i = 0; i < block->phis.count; i++)
+        thread->registers[block->phis.items[i].result] = thread->run.values.items[i];
+    thread->flags = VREG_NONE;
+}
+
+uint32_t block_successor(const ir_block *block, uint64_t choice) {
+    switch (block->ending) {
+    case IR_END_JUMP: return block->successors.items[0].block;
+    case IR_END_BRANCH: return block->successors.items[!choice].block;
+    case IR_END_DISPATCH: return choice < block->table.count ? block->table.items[choice] : IR_NONE;
+    default: return IR_NONE;
+    }
+}

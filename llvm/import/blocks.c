@@ -1,0 +1,163 @@
+/* Filling the planned blocks with nodes: instructions, the tests that end pieces, and the inputs of phis. */
+#include "llvm/import/clusters.h"
+#include "llvm/import/plan.h"
+
+/* Gives each phi its entries, and hands its inputs to the blocks that they come from. Each block's moves are then
+ * sorted by target. */
+static void distribute_phi_inputs(importer *im, source_block *block) {
+    for (uint32_t index = block->first; LLVMIsAPHINode(im->source->instructions.items[index].ref); index++) {
+        LLVMValueRef phi = im->source->instructions.items[index].ref;
+        binding *bound = &im->bindings[index];
+        bound->first_phi = im->function->phis.count;
+        for (uint32_t parts = import_shape(im, LLVMTypeOf(phi))->count; parts > 0; parts--)
+            vec_push(im->mem, &im->function->phis, (ir_phi){.node = IR_NONE});
+        for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++) {
+            source_block *from = pointer_map_get(&im->known, LLVMGetIncomingBlock(phi, i));
+            if (from->moves.count == 0 || vec_last(&from->moves).phi != bound)
+                vec_push(im->scratch, &from->moves, (phi_move){LLVMGetIncomingValue(phi, i), bound, block});
+        }
+    }
+}
+
+static uint32_t first_move_to(const source_block *from, const source_block *target) {
+    uint32_t low = 0;
+    for (uint32_t high = from->moves.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (from->moves.items[middle].target < target)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void feed_phis(importer *im, const source_block *from, const source_block *target) {
+    for (uint32_t i = first_move_to(from, target); i < from->moves.count && from->moves.items[i].target == target;
+         i++) {
+        const phi_move *move = &from->moves.items[i];
+        const ir_value *values = import_binding(im, move->value)->parts;
+        for (uint32_t k = 0, count = import_shape(im, LLVMTypeOf(move->value))->count; k < count; k++)
+            vec_push(im->mem, &im->function->phis.items[move->phi->first_phi + k].inputs,
+                     (ir_phi_input){values[k], im->block});
+    }
+}
+
+/* The operand's distance from the test's lower bound, shared with the pieces that the test follows. */
+static ir_value distance_of(plan *flow, piece *current, ir_value operand) {
+    const piece_test *test = &current->test;
+    if (test->follows != IR_NONE) {
+        current->distance = flow->pieces.items[test->follows].distance;
+        current->bit = flow->pieces.items[test->follows].bit;
+    }
+    if (current->distance == IR_NONE)
+        current->distance = test->low ? emit_with_constant(flow->im, IR_ADD, operand, -(uint128)test->low) : operand;
+    return current->distance;
+}
+
+static ir_value test_bits(importer *im, piece *current, ir_value distance) {
+    uint64_t mask = current->test.mask;
+    uint32_t bits = (uint32_t)span_of(current->test.low, current->test.high) + 1;
+    if (__builtin_popcountll(mask) == 1)
+        return emit_test_constant(im, IR_EQ, distance, (uint128)__builtin_ctzll(mask));
+    if ((uint32_t)__builtin_popcountll(mask) == bits - 1)
+        return emit_test_constant(im, IR_NE, distance, (uint128)__builtin_ctzll(~mask));
+    if (current->bit == IR_NONE) {
+        ir_type type = bits > 32 ? IR_I64 : IR_I32;
+        ir_value amount = import_resize(im, distance, type, IR_ZEXT);
+        current->bit = with_flags(im, emit_binary(im, IR_SHL, emit_constant(im, type, 1), amount), IR_PARTIAL);
+    }
+    return emit_test_constant(im, IR_NE, emit_with_constant(im, IR_AND, current->bit, mask), 0);
+}
+
+static ir_value test_outside(importer *im, const piece_test *test, ir_value distance) {
+    return emit_test(im, IR_ULT, emit_constant(im, type_of(im, distance), span_of(test->low, test->high)), distance);
+}
+
+static ir_value make_test(plan *flow, piece *current) {
+    importer *im = flow->im;
+    const piece_test *test = &current->test;
+    if (test->kind == TEST_NONE)
+        return IR_NONE;
+    ir_value operand = value_of(im, test->operand);
+    uint128 low = (uint128)test->low;
+    uint128 high = (uint128)test->high;
+    switch (test->kind) {
+    case TEST_BELOW: return emit_test_constant(im, IR_SLT, operand, low);
+    case TEST_RANGE: return import_range_test(im, operand, low, high);
+    case TEST_EITHER:
+        return emit_test_constant(im, IR_EQ, emit_with_constant(im, IR_OR, operand, low ^ high), low | high);
+    case TEST_OUTSIDE: return test_outside(im, test, distance_of(flow, current, operand));
+    case TEST_BITS: return test_bits(im, current, distance_of(flow, current, operand));
+    case TEST_TABLE:
+        return import_resize(im, distance_of(flow, current, operand), ir_int(im->function->pointer_bits), IR_ZEXT);
+    default: return operand;
+    }
+}
+
+static void move_to(importer *im, uint32_t instruction) {
+    im->instruction = instruction;
+    im->location = current_notes(im)->location;
+}
+
+static void import_body(importer *im, const source_block *origin, uint32_t delay) {
+    if (im->block == 0)
+        import_parameters(im);
+    for (uint32_t index = origin->first; index < origin->last; index++) {
+        if (im->bindings[index].absorbed || im->bindings[index].delay != delay)
+            continue;
+        move_to(im, index);
+        import_instruction(im);
+    }
+}
+
+/* `pieces` gives the piece of each block. */
+static void fill_block(plan *flow, const uint32_t *pieces) {
+    importer *im = flow->im;
+    ir_block *block = &im->function->blocks.items[im->block];
+    piece *current = &flow->pieces.items[pieces[im->block]];
+    const source_block *origin = current->origin;
+    block->name = origin->name;
+    block->is_piece = pieces[im->block] != origin->piece;
+
+    im->instruction = block->is_piece ? origin->last : origin->first;
+    im->location = 0;
+    im->tail_call = IR_NONE;
+    block->first = im->start = im->state = emit(im, (ir_node){.op = IR_START, .type = IR_STATE});
+    if (!block->is_piece || current->delay)
+        import_body(im, origin, current->delay);
+
+    move_to(im, origin->last);
+    block->location = im->location;
+    block->uniform_branch = current_notes(im)->uniform;
+    block->condition = make_test(flow, current);
+    if (block->ending == IR_END_RETURN)
+        import_return(im, current_notes(im)->ref, block);
+    vec_each (edge, &block->successors) {
+        const source_block *target = flow->pieces.items[pieces[edge->block]].origin;
+        if (target->piece == pieces[edge->block])
+            feed_phis(im, origin, target);
+    }
+    block->state = im->state;
+    block->end = im->function->nodes.count;
+}
+
+void import_blocks(importer *im) {
+    plan flow = {.im = im};
+    plan_function(&flow);
+    index_vec layout = {0};
+    for (uint32_t index = 0; index != IR_NONE; index = flow.pieces.items[index].next) {
+        flow.blocks.items[index].layout = layout.count;
+        vec_push(im->scratch, &layout, index);
+    }
+    const uint32_t *rank = plan_order(im, flow.blocks.items, &layout, im->function);
+    uint32_t *pieces = ARENA_ARRAY(im->scratch, uint32_t, layout.count);
+    for (uint32_t index = 0; index < layout.count; index++)
+        if (rank[index] != IR_NONE)
+            pieces[rank[index]] = index;
+
+    vec_each (block, &im->blocks)
+        if (block->piece != IR_NONE && rank[block->piece] != IR_NONE)
+            distribute_phi_inputs(im, block);
+    for (im->block = 0; im->block < im->function->blocks.count; im->block++)
+        fill_block(&flow, pieces);
+}

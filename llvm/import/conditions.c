@@ -1,0 +1,193 @@
+/* Branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
+#include "llvm/import/plan.h"
+
+/* Each piece looks at every instruction of the block, so only the first few get instructions of their own. */
+enum { MAX_DELAY = 16 };
+
+typedef enum { LEAF, CONJUNCTION, DISJUNCTION } connective;
+
+typedef struct {
+    LLVMValueRef condition;
+    bool inverted;
+    uint32_t piece;
+    ir_edge taken, otherwise;
+} pending_branch;
+
+static bool is_local(LLVMValueRef value, LLVMBasicBlockRef block) {
+    return !LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) == block;
+}
+
+/* Whether only the branch in `block` needs the instruction's value. */
+static bool is_private(LLVMValueRef value, LLVMBasicBlockRef block) {
+    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block && has_one_use(value);
+}
+
+static bool is_boolean(LLVMValueRef value, bool truth) {
+    return LLVMIsAConstantInt(value) && (LLVMIsNull(value) == 0) == truth;
+}
+
+static connective take_apart(LLVMValueRef value, LLVMBasicBlockRef block, LLVMValueRef *operands) {
+    LLVMOpcode opcode = is_private(value, block) ? LLVMGetInstructionOpcode(value) : LLVMUnreachable;
+    if (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMSelect)
+        return LEAF;
+    connective kind = opcode == LLVMOr ? DISJUNCTION : CONJUNCTION;
+    operands[0] = LLVMGetOperand(value, 0);
+    operands[1] = LLVMGetOperand(value, 1);
+    if (opcode == LLVMSelect && !is_boolean(LLVMGetOperand(value, 2), false)) {
+        kind = is_boolean(operands[1], true) ? DISJUNCTION : LEAF;
+        operands[1] = LLVMGetOperand(value, 2);
+    }
+    return is_local(operands[0], block) && is_local(operands[1], block) ? kind : LEAF;
+}
+
+static bool is_negation(LLVMValueRef value, LLVMBasicBlockRef block) {
+    return is_private(value, block) && LLVMGetInstructionOpcode(value) == LLVMXor &&
+           is_boolean(LLVMGetOperand(value, 1), true) && is_local(LLVMGetOperand(value, 0), block);
+}
+
+static bool is_null(LLVMValueRef value) {
+    return LLVMIsAConstant(value) && LLVMIsNull(value);
+}
+
+/* Whether the two conditions are better left for one comparison to decide. */
+static bool merge_well(LLVMValueRef first, LLVMValueRef second, connective kind) {
+    if (LLVMIsAExtractElementInst(first) && LLVMIsAExtractElementInst(second))
+        return LLVMGetOperand(first, 0) == LLVMGetOperand(second, 0);
+    if (!LLVMIsACmpInst(first) || !LLVMIsACmpInst(second))
+        return false;
+    LLVMValueRef a = LLVMGetOperand(first, 0);
+    LLVMValueRef b = LLVMGetOperand(first, 1);
+    LLVMValueRef c = LLVMGetOperand(second, 0);
+    LLVMValueRef d = LLVMGetOperand(second, 1);
+    if ((a == c && b == d) || (a == d && b == c))
+        return true;
+    LLVMIntPredicate merging = kind == CONJUNCTION ? LLVMIntEQ : LLVMIntNE;
+    return b == d && is_null(b) && LLVMIsAICmpInst(first) && LLVMGetICmpPredicate(first) == merging &&
+           LLVMGetICmpPredicate(second) == merging;
+}
+
+static binding *binding_of(const plan *flow, LLVMValueRef instruction) {
+    return pointer_map_get(&flow->im->known, instruction);
+}
+
+static void absorb(plan *flow, LLVMValueRef instruction) {
+    binding_of(flow, instruction)->absorbed = true;
+}
+
+static void branch_on_leaf(plan *flow, pending_branch leaf) {
+    piece_test test = {.kind = TEST_CONDITION, .operand = leaf.condition};
+    plan_branch(flow, leaf.piece, test, leaf.inverted ? leaf.otherwise : leaf.taken,
+                leaf.inverted ? leaf.taken : leaf.otherwise);
+}
+
+/* The edge that either half can take gets half of its probability from each. */
+static void halve(plan *flow, pending_branch *first, pending_branch *second, connective kind) {
+    ir_edge *shared = kind == CONJUNCTION ? &first->otherwise : &first->taken;
+    ir_edge *onward = kind == CONJUNCTION ? &first->taken : &first->otherwise;
+    shared->probability /= 2;
+    *second = *first;
+    second->piece = plan_add_piece(flow, first->piece);
+    *onward = (ir_edge){second->piece, onward->probability + shared->probability};
+}
+
+static void split(plan *flow, pending_branch whole, LLVMBasicBlockRef block, connective kind) {
+    VEC(pending_branch) pending = {0};
+    vec_push(flow->im->scratch, &pending, whole);
+    while (pending.count) {
+        pending_branch first = vec_pop(&pending);
+        for (; is_negation(first.condition, block); first.inverted = !first.inverted) {
+            absorb(flow, first.condition);
+            first.condition = LLVMGetOperand(first.condition, 0);
+        }
+        LLVMValueRef operands[2] = {0};
+        connective found = take_apart(first.condition, block, operands);
+        if (found == LEAF || (found == kind) == first.inverted) {
+            branch_on_leaf(flow, first);
+            continue;
+        }
+        absorb(flow, first.condition);
+        pending_branch second;
+        halve(flow, &first, &second, kind);
+        first.condition = operands[0];
+        second.condition = operands[1];
+        vec_push(flow->im->scratch, &pending, second);
+        vec_push(flow->im->scratch, &pending, first);
+    }
+}
+
+static bool is_plain_load(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && !LLVMGetVolatile(instruction) &&
+           LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
+
+static bool is_pure(LLVMValueRef instruction) {
+    if (!LLVMIsAIntrinsicInst(instruction))
+        return LLVMIsABinaryOperator(instruction) || LLVMIsAUnaryOperator(instruction) ||
+               LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
+               LLVMIsAGetElementPtrInst(instruction);
+    static const char name[] = "speculatable";
+    return LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(instruction), (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                       LLVMGetEnumAttributeKindForName(name, sizeof name - 1)) != NULL;
+}
+
+/* The first piece that needs the instruction's value. A leaf already has its own. */
+static uint32_t first_need(const plan *flow, LLVMValueRef instruction) {
+    uint32_t first = LLVMGetFirstUse(instruction) ? MAX_DELAY : 0;
+    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && first; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!is_local(user, LLVMGetInstructionParent(instruction)))
+            return 0;
+        const binding *bound = binding_of(flow, user);
+        uint32_t delay = (bound->absorbed ? binding_of(flow, instruction) : bound)->delay;
+        first = delay < first ? delay : first;
+    }
+    return first;
+}
+
+static void number_pieces(plan *flow, uint32_t first, LLVMBasicBlockRef block) {
+    uint32_t delay = 0;
+    for (uint32_t at = first; at != IR_NONE && flow->pieces.items[at].origin->ref == block && delay <= MAX_DELAY;
+         at = flow->pieces.items[at].next) {
+        LLVMValueRef leaf = flow->pieces.items[at].test.operand;
+        if (is_private(leaf, block))
+            binding_of(flow, leaf)->delay = delay;
+        flow->pieces.items[at].delay = delay++;
+    }
+}
+
+/* What only later leaves need is computed in their pieces, which an early exit skips. */
+static void delay_instructions(plan *flow, uint32_t first) {
+    const source_block *origin = flow->pieces.items[first].origin;
+    const instruction_notes *notes = flow->im->source->instructions.items;
+    number_pieces(flow, first, origin->ref);
+    bool memory_is_final = true;
+    for (uint32_t index = origin->last; index-- > origin->first;) {
+        LLVMValueRef instruction = notes[index].ref;
+        bool moves = is_pure(instruction) || (memory_is_final && is_plain_load(instruction));
+        memory_is_final &= moves;
+        flow->im->bindings[index].delay = moves ? first_need(flow, instruction) : 0;
+    }
+    /* A load can extend only in its own piece. */
+    for (uint32_t index = origin->first; index < origin->last; index++) {
+        LLVMValueRef instruction = notes[index].ref;
+        if ((LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&
+            LLVMIsALoadInst(LLVMGetOperand(instruction, 0)) && is_local(LLVMGetOperand(instruction, 0), origin->ref))
+            flow->im->bindings[index].delay = binding_of(flow, LLVMGetOperand(instruction, 0))->delay;
+    }
+}
+
+void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges) {
+    pending_branch whole = {LLVMGetCondition(branch), false, block, edges[0], edges[1]};
+    LLVMBasicBlockRef parent = LLVMGetInstructionParent(branch);
+    LLVMValueRef operands[2] = {0};
+    bool may_split = flow->im->options->split_conditions && !terminator_of(flow, block)->unpredictable &&
+                     edges[0].block != edges[1].block;
+    connective kind = may_split ? take_apart(whole.condition, parent, operands) : LEAF;
+    float early_exit = edges[kind == CONJUNCTION].probability;
+    if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind)) {
+        branch_on_leaf(flow, whole);
+        return;
+    }
+    split(flow, whole, parent, kind);
+    delay_instructions(flow, block);
+}

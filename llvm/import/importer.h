@@ -1,0 +1,290 @@
+/* The state of importing one function, and what the importer's files offer each other. Nothing here may change LLVM's
+ * context, which other threads are reading. */
+#pragma once
+#include "llvm/import/module.h"
+
+#include <llvm-c/Target.h>
+#include <setjmp.h>
+
+enum { MAX_PARTS = 4096, MAX_LOG_ALIGNMENT = 15 };
+
+/* One scalar or vector of a flattened type. */
+typedef struct {
+    ir_type type;
+    uint32_t offset;
+    uint16_t attributes; /* IR_POINTER and IR_ONE_LANE */
+} part;
+typedef VEC(part) shape;
+
+/* What an LLVM value became. */
+typedef struct {
+    ir_value *parts; /* one for each part of its shape */
+    ir_value single; /* where `parts` points if there is just one */
+    uint32_t number; /* LLVM's, if it has no name */
+    uint32_t first_phi;
+    uint32_t block;      /* the last one that `parts` was made valid for */
+    bool remade;         /* a constant or a static alloca: each block has nodes of its own for it */
+    bool absorbed;       /* a condition that became control flow */
+    uint32_t delay;      /* how many of its block's branches come before it */
+    uint64_t descriptor; /* of a global or a static alloca */
+
+    /* Of a pointer. */
+    bool read_only, noalias;
+    ir_object_kind object; /* of an alloca, once it is known */
+    uint32_t access;       /* 1 + the entry that its ordinary accesses share, or 0 */
+    uint64_t readable;     /* this many bytes can always be read */
+    LLVMValueRef global;   /* a constant's base, if it is `offset` bytes past one */
+    uint64_t offset;
+} binding;
+
+/* A phi's input, kept with the block that it comes from. */
+typedef struct {
+    LLVMValueRef value;
+    const binding *phi;
+    struct source_block *target;
+} phi_move;
+
+typedef struct source_block {
+    LLVMBasicBlockRef ref;
+    uint32_t first, last; /* its instructions */
+    const char *name;
+    uint32_t piece; /* its first one; IR_NONE if it is unreachable */
+    VEC(phi_move) moves;
+} source_block;
+
+typedef struct {
+    const ir_module *module;
+    const ir_import_options *options;
+    const function_notes *source;
+    LLVMTargetDataRef layout; /* our own, because it caches */
+    arena *mem, *scratch;
+    diag *why_not;
+    jmp_buf refusal;
+    ir_function *function;
+    bool for_size, for_min_size;
+
+    pointer_map known; /* values to bindings, blocks to source_blocks, and types to shapes */
+    binding *bindings; /* of the instructions */
+    VEC(source_block) blocks;
+    VEC(bool) frozen; /* by node: it, and all that it is computed from, cannot be poison */
+
+    uint32_t block, instruction, location; /* where new nodes are from */
+    ir_value start, state;
+    uint32_t tail_call; /* a call that only the return follows, or IR_NONE */
+} importer;
+
+/* function.c */
+/* Abandons the function. The message names the construct. */
+_Noreturn void import_refuse(importer *im, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* `prefix` and then the value's name as Machine IR spells it, or `number` if it has none. */
+const char *import_spelling(importer *im, const char *prefix, LLVMValueRef value, uint32_t number);
+/* Where the current instruction puts its values. */
+ir_value *import_results(importer *im, uint32_t count);
+/* Makes the nodes of the current instruction, which is no terminator. */
+void import_instruction(importer *im);
+
+/* types.c */
+const shape *import_shape(importer *im, LLVMTypeRef type);
+/* The type of a value that is no aggregate. */
+ir_type import_type_of(importer *im, LLVMValueRef value);
+uint32_t import_address_space(importer *im, LLVMValueRef pointer);
+/* How many parts come before the member that an extractvalue or insertvalue names. */
+uint32_t import_member_start(importer *im, LLVMValueRef instruction);
+/* Refuses a type whose size is known only at run time. */
+void import_check_fixed_size(importer *im, LLVMTypeRef type);
+bool import_has_array(importer *im, LLVMTypeRef type);
+
+/* constants.c */
+/* Its parts are valid in the current block. */
+binding *import_binding(importer *im, LLVMValueRef value);
+/* The low 128 bits of an integer constant. */
+uint128 import_integer(LLVMValueRef constant);
+
+/* symbols.c */
+void import_describe_global(importer *im, LLVMValueRef global, binding *bound);
+ir_value import_library_symbol(importer *im, const char *name);
+
+/* arithmetic.c */
+/* `value` is an instruction or a constant expression. */
+ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound);
+ir_flags import_fast_math(LLVMValueRef instruction);
+/* The result of a comparison with an integer or null, if its first operand were another such constant. */
+bool import_holds_for(importer *im, LLVMValueRef icmp, LLVMValueRef left);
+/* Truncates, or extends by `extension`. */
+ir_value import_resize(importer *im, ir_value value, ir_type type, ir_op extension);
+/* Splats a scalar if `like` is a vector. */
+ir_value import_spread(importer *im, ir_value value, ir_type like);
+ir_value import_scale(importer *im, ir_value value, uint64_t factor);
+/* Whether `value` is from `low` to `high`, counting upward with wrapping. */
+ir_value import_range_test(importer *im, ir_value value, uint128 low, uint128 high);
+void import_select(importer *im, LLVMValueRef instruction);
+void import_freeze(importer *im, LLVMValueRef instruction);
+
+/* addresses.c */
+ir_value import_element_address(importer *im, LLVMValueRef gep, binding *bound);
+ir_value import_space_cast(importer *im, LLVMValueRef cast);
+void import_alloca(importer *im, LLVMValueRef alloca);
+
+/* vectors.c */
+ir_value import_lane(importer *im, ir_value vector, uint32_t lane);
+ir_value import_with_lane(importer *im, ir_value vector, ir_value scalar, uint32_t lane);
+ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode);
+ir_value import_shuffle(importer *im, LLVMValueRef instruction);
+
+/* memory.c */
+typedef struct {
+    ir_value address;
+    ir_access access;
+    uint64_t offset; /* of the address, from the pointer that the access names */
+    uint32_t alignment;
+} place;
+
+/* For accesses to the `size` bytes at `pointer`. */
+place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size);
+ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_type type);
+void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value);
+void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
+
+/* objects.c */
+/* Of the current instruction's access through `pointer`. */
+ir_aliasing import_aliasing(const importer *im, LLVMValueRef pointer);
+
+/* library.c */
+/* False if the call is not to an intrinsic that such a routine implements. */
+bool import_pointer_routine(importer *im, LLVMValueRef call);
+
+/* moves.c */
+typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
+void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
+/* False unless it is a call to bcmp that a few loads can replace. */
+bool import_block_comparison(importer *im, LLVMValueRef call);
+
+/* attributes.c */
+typedef struct {
+    uint16_t passing; /* IR_SIGNEXT and the like */
+    bool noundef;
+    uint32_t alignment, stack_alignment;
+    uint64_t dereferenceable;
+    LLVMTypeRef pointee;
+    const value_range *range;
+} value_attributes;
+
+/* The function that a call names, if it has the call's type. */
+LLVMValueRef import_direct_callee(LLVMValueRef call);
+/* `owner` is a function or a call; a call also has those of its callee. The result is at index 0. */
+value_attributes import_value_attributes(importer *im, LLVMValueRef owner, unsigned index);
+LLVMAttributeRef import_call_attribute(const importer *im, LLVMValueRef call, known_attribute attribute);
+void import_function_attributes(importer *im);
+void import_call_attributes(importer *im, LLVMValueRef instruction, ir_call *call);
+/* Records the range and the alignment, if it has either. */
+void import_promise(importer *im, ir_value value, const value_range *range, uint64_t alignment);
+
+/* calls.c */
+void import_parameters(importer *im);
+void import_call(importer *im, LLVMValueRef instruction);
+/* A call to the callee that the instruction names, whether or not it is an intrinsic. */
+void import_plain_call(importer *im, LLVMValueRef instruction);
+/* Calls one of our own intrinsics, whose `name` must last as long as the function. */
+ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
+                              uint32_t count);
+/* Stands for `instruction`: calls memcpy or a function like it, which returns the first of its three arguments. */
+ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count);
+void import_library_move(importer *im, LLVMValueRef instruction, const char *name, const ir_value *arguments);
+void import_return(importer *im, LLVMValueRef instruction, ir_block *block);
+
+/* intrinsics.c */
+void import_translate_intrinsic(importer *im, LLVMValueRef call, const intrinsic_translation *translation);
+/* Whether it is a hint that code after a tail call can do without. */
+bool import_is_hint(const intrinsic_translation *translation);
+
+/* neighbours.c */
+void import_mark_neighbours(importer *im);
+
+/* repeats.c */
+void import_mark_repeats(ir_function *function);
+
+/* blocks.c */
+void import_blocks(importer *im);
+
+static inline const instruction_notes *current_notes(const importer *im) {
+    return &im->source->instructions.items[im->instruction];
+}
+
+static inline ir_node *node_of(const importer *im, ir_value value) {
+    return &im->function->nodes.items[value];
+}
+
+static inline ir_type type_of(const importer *im, ir_value value) {
+    return node_of(im, value)->type;
+}
+
+static inline ir_value value_of(importer *im, LLVMValueRef value) {
+    return import_binding(im, value)->parts[0];
+}
+
+static inline ir_value operand_of(importer *im, LLVMValueRef user, unsigned index) {
+    return value_of(im, LLVMGetOperand(user, index));
+}
+
+static inline ir_value emit(importer *im, ir_node node) {
+    node.block = im->block;
+    node.location = im->location;
+    node.source = im->instruction;
+    vec_push(im->mem, &im->function->nodes, node);
+    return im->function->nodes.count - 1;
+}
+
+static inline ir_value emit_constant(importer *im, ir_type type, uint128 value) {
+    return emit(im, (ir_node){.op = IR_CONST, .type = type, .constant = value & ir_low_bits(ir_bits(type))});
+}
+
+static inline ir_value emit_undefined(importer *im, ir_type type) {
+    return emit(im, (ir_node){.op = IR_CONST, .type = type, .undefined = true, .constant = 0});
+}
+
+static inline ir_value emit1(importer *im, ir_op op, ir_type type, ir_value a) {
+    return emit(im, (ir_node){.op = op, .type = type, .arity = 1, .args = {a}});
+}
+
+static inline ir_value emit2(importer *im, ir_op op, ir_type type, ir_value a, ir_value b) {
+    return emit(im, (ir_node){.op = op, .type = type, .arity = 2, .args = {a, b}});
+}
+
+static inline ir_value emit3(importer *im, ir_op op, ir_type type, ir_value a, ir_value b, ir_value c) {
+    return emit(im, (ir_node){.op = op, .type = type, .arity = 3, .args = {a, b, c}});
+}
+
+static inline ir_value emit_binary(importer *im, ir_op op, ir_value a, ir_value b) {
+    return emit2(im, op, type_of(im, a), a, b);
+}
+
+static inline ir_value emit_with_constant(importer *im, ir_op op, ir_value a, uint128 b) {
+    return emit_binary(im, op, a, emit_constant(im, type_of(im, a), b));
+}
+
+static inline ir_value emit_test(importer *im, ir_op op, ir_value a, ir_value b) {
+    return emit2(im, op, ir_mask_type(type_of(im, a)), a, b);
+}
+
+static inline ir_value emit_test_constant(importer *im, ir_op op, ir_value a, uint128 b) {
+    return emit_test(im, op, a, emit_constant(im, type_of(im, a), b));
+}
+
+static inline ir_value emit_bitcast(importer *im, ir_type type, ir_value value) {
+    return type_of(im, value) == type ? value : emit1(im, IR_BITCAST, type, value);
+}
+
+static inline ir_value with_flags(importer *im, ir_value value, ir_flags flags) {
+    node_of(im, value)->flags = flags;
+    return value;
+}
+
+static inline bool has_one_use(LLVMValueRef value) {
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use);
+}
+
+/* For a descriptor's field. */
+static inline uint8_t log_alignment_of(uint64_t alignment) {
+    return (uint8_t)(alignment ? __builtin_ctzll(alignment | 1U << MAX_LOG_ALIGNMENT) : 0);
+}

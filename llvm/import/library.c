@@ -1,0 +1,42 @@
+/* Intrinsics with two results whose library routines give the second through a pointer. */
+#include "llvm/import/importer.h"
+
+typedef struct {
+    const char *intrinsic, *routine;
+    ir_type second;
+} pointer_routine;
+
+static const pointer_routine routines[] = {
+    {"llvm.frexp.f32.i32", "frexpf", IR_I32},  {"llvm.frexp.f64.i32", "frexp", IR_I32},
+    {"llvm.frexp.f128.i32", "frexpl", IR_I32}, {"llvm.modf.f32", "modff", IR_F32},
+    {"llvm.modf.f64", "modf", IR_F64},         {"llvm.modf.f128", "modfl", IR_F128},
+};
+
+static place new_temporary(importer *im, ir_type type) {
+    uint32_t size = ir_size(type) / 8;
+    ir_slot_descriptor descriptor = {.bits = im->function->slots.count};
+    descriptor.log_alignment = log_alignment_of(size) & 15U;
+    vec_push(im->mem, &im->function->slots, (ir_slot){.size = size, .alignment = size});
+    ir_value address =
+        emit1(im, IR_SLOT, ir_int(im->function->pointer_bits), emit_constant(im, IR_I64, descriptor.bits));
+    return (place){.address = address, .access.index = IR_UNNAMED_ACCESS, .alignment = size};
+}
+
+bool import_pointer_routine(importer *im, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (im->module->is_amdgpu || LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMStructTypeKind || !LLVMIsAFunction(callee))
+        return false;
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(callee, &length);
+    for (const pointer_routine *found = routines; found < routines + COUNT_OF(routines); found++) {
+        if (strcmp(found->intrinsic, name) != 0)
+            continue;
+        place second = new_temporary(im, found->second);
+        const ir_value arguments[] = {operand_of(im, call, 0), second.address};
+        ir_value *results = import_results(im, 2);
+        results[0] = import_library_call(im, found->routine, type_of(im, arguments[0]), arguments, COUNT_OF(arguments));
+        results[1] = import_load_at(im, &second, 0, found->second);
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,215 @@
+/* memcpy, memmove, memset and bcmp: loads and stores if they are short, otherwise calls. */
+#include "llvm/import/importer.h"
+
+enum {
+    COPY_GROUP = 4,          /* loads in a row, so that they can pair without holding many registers */
+    MAX_OVERLAPPING = 8,     /* a memmove holds all that it moves in registers */
+    MAX_COMPARED = 4,        /* words */
+    MAX_IMMEDIATE_BYTES = 7, /* of a constant that is quicker to build than to load */
+    MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
+};
+
+typedef struct {
+    uint64_t offset;
+    uint32_t bytes;
+} move;
+typedef VEC(move) move_vec;
+
+static uint32_t widest_move(const importer *im, uint32_t alignment) {
+    uint32_t bytes = im->options->move_bytes ? im->options->move_bytes : 1;
+    return !im->options->unaligned_moves && alignment < bytes ? alignment : bytes;
+}
+
+/* False if it takes more than `limit` moves, of at most `bytes` each. */
+static bool plan_moves(importer *im, uint64_t size, uint32_t bytes, bool is_volatile, uint32_t limit, move_vec *moves) {
+    bool unaligned = im->options->unaligned_moves;
+    for (uint64_t done = 0; done < size; done += bytes) {
+        uint64_t left = size - done;
+        while (bytes / 2 >= left)
+            bytes /= 2;
+        if (bytes > left && unaligned && !is_volatile && done > 0)
+            done = size - bytes;
+        else if (bytes > left)
+            bytes /= 2;
+        if (moves->count == limit)
+            return false;
+        vec_push(im->scratch, moves, (move){done, bytes});
+    }
+    return true;
+}
+
+/* A target that moves vectors does so for everything wider than its integer registers. */
+static ir_type move_type(const importer *im, uint32_t bytes) {
+    bool vector = im->options->move_bytes >= 16 && 8 * bytes > im->function->pointer_bits;
+    return vector ? ir_vector(IR_I8, bytes) : ir_int(8 * bytes);
+}
+
+static void copy(importer *im, const place *to, const place *from, const move_vec *moves, uint32_t group) {
+    ir_value *values = ARENA_ARRAY(im->scratch, ir_value, moves->count);
+    for (uint32_t first = 0; first < moves->count; first += group) {
+        uint32_t end = moves->count - first > group ? first + group : moves->count;
+        for (uint32_t i = first; i < end; i++)
+            values[i] = import_load_at(im, from, moves->items[i].offset, move_type(im, moves->items[i].bytes));
+        for (uint32_t i = first; i < end; i++)
+            import_store_at(im, to, moves->items[i].offset, values[i]);
+    }
+}
+
+/* The bytes of a constant string that the linker cannot replace, if it has `size` of them; else NULL. */
+static const char *known_bytes(LLVMValueRef source, uint64_t size) {
+    if (!LLVMIsAGlobalVariable(source) || !LLVMIsGlobalConstant(source) || LLVMIsExternallyInitialized(source) ||
+        (LLVMGetLinkage(source) != LLVMPrivateLinkage && LLVMGetLinkage(source) != LLVMInternalLinkage))
+        return NULL;
+    LLVMValueRef contents = LLVMGetInitializer(source);
+    size_t length = 0;
+    const char *bytes = LLVMIsAConstantDataArray(contents) && LLVMIsConstantString(contents)
+                            ? LLVMGetAsString(contents, &length)
+                            : NULL;
+    return length >= size ? bytes : NULL;
+}
+
+static uint128 known_piece(const char *bytes, move piece) {
+    uint128 value = 0;
+    for (uint32_t i = piece.bytes; i-- > 0;)
+        value = value << 8 | (unsigned char)bytes[piece.offset + i];
+    return value;
+}
+
+static void store_known(importer *im, const place *to, const char *bytes, const move_vec *moves) {
+    vec_each (each, moves)
+        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), known_piece(bytes, *each)));
+}
+
+static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
+    const uint128 ones = ~(uint128)0 / UINT8_MAX;
+    if (ir_bits(type) == 8)
+        return import_spread(im, byte, type);
+    if (node_of(im, byte)->op == IR_CONST)
+        return emit_constant(im, type, node_of(im, byte)->constant * ones);
+    return emit_with_constant(im, IR_MUL, emit1(im, IR_ZEXT, type, byte), ones);
+}
+
+static void fill(importer *im, const place *to, ir_value byte, const move_vec *moves) {
+    ir_value value = byte;
+    vec_each (each, moves) {
+        ir_type type = move_type(im, each->bytes);
+        if (type != type_of(im, value))
+            value = repeated_byte(im, byte, type);
+        import_store_at(im, to, each->offset, value);
+    }
+}
+
+static uint32_t argument_alignment(importer *im, LLVMValueRef call, unsigned argument) {
+    uint32_t alignment = import_value_attributes(im, call, argument + 1).alignment;
+    return alignment ? alignment : 1;
+}
+
+/* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
+static void align_slot(importer *im, const place *at, const move_vec *moves) {
+    const ir_node *node = node_of(im, at->address);
+    if (node->op != IR_SLOT || moves->count < 2 || im->function->pointer_bits < 64 || !im->options->unaligned_moves)
+        return;
+    ir_slot_descriptor descriptor = {.bits = (uint64_t)node_of(im, node->args[0])->constant};
+    ir_slot *slot = &im->function->slots.items[descriptor.index];
+    if (slot->kind == IR_SLOT_LOCAL && slot->alignment < moves->items[1].bytes)
+        slot->alignment = moves->items[1].bytes;
+}
+
+static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_t limit) {
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    if (!LLVMIsAConstantInt(length))
+        return false;
+    uint64_t size = (uint64_t)import_integer(length);
+    bool is_volatile = !LLVMIsNull(LLVMGetOperand(call, 3));
+    uint32_t to_alignment = argument_alignment(im, call, 0);
+    uint32_t from_alignment = kind == MOVE_FILL ? to_alignment : argument_alignment(im, call, 1);
+    move_vec moves = {0};
+    uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
+    if (!plan_moves(im, size, bytes, is_volatile, limit, &moves))
+        return false;
+    place to = import_place(im, LLVMGetOperand(call, 0), to_alignment, size);
+    to.access.is_volatile = is_volatile;
+    align_slot(im, &to, &moves);
+    if (kind == MOVE_FILL) {
+        fill(im, &to, operand_of(im, call, 1), &moves);
+        return true;
+    }
+    const char *known = is_volatile || size > MAX_IMMEDIATE_BYTES ? NULL : known_bytes(LLVMGetOperand(call, 1), size);
+    if (known) {
+        store_known(im, &to, known, &moves);
+        return true;
+    }
+    place from = import_place(im, LLVMGetOperand(call, 1), from_alignment, size);
+    from.access.is_volatile = is_volatile;
+    align_slot(im, &from, &moves);
+    from.access.invariant = from.access.invariant && !is_volatile;
+    copy(im, &to, &from, &moves, kind == MOVE_COPY ? COPY_GROUP : moves.count);
+    return true;
+}
+
+void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline) {
+    static const char *const names[] = {[MOVE_COPY] = "memcpy", [MOVE_OVERLAPPING] = "memmove", [MOVE_FILL] = "memset"};
+    uint32_t limit = im->for_size ? im->options->max_moves_for_size : im->options->max_moves;
+    always_inline |= limit == UINT32_MAX;
+    if (always_inline)
+        limit = MAX_FORCED_MOVES;
+    else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
+        limit = MAX_OVERLAPPING;
+    else if (kind == MOVE_FILL && !im->for_size)
+        limit *= 2; /* it has no loads */
+    if (inline_move(im, call, kind, limit))
+        return;
+    if (always_inline)
+        import_refuse(im, "an inline %s of variable size, or of more than %d moves", names[kind], MAX_FORCED_MOVES);
+
+    ir_type word = ir_int(im->function->pointer_bits);
+    ir_value arguments[3];
+    for (unsigned i = 0; i < COUNT_OF(arguments); i++)
+        arguments[i] = import_resize(im, operand_of(im, call, i), i == 1 && kind == MOVE_FILL ? IR_I32 : word, IR_ZEXT);
+    import_library_move(im, call, names[kind], arguments);
+}
+
+static bool is_pointer(LLVMValueRef value) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+static bool is_bcmp_of_constant_size(const importer *im, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetNumArgOperands(call) == 3 ? import_direct_callee(call) : NULL;
+    size_t length = 0;
+    if (!callee || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)) || !LLVMIsDeclaration(callee) ||
+        strcmp(LLVMGetValueName2(callee, &length), "bcmp") != 0)
+        return false;
+    return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMIntegerTypeKind && is_pointer(LLVMGetOperand(call, 0)) &&
+           is_pointer(LLVMGetOperand(call, 1)) && LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail &&
+           !import_call_attribute(im, call, ATTRIBUTE_nobuiltin);
+}
+
+/* A word whose bits are those of a piece of an argument's memory. */
+static ir_value compared_piece(importer *im, LLVMValueRef call, unsigned argument, move piece) {
+    LLVMValueRef pointer = LLVMGetOperand(call, argument);
+    uint64_t size = (uint64_t)import_integer(LLVMGetOperand(call, 2));
+    ir_type word = ir_int(im->function->pointer_bits);
+    const char *known = known_bytes(pointer, size);
+    if (known)
+        return emit_constant(im, word, known_piece(known, piece));
+    place from = import_place(im, pointer, argument_alignment(im, call, argument), size);
+    return import_resize(im, import_load_at(im, &from, piece.offset, ir_int(8 * piece.bytes)), word, IR_ZEXT);
+}
+
+bool import_block_comparison(importer *im, LLVMValueRef call) {
+    if (im->module->is_amdgpu || !im->options->unaligned_moves || !is_bcmp_of_constant_size(im, call))
+        return false;
+    move_vec pieces = {0};
+    if (!plan_moves(im, (uint64_t)import_integer(LLVMGetOperand(call, 2)), im->function->pointer_bits / 8, false,
+                    im->for_size ? 1 : MAX_COMPARED, &pieces))
+        return false;
+    ir_value different = emit_constant(im, ir_int(im->function->pointer_bits), 0);
+    vec_each (piece, &pieces) {
+        ir_value first = compared_piece(im, call, 0, *piece);
+        ir_value bits = emit_binary(im, IR_XOR, first, compared_piece(im, call, 1, *piece));
+        different = piece == pieces.items ? bits : emit_binary(im, IR_OR, different, bits);
+    }
+    *import_results(im, 1) =
+        import_resize(im, emit_test_constant(im, IR_NE, different, 0), import_type_of(im, call), IR_ZEXT);
+    return true;
+}

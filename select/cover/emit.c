@@ -1,0 +1,197 @@
+/* Turns a block's schedule into machine instructions. */
+#include "select/cover/block.h"
+
+typedef struct {
+    ir_type types[RULE_MAX_OUTPUTS]; /* of the results that are wanted */
+    vreg *registers;                 /* for each result, once it is emitted */
+    ir_value origin;
+} results;
+
+typedef struct {
+    block_selection *block;
+    function_selection *function;
+    results **of_goal;
+} emitter;
+
+static results *results_of(const emitter *emit, uint32_t goal_index) {
+    if (!emit->of_goal[goal_index]) {
+        emit->of_goal[goal_index] = ARENA_NEW(emit->block->mem, results);
+        emit->of_goal[goal_index]->origin = IR_NONE;
+    }
+    return emit->of_goal[goal_index];
+}
+
+static void note_wanted_results(const emitter *emit) {
+    const block_selection *block = emit->block;
+    for (uint32_t index = 0; index < block->goals.count; index++) {
+        if (block->chosen.choices[index] == EXTRACT_NONE || block->goals.items[index].value == NO_CLASS)
+            continue;
+        const candidate *chosen = chosen_candidate(block, index);
+        bool joint = chosen->kind == CANDIDATE_PROJECTION;
+        results *wanted = results_of(emit, joint ? node_children(block, chosen_node(block, index))[0] : index);
+        const value_info *info = graph_info(block->graph, block->goals.items[index].value);
+        if (chosen->output < RULE_MAX_OUTPUTS && ir_size(info->type) >= ir_size(wanted->types[chosen->output]))
+            wanted->types[chosen->output] = info->type;
+        if (!info->is_constant && info->origin < wanted->origin)
+            wanted->origin = info->origin;
+    }
+}
+
+static vreg register_for(const emitter *emit, uint32_t goal_index) {
+    producer source = producer_of(emit->block, goal_index);
+    const candidate *chosen = chosen_candidate(emit->block, source.goal);
+    if (chosen->kind == CANDIDATE_ARRIVES)
+        return register_of(emit->function, chosen->value);
+    return emit->of_goal[source.goal]->registers[source.output];
+}
+
+/* Binds a form's inputs and temps. Each use of an operand gets a copy, as it may have temps of its own. */
+static machine_form instantiate(const emitter *emit, uint32_t goal_index) {
+    function_selection *function = emit->function;
+    const candidate *chosen = chosen_candidate(emit->block, goal_index);
+    const rule *form = chosen->form;
+    machine_form use = {form, candidate_bindings(function->mem, emit->block, chosen)};
+    for (uint32_t i = 0; i < form->variables.count; i++) {
+        use.bindings[i].facts = NULL;
+        if (!form->variables.items[i].register_class)
+            continue;
+        use.bindings[i].value = new_register(function, IR_NO_TYPE, RULE_NONE);
+        vec_last(&function->machine->registers).register_class = form->variables.items[i].register_class;
+    }
+    const uint32_t *children = node_children(emit->block, chosen_node(emit->block, goal_index));
+    for (uint32_t i = 0; i < form->inputs.count; i++) {
+        uint32_t *value = &use.bindings[form->inputs.items[i]].value;
+        place_kind kind = kind_of_place(emit->block, emit->block->goals.items[children[i]].place);
+        if (kind == PLACE_OPERAND) {
+            vec_push(function->mem, &function->machine->operands, instantiate(emit, children[i]));
+            *value = function->machine->operands.count - 1;
+        } else {
+            *value = kind == PLACE_STATE ? VREG_NONE : register_for(emit, children[i]);
+        }
+    }
+    return use;
+}
+
+static ir_type output_type(const emitter *emit, const machine_form *use, const term *meaning, ir_type wanted) {
+    if (wanted != IR_NO_TYPE || meaning->fixed_type != IR_NO_TYPE)
+        return wanted != IR_NO_TYPE ? wanted : meaning->fixed_type;
+    const rule_env env = {use->bindings, emit->function->job->features};
+    return meaning->type ? (ir_type)expr_eval(meaning->type, &env) : IR_NO_TYPE;
+}
+
+/* Readers of a value use its first definition, so that a second copy made for its flags has no other result. */
+static void define_outputs(const emitter *emit, const machine_form *use, const scheduled *entry) {
+    results *made = emit->of_goal[entry->goal];
+    bool first = !made->registers;
+    if (first)
+        made->registers = ARENA_ARRAY(emit->block->mem, vreg, use->form->outputs.count);
+    for (uint32_t i = 0; i < use->form->outputs.count; i++) {
+        const rule_output *output = &use->form->outputs.items[i];
+        if (output->place == STATE_PLACE)
+            continue;
+        ir_type type = output_type(emit, use, output->meaning, made->types[i]);
+        vreg defined = new_register(emit->function, type, output->place);
+        use->bindings[output->variable] = (rule_binding){.value = defined, .type = type};
+        bool physical = output->place == emit->function->physical;
+        vec_last(&emit->function->machine->registers).unread = physical && !entry->flags_read;
+        if (first || physical)
+            made->registers[i] = defined;
+    }
+}
+
+static void pass_register(arena *mem, const machine_function *machine, const rule_binding *binding, ir_arguments *parts,
+                          index_vec *registers, uint16_t *places) {
+    vec_push(mem, parts, (ir_argument){.value = IR_NONE, .type = binding->type, .position = (uint16_t)parts->count});
+    places[registers->count] = machine->registers.items[binding->value].place;
+    vec_push(mem, registers, binding->value);
+}
+
+static machine_call *library_call(function_selection *function, const machine_form *use) {
+    const rule *form = use->form;
+    ir_signature *signature = ARENA_NEW(function->mem, ir_signature);
+    index_vec registers = {0};
+    uint16_t places[RULE_MAX_VARIABLES];
+    vec_each (input, &form->inputs) {
+        if (form->variables.items[*input].place != STATE_PLACE)
+            pass_register(function->mem, function->machine, &use->bindings[*input], &signature->arguments, &registers,
+                          places);
+    }
+    vec_each (output, &form->outputs) {
+        if (output->place != STATE_PLACE)
+            pass_register(function->mem, function->machine, &use->bindings[output->variable], &signature->results,
+                          &registers, places);
+    }
+    machine_call call = {.signature = signature,
+                         .layout = lay_out_signature(function->lower, signature, places),
+                         .symbol = arena_printf(function->mem, "&%s", form->call),
+                         .callee = VREG_NONE,
+                         .arguments = registers.items,
+                         .results = registers.items + signature->arguments.count,
+                         .node = IR_NONE};
+    return arena_copy(function->mem, &call, sizeof call);
+}
+
+static machine_instruction emit_form(const emitter *emit, const scheduled *entry) {
+    machine_instruction made = {.kind = MACHINE_FORM, .use = instantiate(emit, entry->goal)};
+    define_outputs(emit, &made.use, entry);
+    if (made.use.form->call)
+        made.call = library_call(emit->function, &made.use);
+    return made;
+}
+
+static machine_instruction emit_call(const emitter *emit, uint32_t goal_index) {
+    function_selection *function = emit->function;
+    const ir_function *ir = function->ir;
+    ir_value value = chosen_candidate(emit->block, goal_index)->value;
+    const ir_call *call = &ir->calls.items[ir->nodes.items[value].entry];
+    const call_layout *layout = function->lower->call_layouts.items[ir->nodes.items[value].entry];
+    machine_call made = {.signature = &call->signature,
+                         .layout = layout,
+                         .callee = VREG_NONE,
+                         .arguments = ARENA_ARRAY(function->mem, vreg, layout->arguments.count),
+                         .results = ARENA_ARRAY(function->mem, vreg, layout->results.count),
+                         .node = value,
+                         .tail = call->tail};
+    const uint32_t *child = node_children(emit->block, chosen_node(emit->block, goal_index)) + !call->pure;
+    const ir_node *callee = &ir->nodes.items[call->callee];
+    if (callee->op == IR_SYMBOL) {
+        ir_symbol_descriptor descriptor = {.bits = (uint64_t)ir->nodes.items[callee->args[0]].constant};
+        made.symbol = ir->symbols.items[descriptor.index].spelling;
+    } else {
+        made.callee = register_for(emit, *child++);
+    }
+    for (uint32_t i = 0; i < layout->arguments.count; i++)
+        made.arguments[i] = register_for(emit, *child++);
+    for (uint32_t i = 0; i < layout->results.count; i++)
+        made.results[i] = new_register(function, call->signature.results.items[i].type, layout->results.items[i].place);
+    emit->of_goal[goal_index]->registers = made.results;
+    return (machine_instruction){.kind = MACHINE_CALL, .call = arena_copy(function->mem, &made, sizeof made)};
+}
+
+static void connect_roots(const emitter *emit) {
+    function_selection *function = emit->function;
+    vec_each (root, &emit->block->roots) {
+        vreg holder = register_for(emit, root->goal);
+        if (root->reader)
+            *root->reader = holder;
+        else
+            function->same_as.items[function->values[root->value].reg] = holder;
+    }
+}
+
+void block_emit(block_selection *block) {
+    emitter emit = {block, block->function, ARENA_ARRAY(block->mem, results *, block->goals.count)};
+    machine_block *out = &block->function->machine->blocks[block->index];
+    note_wanted_results(&emit);
+    for (uint32_t at = block->schedule.count; at-- > 0;) {
+        const scheduled *entry = &block->schedule.items[at];
+        candidate_kind kind = chosen_candidate(block, entry->goal)->kind;
+        if (kind != CANDIDATE_FORM && kind != CANDIDATE_CALL)
+            continue;
+        machine_instruction made = kind == CANDIDATE_FORM ? emit_form(&emit, entry) : emit_call(&emit, entry->goal);
+        made.flags_idle = entry->flags_idle;
+        made.origin = emit.of_goal[entry->goal]->origin;
+        vec_push(block->function->mem, &out->instructions, made);
+    }
+    connect_roots(&emit);
+}

@@ -1,0 +1,78 @@
+/* Virtual registers. A block names a register for a value before the defining block is selected, so names are merged
+ * at the end. */
+#include "select/cover/block.h"
+
+static const char *class_for(const function_selection *function, ir_type type, uint16_t place) {
+    const rule_env env = {.features = function->job->features};
+    vec_each (option, &function->lower->rules->places.items[place].classes) {
+        if (ir_size(type) <= option->bits && (!option->condition || expr_eval(option->condition, &env)))
+            return option->name;
+    }
+    return NULL;
+}
+
+vreg new_register(function_selection *function, ir_type type, uint16_t place) {
+    machine_register made = {.type = type, .place = place};
+    if (place != RULE_NONE) {
+        made.register_class = class_for(function, type, place);
+        if (!made.register_class)
+            lower_refuse(function->lower, "a value of type %s in the bank %s", ir_type_name(type).chars,
+                         function->lower->rules->places.items[place].name);
+    }
+    vec_push(function->mem, &function->machine->registers, made);
+    vec_push(function->mem, &function->same_as, VREG_NONE);
+    return function->same_as.count - 1;
+}
+
+vreg register_of(function_selection *function, ir_value value) {
+    value_state *state = &function->values[value];
+    if (state->reg == VREG_NONE)
+        state->reg = new_register(function, function->ir->nodes.items[value].type, state->home);
+    return state->reg;
+}
+
+static void resolve(const function_selection *function, vreg *names, uint32_t count) {
+    vreg *same_as = function->same_as.items;
+    for (vreg *name = names; count--; name++) {
+        if (*name == VREG_NONE)
+            continue;
+        vreg last = *name;
+        while (same_as[last] != VREG_NONE)
+            last = same_as[last];
+        while (*name != last) {
+            vreg next = same_as[*name];
+            same_as[*name] = last;
+            *name = next;
+        }
+    }
+}
+
+static void resolve_form(const function_selection *function, const machine_form *use) {
+    vec_each (input, &use->form->inputs) {
+        if (function->lower->rules->places.items[use->form->variables.items[*input].place].kind == PLACE_BANK)
+            resolve(function, &use->bindings[*input].value, 1);
+    }
+}
+
+static void resolve_block(const function_selection *function, const machine_block *block, const ir_block *ir) {
+    vec_each (phi, &block->phis)
+        resolve(function, phi->inputs, phi->phi->inputs.count);
+    vec_each (instruction, &block->instructions) {
+        if (instruction->kind == MACHINE_FORM)
+            resolve_form(function, &instruction->use);
+        if (instruction->call) {
+            resolve(function, &instruction->call->callee, 1);
+            resolve(function, instruction->call->arguments, instruction->call->layout->arguments.count);
+        }
+    }
+    if (block->returned)
+        resolve(function, block->returned, ir->returned.count);
+}
+
+void resolve_registers(function_selection *function) {
+    const machine_function *machine = function->machine;
+    vec_each (operand, &machine->operands)
+        resolve_form(function, operand);
+    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
+        resolve_block(function, &machine->blocks[index], &function->ir->blocks.items[index]);
+}

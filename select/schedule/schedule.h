@@ -1,0 +1,34 @@
+/* Reordering a selected function's instructions to hide their latencies, for targets on which llc does not do so before
+ * it allocates registers. */
+#pragma once
+#include "select/cover/block.h"
+
+enum { REGION_SIZE = 128 };
+typedef uint128 task_set; /* a bit for each instruction of a region */
+
+/* Bytes that an access touches, past a pointer. They are unknown if there are none, or the base is IR_NONE. */
+typedef struct {
+    ir_value base, index; /* the pointer is their sum; the index may be IR_NONE */
+    int64_t first, end;
+    uint64_t largest_index;
+    const ir_aliasing *aliasing;
+} footprint;
+
+/* What scheduling needs to know of one instruction. */
+typedef struct {
+    index_vec reads, writes; /* registers, apart from the flags */
+    index_vec overwrites;    /* registers whose earlier readers should stay ahead, or a copy would be needed */
+    footprint touched;
+    uint32_t accesses;
+    float latency, throughput;
+    uint16_t timing;
+    bool reads_flags, writes_flags, reads_memory, writes_memory;
+    bool is_barrier;
+} task;
+
+/* A task for each instruction of each block. */
+task **describe_tasks(const function_selection *function);
+/* Whether the order of two tasks matters to memory or the flags. */
+bool tasks_conflict(const task *first, const task *second);
+
+void schedule_function(function_selection *function);

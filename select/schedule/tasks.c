@@ -1,0 +1,185 @@
+/* What each selected instruction reads, writes and takes. */
+#include "select/schedule/schedule.h"
+
+enum { LARGEST_INDEX = 1 << 24 }; /* so far from wrapping that offsets compare as numbers */
+
+typedef struct {
+    const function_selection *function;
+    footprint *footprints; /* for each of the function's accesses */
+    vreg *feeds;           /* for each register, a phi that takes it, or VREG_NONE */
+    bool *is_phi;
+} task_maker;
+
+static footprint footprint_of(const ir_function *ir, const ir_node *access) {
+    const ir_node *nodes = ir->nodes.items;
+    footprint found = {access->args[1], .index = IR_NONE};
+    while (nodes[found.base].op == IR_ADD && nodes[nodes[found.base].args[1]].op == IR_CONST) {
+        found.first += (int32_t)nodes[nodes[found.base].args[1]].constant;
+        found.base = nodes[found.base].args[0];
+    }
+    if (nodes[found.base].op == IR_ADD) {
+        found.index = nodes[found.base].args[1];
+        found.base = nodes[found.base].args[0];
+    }
+    found.end = found.first + (ir_size(access->op == IR_LOAD ? access->type : nodes[access->args[2]].type) + 7) / 8;
+    return found;
+}
+
+/* Rules may split or narrow an access, but it keeps its entry only while it stays inside the original. */
+static footprint *find_footprints(const function_selection *function) {
+    const ir_function *ir = function->ir;
+    footprint *footprints = ARENA_ARRAY(function->mem, footprint, ir->accesses.count);
+    vec_each (node, &ir->nodes) {
+        if (node->op != IR_LOAD && node->op != IR_STORE)
+            continue;
+        ir_access access = {.bits = (uint64_t)ir->nodes.items[node->args[node->arity - 1]].constant};
+        if (access.index == IR_UNNAMED_ACCESS)
+            continue;
+        footprint *known = &footprints[access.index];
+        footprint found = footprint_of(ir, node);
+        if (known->first != known->end) {
+            found.base = known->base == found.base && known->index == found.index ? found.base : IR_NONE;
+            found.first = known->first < found.first ? known->first : found.first;
+            found.end = known->end > found.end ? known->end : found.end;
+        }
+        *known = found;
+        known->largest_index = found.index == IR_NONE ? 0 : function->facts[found.index].umax;
+        known->aliasing = &ir->accesses.items[access.index].aliasing;
+    }
+    return footprints;
+}
+
+/* Notes each load and store in a meaning, which is only as deep as the target declares it. */
+static void add_accesses(const task_maker *maker, const machine_form *use, const term *meaning, task *made) {
+    if (meaning->kind != TERM_OPERATOR)
+        return;
+    for (uint32_t i = 0; i < meaning->arity; i++)
+        add_accesses(maker, use, meaning->args[i], made);
+    if (meaning->op != IR_LOAD && meaning->op != IR_STORE)
+        return;
+    const term *descriptor = meaning->args[meaning->arity - 1];
+    ir_access access = {.bits = (uint64_t)use->bindings[descriptor->variable].number};
+    made->is_barrier |= descriptor->kind != TERM_CONSTANT || !ir_access_is_plain(access);
+    bool known = !made->accesses++ && access.index < maker->function->ir->accesses.count;
+    made->touched = known ? maker->footprints[access.index] : (footprint){0};
+}
+
+static void add_timings(const task_maker *maker, const machine_form *use, task *made) {
+    const rule_env env = {use->bindings, maker->function->job->features};
+    vec_each (cost, &use->form->costs) {
+        const timing_figures *figures = &maker->function->job->costs->timings[cost->timing];
+        made->latency += (float)figures->latency * (cost->count ? (float)expr_eval(cost->count, &env) : 1);
+        if (figures->throughput > made->throughput) {
+            made->throughput = (float)figures->throughput;
+            made->timing = cost->timing;
+        }
+    }
+}
+
+/* Operands nest only as deep as the target declares them. */
+static void add_inputs(const task_maker *maker, const machine_form *use, task *made) {
+    const function_selection *function = maker->function;
+    add_timings(maker, use, made);
+    made->writes_flags |= use->form->clobbers != 0;
+    vec_each (input, &use->form->inputs) {
+        uint32_t value = use->bindings[*input].value;
+        place_kind kind = function->lower->rules->places.items[use->form->variables.items[*input].place].kind;
+        made->reads_flags |= kind == PLACE_PHYSICAL;
+        made->reads_memory |= kind == PLACE_STATE;
+        if (kind == PLACE_OPERAND)
+            add_inputs(maker, &function->machine->operands.items[value], made);
+        if (kind == PLACE_BANK)
+            vec_push(function->mem, &made->reads, value);
+        if (kind == PLACE_BANK && use->form->destroys >> *input & 1)
+            vec_push(function->mem, &made->overwrites, value);
+    }
+}
+
+static void describe_form(const task_maker *maker, const machine_form *use, task *made) {
+    const function_selection *function = maker->function;
+    add_inputs(maker, use, made);
+    vec_each (output, &use->form->outputs) {
+        add_accesses(maker, use, output->meaning, made);
+        made->writes_flags |= output->place == function->physical;
+        made->writes_memory |= output->place == STATE_PLACE;
+        made->is_barrier |= output->place == STATE_PLACE && output->meaning->op != IR_STORE;
+        if (output->place == STATE_PLACE || output->place == function->physical)
+            continue;
+        vreg result = use->bindings[output->variable].value;
+        vec_push(function->mem, &made->writes, result);
+        if (maker->feeds[result] == VREG_NONE)
+            continue;
+        vec_push(function->mem, &made->overwrites, maker->feeds[result]);
+        vec_each (name, &made->reads)
+            if (maker->is_phi[*name])
+                vec_push(function->mem, &made->overwrites, *name);
+    }
+}
+
+static void describe_call(arena *mem, const machine_call *call, task *made) {
+    if (call->callee != VREG_NONE)
+        vec_push(mem, &made->reads, call->callee);
+    for (uint32_t i = 0; i < call->layout->arguments.count; i++)
+        vec_push(mem, &made->reads, call->arguments[i]);
+    for (uint32_t i = 0; i < call->layout->results.count; i++)
+        vec_push(mem, &made->writes, call->results[i]);
+    made->is_barrier = true;
+}
+
+static void find_phis(task_maker *maker) {
+    const function_selection *function = maker->function;
+    size_t count = function->machine->registers.count;
+    maker->feeds = memset(ARENA_ARRAY(function->mem, vreg, count), 0xff, count * sizeof(vreg));
+    maker->is_phi = ARENA_ARRAY(function->mem, bool, count);
+    for (uint32_t index = function->ir->blocks.count; index-- > 0;) {
+        vec_each (phi, &function->machine->blocks[index].phis) {
+            maker->is_phi[phi->result] = true;
+            for (uint32_t i = 0; i < phi->phi->inputs.count; i++)
+                if (phi->inputs[i] != VREG_NONE &&
+                    (phi->phi->inputs.items[i].block >= index || maker->feeds[phi->inputs[i]] == VREG_NONE))
+                    maker->feeds[phi->inputs[i]] = phi->result;
+        }
+    }
+}
+
+task **describe_tasks(const function_selection *function) {
+    task_maker maker = {function, .footprints = find_footprints(function)};
+    find_phis(&maker);
+    task **tasks = ARENA_ARRAY(function->mem, task *, function->ir->blocks.count);
+    for (uint32_t index = 0; index < function->ir->blocks.count; index++) {
+        const machine_block *block = &function->machine->blocks[index];
+        task *made = tasks[index] = ARENA_ARRAY(function->mem, task, block->instructions.count);
+        vec_each (instruction, &block->instructions) {
+            if (instruction->call)
+                describe_call(function->mem, instruction->call, made);
+            else if (instruction->kind == MACHINE_FORM)
+                describe_form(&maker, &instruction->use, made);
+            made++;
+        }
+    }
+    return tasks;
+}
+
+/* Whether `first` ends before `second` starts, whatever their indices are. */
+static bool precedes(footprint first, footprint second) {
+    return first.largest_index <= LARGEST_INDEX && second.largest_index <= LARGEST_INDEX &&
+           first.end + (int64_t)first.largest_index <= second.first;
+}
+
+static bool are_apart(footprint first, footprint second) {
+    if (first.first == first.end || second.first == second.end)
+        return false;
+    if (first.base != IR_NONE && first.base == second.base && first.index == second.index)
+        return first.end <= second.first || second.end <= first.first;
+    if (first.base != IR_NONE && first.base == second.base && (precedes(first, second) || precedes(second, first)))
+        return true;
+    return !ir_may_alias(first.aliasing, second.aliasing);
+}
+
+bool tasks_conflict(const task *first, const task *second) {
+    if ((first->writes_flags && (second->reads_flags || second->writes_flags)) ||
+        (first->reads_flags && second->writes_flags))
+        return true;
+    return first->reads_memory && second->reads_memory && (first->writes_memory || second->writes_memory) &&
+           !are_apart(first->touched, second->touched);
+}
