@@ -8,5 +8,6 @@ library_sources += files(
   'parallel.c',
   'process.c',
   'text.c',
+  'words.c',
 )
 library_deps += dependency('jansson')

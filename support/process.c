@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdarg.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -11,14 +10,6 @@
 #include <unistd.h>
 
 enum { STREAM_COUNT = 3, SHARED = -1 };
-
-void words_add(arena *mem, string_vec *words, ...) {
-    va_list more;
-    va_start(more, words);
-    for (const char *word = NULL; (word = va_arg(more, const char *));)
-        vec_push(mem, words, word);
-    va_end(more);
-}
 
 /* Leaves the file's position at its start. */
 static bool fill(int file, const char *bytes, size_t size) {

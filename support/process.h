@@ -2,7 +2,7 @@
 #pragma once
 #include "support/diag.h"
 #include "support/text.h"
-#include "support/vec.h"
+#include "support/words.h"
 
 typedef struct {
     string_vec words;  /* the program, which is looked up in PATH, and its arguments */
@@ -19,6 +19,3 @@ bool process_run(const process *child, int *status, diag *error);
 bool process_run_timed(const process *child, int *status, double *cpu_seconds, diag *error);
 /* Captures errors too, and fails with them unless the program exits with 0. `output` may be NULL, to discard it. */
 bool process_check(string_vec words, text *output, diag *error);
-
-/* Appends the strings, up to a NULL. */
-void words_add(arena *mem, string_vec *words, ...) __attribute__((sentinel));

@@ -1,6 +1,6 @@
 #include "support/file.h"
 #include "support/image.h"
-#include "support/vec.h"
+#include "support/words.h"
 #include "tests/unit/test.h"
 
 TEST(vectors_keep_their_items_as_they_grow) {
@@ -38,6 +38,17 @@ TEST(reading_stops_at_the_limit) {
     arena_free(out.mem);
 }
 
+TEST(words_split_as_in_a_response_file) {
+    static const char *const expected[] = {"-o", "out put.s", "a'b\"c", "d e", "it's", "-DX=1 2", "open \\"};
+    arena *mem = arena_new();
+    string_vec words = words_split(mem, " -o\t\"out put.s\"\r\n\"a'b\"'\"c' d\\ e '' 'it\\'s' -DX='1 2' \"open \\");
+    assert_int_equal(words.count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_string_equal(words.items[i], expected[i]);
+    assert_int_equal(words_split(mem, NULL).count + words_split(mem, " \n").count, 0);
+    arena_free(mem);
+}
+
 TEST(an_image_keeps_its_pointers_and_shares_equal_objects) {
     typedef struct {
         const char *first, *second, *none;
@@ -63,6 +74,7 @@ int main(void) {
         cmocka_unit_test(a_reset_arena_gives_zeroed_memory),
         cmocka_unit_test(text_prints_extreme_numbers_and_long_strings),
         cmocka_unit_test(reading_stops_at_the_limit),
+        cmocka_unit_test(words_split_as_in_a_response_file),
         cmocka_unit_test(an_image_keeps_its_pointers_and_shares_equal_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
