@@ -22,6 +22,11 @@ foreach suite : suites
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
 
+add_languages('cpp', native: false)
+vetting = executable('test_vetting', 'unit/vetting.cpp', '../llvm/vetting.cpp', include_directories: root,
+  dependencies: [library_deps, cmocka], override_options: ['cpp_std=c++17', 'cpp_rtti=false', 'optimization=0'])
+test('vetting', vetting, suite: 'unit')
+
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
 
 divergence = executable('divergence', 'divergence.c', dependencies: core_dep)
