@@ -15,7 +15,7 @@ root = include_directories('.')
 # Each folder adds to these two lists.
 library_sources = []
 library_deps = [cc.find_library('m'), dependency('threads')]
-foreach folder : ['support', 'egraph', 'extract', 'ir', 'rules', 'select', 'targets', 'llvm', 'check', 'explain', 'driver']
+foreach folder : ['support', 'egraph', 'extract', 'ir', 'mir', 'rules', 'select', 'targets', 'llvm', 'check', 'explain', 'driver']
   subdir(folder)
 endforeach
 

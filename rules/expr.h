@@ -92,3 +92,9 @@ ir_type expr_number_type(int128 number);
 const rule_step *rule_take_steps(const rule *entry, const rule_env *env);
 /* Likewise for one list of steps, such as an output's. */
 const rule_step *steps_take(const step_vec *steps, const rule_env *env);
+
+/* Whether the number is a type that an entry of the constant pool can have. */
+static inline bool rule_fits_pool(int128 number) {
+    uint32_t size = ir_size(expr_number_type(number));
+    return size >= 8 && size <= 128 && !(size & (size - 1));
+}

@@ -13,6 +13,7 @@ library_sources += files(
   'reader/define.c',
   'reader/family.c',
   'reader/fault.c',
+  'reader/hole.c',
   'reader/infer.c',
   'reader/layout.c',
   'reader/make_expr.c',

@@ -5,7 +5,7 @@
 #include "support/diag.h"
 #include "support/vec.h"
 
-enum { RULE_MAX_FILE_BYTES = 8 << 20, RULE_MAX_PARAMETERS = 16 };
+enum { RULE_MAX_FILE_BYTES = 8 << 20, RULE_MAX_PARAMETERS = 16, RULE_MAX_PRINTERS = 64 };
 enum { RULE_MAX_VARIABLES = 64, RULE_MAX_FEATURES = 64, RULE_MAX_OUTPUTS = 5, RULE_NONE = UINT16_MAX };
 
 typedef uint64_t feature_set; /* a bit for each of rule_set.features */
@@ -93,25 +93,56 @@ typedef struct {
 } rule_step;
 typedef VEC(rule_step) step_vec;
 
+/* A template is a flat list, so that a field or a printer can supply any stretch of a line. The three kinds of name
+ * are whole if they have `text`. Otherwise they stay open, and collect fragments and digits up to a break or an
+ * operand. Registers that precede the opcode are results. */
 typedef enum {
-    PIECE_TEXT,
-    PIECE_VARIABLE, /* the register or operand `variable`; `text` is its field or subregister, or NULL */
-    PIECE_NUMBER,   /* args[0] */
-    PIECE_PRINTER,  /* the printer named `text`, without its @, of `args` */
-} piece_kind;
+    ITEM_OPCODE,
+    ITEM_PHYSICAL,
+    ITEM_SUBREGISTER,
+    ITEM_FRAGMENT, /* `text` */
+    ITEM_BREAK,
+    ITEM_LITERAL,      /* `number`: digits within a name, and else an immediate */
+    ITEM_NUMBER,       /* args[0], likewise */
+    ITEM_FIELD,        /* field `index` of the operand `variable` */
+    ITEM_PRINTER,      /* printer `index` of rule_set.printers, given `args` */
+    ITEM_REGISTER,     /* `variable`; `text` is a subregister, or NULL */
+    ITEM_EXTERNAL,     /* `text` */
+    ITEM_MASK,         /* `text` */
+    ITEM_SYMBOL,       /* the descriptor args[0] */
+    ITEM_SLOT,         /* likewise */
+    ITEM_POOL,         /* the bits args[0], of type args[1] */
+    ITEM_SUCCESSOR,    /* `index` */
+    ITEM_TABLE,        /* the block's jump table */
+    ITEM_ANY,          /* `*`, in a form that only describes what llc selects */
+    ITEM_TARGET_FLAGS, /* `names`, which end with NULL, for the next operand */
+    ITEM_OFFSET,       /* args[0], added to the last operand */
+    ITEM_TIED,         /* the last operand is tied to that at position `number` */
+    ITEM_NO_FP_EXCEPT,
+    ITEM_MEMORY, /* the access args[0], of type args[1]; `index` is a mir_memory_source */
+} item_kind;
+
+enum { ITEM_LOADS = 1 << 0, ITEM_STORES = 1 << 1, ITEM_DEREFERENCEABLE = 1 << 2 };
 
 typedef struct {
-    uint8_t kind; /* a piece_kind */
+    uint8_t kind;  /* an item_kind */
+    uint8_t flags; /* of the first register that it gives, as in mir_operand; for ITEM_MEMORY, those above */
     uint8_t arg_count;
-    uint16_t variable;
-    uint32_t length; /* of `text` */
+    uint8_t variable;
+    uint32_t index;
     const char *text;
-    const expr *const *args;
-} template_piece;
+    union {
+        const expr *const *args;
+        const char *const *names;
+        int64_t number;
+    };
+} template_item;
 
 typedef struct {
     const char *name; /* of a field; NULL for a line */
-    VEC(template_piece) pieces;
+    uint32_t field;   /* the same number for every field of that name */
+    uint32_t line;    /* in the entry's file */
+    VEC(template_item) items;
 } rule_template;
 
 typedef struct {
@@ -222,7 +253,8 @@ typedef struct {
     VEC(rule_place) places;
     VEC(rule_feature) features;
     VEC(rule_timing) timings;
-    rule_names *names; /* the reader's own tables */
+    string_vec printers; /* the names of the target's that templates use */
+    rule_names *names;   /* the reader's own tables */
 } rule_set;
 
 /* Both arrays end with a zeroed entry. `files` are those that `include` can name; if rules/prelude.rules is among

@@ -71,16 +71,27 @@ static rule_variable save_variable(saver *self, rule_variable variable) {
     return variable;
 }
 
-static template_piece save_piece(saver *self, template_piece piece) {
-    if (piece.text)
-        piece.text = save_string(self, arena_strndup(self->saved->bytes.mem, piece.text, piece.length));
-    piece.args = save_exprs(self, piece.args, piece.arg_count);
-    return piece;
+static const char *const *save_names(saver *self, const char *const *names) {
+    string_vec copies = {0};
+    do
+        vec_push(self->saved->bytes.mem, &copies, save_string(self, *names));
+    while (*names++);
+    IMAGE_FLAT_VEC(self->saved, copies);
+    return copies.items;
+}
+
+static template_item save_item(saver *self, template_item item) {
+    item.text = save_string(self, item.text);
+    if (item.arg_count)
+        item.args = save_exprs(self, item.args, item.arg_count);
+    if (item.kind == ITEM_TARGET_FLAGS)
+        item.names = save_names(self, item.names);
+    return item;
 }
 
 static rule_template save_template(saver *self, rule_template line) {
     line.name = save_string(self, line.name);
-    IMAGE_VEC(self->saved, line.pieces, save_piece, self);
+    IMAGE_VEC(self->saved, line.items, save_item, self);
     return line;
 }
 
@@ -153,6 +164,7 @@ static const rule_set *save_set(saver *self, rule_set set) {
     IMAGE_VEC(self->saved, set.places, save_place, self);
     IMAGE_VEC(self->saved, set.features, save_feature, self);
     IMAGE_VEC(self->saved, set.timings, save_timing, self);
+    IMAGE_VEC(self->saved, set.printers, save_string, self);
     return IMAGE_OBJECT(self->saved, set);
 }
 

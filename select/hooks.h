@@ -56,6 +56,6 @@ struct target_hooks {
     void (*print_return)(printer *out);
     /* Branches to block `failure` unless the guard slot still holds the stack protector's value. */
     void (*print_guard_check)(printer *out, uint32_t slot, uint32_t failure);
-    /* Optional: the target's own `{@name …}`. False if it has none of that name. */
-    bool (*print_special)(printer *out, const char *name, const int128 *arguments);
+    /* The target's own `{@name …}`, ending with a zeroed entry. */
+    const template_printer *printers;
 };

@@ -1,10 +1,7 @@
 /* A selected function: instructions over virtual registers, in SSA form. */
 #pragma once
-#include "ir/function.h"
+#include "mir/mir.h"
 #include "rules/expr.h"
-
-typedef uint32_t vreg;
-#define VREG_NONE UINT32_MAX
 
 typedef struct {
     const char *register_class; /* for a physical bank, the register's own name */

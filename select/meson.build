@@ -8,6 +8,8 @@ library_sources += files(
   'cover/pressure.c',
   'cover/recurrences.c',
   'cover/registers.c',
+  'emit/emitter.c',
+  'emit/template.c',
   'legalize/calls.c',
   'legalize/counters.c',
   'legalize/lowering.c',

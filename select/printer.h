@@ -1,6 +1,6 @@
 /* Writing a function's Machine IR. Targets' hooks print through this. */
 #pragma once
-#include "select/machine.h"
+#include "select/emit/emitter.h"
 
 typedef struct target_hooks target_hooks;
 
@@ -16,6 +16,7 @@ typedef struct {
     uint32_t guard;    /* as guard_slot gives it */
     uint32_t location; /* of the lines being printed, or 0 */
     size_t line_start; /* 0 between lines */
+    emitter *forms;    /* made on first use */
     pool_entry *pool;
     index_vec tables;    /* the blocks that have dispatched so far */
     uint32_t next_block; /* numbers for blocks and registers that only the printed form has */

@@ -16,7 +16,7 @@ static const machine_call *our_call(const machine_function *ours, const char *sy
     return NULL;
 }
 
-static step_kind kind_of(const mir_instruction *instruction) {
+static step_kind kind_of(const parsed_instruction *instruction) {
     static const struct {
         const char *opcode;
         step_kind kind;
@@ -32,33 +32,33 @@ static step_kind kind_of(const mir_instruction *instruction) {
         {"S_ENDPGM", STEP_RETURN},
     };
     for (size_t i = 0; i < COUNT_OF(frame); i++)
-        if (mir_is(instruction, frame[i].opcode))
+        if (parsed_is(instruction, frame[i].opcode))
             return frame[i].kind;
-    return mir_only_moves(instruction) ? STEP_MOVE : STEP_FORMS;
+    return parsed_only_moves(instruction) ? STEP_MOVE : STEP_FORMS;
 }
 
-static bool is_needed_anyway(const mir_instruction *instruction) {
+static bool is_needed_anyway(const parsed_instruction *instruction) {
     bool needed = !instruction->explicit_results || instruction->stores;
     vec_each (result, &instruction->results)
-        needed |= result->kind != MIR_REGISTER || result->name < MIR_FIRST_VIRTUAL;
+        needed |= result->kind != PARSED_REGISTER || result->name < PARSED_FIRST_VIRTUAL;
     vec_each (source, &instruction->sources)
-        needed |= source->kind == MIR_BLOCK && !mir_is(instruction, "PHI");
+        needed |= source->kind == PARSED_BLOCK && !parsed_is(instruction, "PHI");
     return needed;
 }
 
-static bool want(walk *run, const mir_operand *operand) {
-    const mir_function *code = run->state.made->code;
-    if (operand->kind == MIR_SLOT && operand->number >= run->state.ours->ir->slots.count)
+static bool want(walk *run, const parsed_operand *operand) {
+    const parsed_function *code = run->state.made->code;
+    if (operand->kind == PARSED_SLOT && operand->number >= run->state.ours->ir->slots.count)
         return diag_fail(run->why_not, "llc's code has a stack slot that the IR lacks");
-    if (operand->kind != MIR_REGISTER || run->wanted[operand->name])
+    if (operand->kind != PARSED_REGISTER || run->wanted[operand->name])
         return true;
     run->wanted[operand->name] = true;
-    if (mir_definer(code, operand))
+    if (parsed_definer(code, operand))
         vec_push(run->state.mem, &run->waiting, code->registers.items[operand->name].definer);
     return true;
 }
 
-static void find_readings(decoder *state, const mir_instruction *instruction, decoded_step *step) {
+static void find_readings(decoder *state, const parsed_instruction *instruction, decoded_step *step) {
     string_vec identities = {0};
     const spellings *candidates = spellings_of(state, instruction->opcode);
     vec_each (pattern, candidates) {
@@ -76,9 +76,9 @@ static void find_readings(decoder *state, const mir_instruction *instruction, de
     arena_reset(state->scratch);
 }
 
-static bool decode_call(const walk *run, const mir_instruction *instruction, decoded_step *step) {
+static bool decode_call(const walk *run, const parsed_instruction *instruction, decoded_step *step) {
     vec_each (source, &instruction->sources)
-        if (source->kind == MIR_SYMBOL)
+        if (source->kind == PARSED_SYMBOL)
             step->call = our_call(run->state.ours, source->text);
     if (!step->call)
         return diag_fail(run->why_not, "llc's code makes a call that the IR does not");
@@ -86,7 +86,7 @@ static bool decode_call(const walk *run, const mir_instruction *instruction, dec
 }
 
 static bool decode_instruction(walk *run, uint32_t index) {
-    const mir_instruction *instruction = &run->state.made->code->instructions.items[index];
+    const parsed_instruction *instruction = &run->state.made->code->instructions.items[index];
     decoded_step *step = &run->state.made->steps[index];
     if (step->kind != STEP_SKIPPED)
         return true;
@@ -108,20 +108,21 @@ static bool decode_instruction(walk *run, uint32_t index) {
                             spellings_of(&run->state, instruction->opcode)->count ? " with these operands" : ""));
 }
 
-static bool gives_wanted_results(const walk *run, const mir_instruction *instruction, const decoded_step *step) {
+static bool gives_wanted_results(const walk *run, const parsed_instruction *instruction, const decoded_step *step) {
     for (uint32_t i = 0; step->kind == STEP_FORMS && i < instruction->results.count; i++) {
-        const mir_operand *result = &instruction->results.items[i];
+        const parsed_operand *result = &instruction->results.items[i];
         bool given = false;
         vec_each (each, &step->readings)
             vec_each (output, &each->outputs)
                 given |= output->result == i;
-        if (result->kind != MIR_REGISTER || result->name == MIR_EXEC || (run->wanted[result->name] && !given))
+        if (result->kind != PARSED_REGISTER || result->name == PARSED_EXEC || (run->wanted[result->name] && !given))
             return diag_fail(run->why_not, "no meaning is declared for result %u of %s", i + 1, instruction->opcode);
     }
     return true;
 }
 
-decoded_function *decode_function(arena *mem, const machine_function *ours, const mir_function *code, diag *why_not) {
+decoded_function *decode_function(arena *mem, const machine_function *ours, const parsed_function *code,
+                                  diag *why_not) {
     const rule_set *rules = ours->rules;
     decoded_function *made = ARENA_NEW(mem, decoded_function);
     *made = (decoded_function){code,

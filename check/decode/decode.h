@@ -5,10 +5,10 @@
 
 /* Bits of an operand that a form reads or writes as one of its registers. */
 typedef struct {
-    vreg name;        /* in decoded_function.forms */
-    uint32_t offset;  /* within that register for an input, and within the result for an output */
-    mir_operand bits; /* an input's operand */
-    uint32_t result;  /* which of the instruction's results an output is */
+    vreg name;           /* in decoded_function.forms */
+    uint32_t offset;     /* within that register for an input, and within the result for an output */
+    parsed_operand bits; /* an input's operand */
+    uint32_t result;     /* which of the instruction's results an output is */
     ir_type type;
     bool by_lane; /* each lane has one bit of it */
 } register_link;
@@ -37,7 +37,7 @@ typedef struct {
 } decoded_step;
 
 typedef struct {
-    const mir_function *code;
+    const parsed_function *code;
     decoded_step *steps;    /* for each instruction */
     machine_function forms; /* the readings' operands and registers; it has no blocks */
 } decoded_function;
@@ -47,4 +47,4 @@ typedef struct {
 
 /* `ours` is eqsel's selection of the same function. NULL, with the opcode in `why_not`, if an instruction has no
  * meaning. */
-decoded_function *decode_function(arena *mem, const machine_function *ours, const mir_function *code, diag *why_not);
+decoded_function *decode_function(arena *mem, const machine_function *ours, const parsed_function *code, diag *why_not);

@@ -8,7 +8,7 @@ static const char *const renamed[] = {"$vcc", "$scc", "$m0"};
 
 typedef struct {
     arena *mem;
-    mir_function *function;
+    parsed_function *function;
     uint32_t wave_size;
     uint32_t latest[COUNT_OF(renamed)];
     index_vec block_of_label;
@@ -32,8 +32,8 @@ static void skip_lower_case_words(const char **at) {
         *at += length + 1;
 }
 
-static mir_operand read_subregister(const char *at) {
-    mir_operand part = {.kind = MIR_SUBREGISTER, .bits = WORD / 2};
+static parsed_operand read_subregister(const char *at) {
+    parsed_operand part = {.kind = PARSED_SUBREGISTER, .bits = WORD / 2};
     if (skip(&at, "sub")) {
         part.offset = WORD * read_count(&at);
         for (part.bits = WORD; skip(&at, "_sub"); read_count(&at))
@@ -46,42 +46,42 @@ static mir_operand read_subregister(const char *at) {
     return part;
 }
 
-mir_operand mir_physical(const char *name) {
+parsed_operand parsed_physical(const char *name) {
     const char *at = strcmp(name, "$private_rsrc_reg") ? name : "$sgpr0_sgpr1_sgpr2_sgpr3";
     bool is_vector = skip(&at, "$vgpr");
     if ((!is_vector && !skip(&at, "$sgpr")) || !isdigit((unsigned char)*at))
-        return (mir_operand){.kind = MIR_WORD, .text = name};
-    mir_operand made = {MIR_REGISTER, is_vector ? MIR_VECTOR_FILE : MIR_SCALAR_FILE, WORD * read_count(&at),
-                        .bits = WORD};
+        return (parsed_operand){.kind = PARSED_WORD, .text = name};
+    parsed_operand made = {PARSED_REGISTER, is_vector ? PARSED_VECTOR_FILE : PARSED_SCALAR_FILE, WORD * read_count(&at),
+                           .bits = WORD};
     for (; skip(&at, is_vector ? "_vgpr" : "_sgpr"); read_count(&at))
         made.bits += WORD;
-    return skip(&at, "_") ? mir_slice(made, read_subregister(at).offset, WORD / 2) : made;
+    return skip(&at, "_") ? parsed_slice(made, read_subregister(at).offset, WORD / 2) : made;
 }
 
-static mir_operand read_physical(reader *in, const char *word, bool defines) {
+static parsed_operand read_physical(reader *in, const char *word, bool defines) {
     if (!strncmp(word, "$exec", strlen("$exec")))
-        return (mir_operand){.kind = MIR_REGISTER, .name = MIR_EXEC};
+        return (parsed_operand){.kind = PARSED_REGISTER, .name = PARSED_EXEC};
     const uint32_t bits[] = {in->wave_size, 1, WORD};
     for (size_t i = 0; i < COUNT_OF(renamed); i++) {
         if (strncmp(word, renamed[i], strlen(renamed[i])) != 0)
             continue;
         if (defines || !in->latest[i]) {
             in->latest[i] = in->function->registers.count;
-            vec_push(in->mem, &in->function->registers, (mir_register){.bits = bits[i], .definer = IR_NONE});
+            vec_push(in->mem, &in->function->registers, (parsed_register){.bits = bits[i], .definer = IR_NONE});
         }
-        return (mir_operand){.kind = MIR_REGISTER, .name = in->latest[i]};
+        return (parsed_operand){.kind = PARSED_REGISTER, .name = in->latest[i]};
     }
-    return mir_physical(word);
+    return parsed_physical(word);
 }
 
 /* A class is named like vgpr_32 or sreg_64_xexec. */
-static mir_operand read_virtual(reader *in, const char *word) {
+static parsed_operand read_virtual(reader *in, const char *word) {
     const char *at = word + 1;
-    mir_operand made = {.kind = MIR_REGISTER, .name = MIR_FIRST_VIRTUAL + read_count(&at)};
+    parsed_operand made = {.kind = PARSED_REGISTER, .name = PARSED_FIRST_VIRTUAL + read_count(&at)};
     if (made.name >= in->function->registers.count)
-        return (mir_operand){.kind = MIR_WORD, .text = word};
+        return (parsed_operand){.kind = PARSED_WORD, .text = word};
     if (skip(&at, "."))
-        made = mir_slice(made, read_subregister(at).offset, read_subregister(at).bits);
+        made = parsed_slice(made, read_subregister(at).offset, read_subregister(at).bits);
     const char *class = strchr(at, ':');
     if (class && (at = strchr(class, '_'))) {
         in->function->registers.items[made.name].is_vector = class[1] != 's';
@@ -90,21 +90,21 @@ static mir_operand read_virtual(reader *in, const char *word) {
     return made;
 }
 
-static mir_operand read_operand(reader *in, const char *word, bool defines) {
+static parsed_operand read_operand(reader *in, const char *word, bool defines) {
     const char *at = word;
     if (skip(&at, "%subreg."))
         return read_subregister(at);
-    mir_operand_kind kind = skip(&at, "%bb.")      ? MIR_BLOCK
-                            : skip(&at, "%stack.") ? MIR_SLOT
-                            : skip(&at, "#")       ? MIR_HOLE
-                                                   : MIR_NUMBER;
+    parsed_operand_kind kind = skip(&at, "%bb.")      ? PARSED_BLOCK
+                               : skip(&at, "%stack.") ? PARSED_SLOT
+                               : skip(&at, "#")       ? PARSED_HOLE
+                                                      : PARSED_NUMBER;
     if (isdigit((unsigned char)at[*at == '-']))
-        return (mir_operand){.kind = kind, .number = (int64_t)strtoull(at, NULL, 10)};
+        return (parsed_operand){.kind = kind, .number = (int64_t)strtoull(at, NULL, 10)};
     if (*word == '%' && isdigit((unsigned char)word[1]))
         return read_virtual(in, word);
     if (*word == '$')
         return read_physical(in, word, defines);
-    return (mir_operand){.kind = *word == '@' ? MIR_SYMBOL : MIR_WORD, .text = word};
+    return (parsed_operand){.kind = *word == '@' ? PARSED_SYMBOL : PARSED_WORD, .text = word};
 }
 
 /* Up to a blank or a comma that is outside quotation marks. */
@@ -121,16 +121,16 @@ static bool only_orders(const char *word) {
            !strcmp(word, "$m0");
 }
 
-static void read_symbol_offset(reader *in, const char **at, mir_instruction *made) {
+static void read_symbol_offset(reader *in, const char **at, parsed_instruction *made) {
     bool negative = skip(at, " - ");
-    mir_operand offset = {.kind = MIR_NUMBER};
+    parsed_operand offset = {.kind = PARSED_NUMBER};
     if (negative || skip(at, " + "))
         offset = read_operand(in, read_word(in, at), false);
     offset.number *= negative ? -1 : 1;
     vec_push(in->mem, &made->sources, offset);
 }
 
-static void read_sources(reader *in, const char *at, mir_instruction *made, string_vec *defined) {
+static void read_sources(reader *in, const char *at, parsed_instruction *made, string_vec *defined) {
     while (*(at += strspn(at, " ,"))) {
         if (skip(&at, "::")) {
             const char *space = strstr(at, "addrspace ");
@@ -159,18 +159,18 @@ static void read_sources(reader *in, const char *at, mir_instruction *made, stri
 }
 
 /* Spellings that say nothing about what is computed. */
-static void normalise(arena *mem, mir_instruction *made) {
+static void normalise(arena *mem, parsed_instruction *made) {
     size_t length = strlen(made->opcode);
     if (length > strlen("_ec") && !strcmp(made->opcode + length - strlen("_ec"), "_ec"))
         made->opcode = arena_strndup(mem, made->opcode, length - strlen("_ec"));
     vec_each (source, &made->sources)
-        if (source->kind == MIR_NUMBER && !strncmp(made->opcode, "DS_", strlen("DS_")))
+        if (source->kind == PARSED_NUMBER && !strncmp(made->opcode, "DS_", strlen("DS_")))
             source->number &= UINT16_MAX;
 }
 
 static void read_instruction(reader *in, const char *at) {
-    mir_function *function = in->function;
-    mir_instruction made = {.block = function->block_starts.count - 1};
+    parsed_function *function = in->function;
+    parsed_instruction made = {.block = function->block_starts.count - 1};
     string_vec defined = {0};
     for (skip_lower_case_words(&at); *at == '%' || *at == '$'; skip_lower_case_words(&at)) {
         vec_push(in->mem, &defined, read_word(in, &at));
@@ -180,8 +180,8 @@ static void read_instruction(reader *in, const char *at) {
     made.opcode = read_word(in, &at);
     read_sources(in, at, &made, &defined);
     vec_each (word, &defined) {
-        mir_operand result = read_operand(in, *word, true);
-        if (result.kind == MIR_REGISTER && result.name >= MIR_FIRST_VIRTUAL)
+        parsed_operand result = read_operand(in, *word, true);
+        if (result.kind == PARSED_REGISTER && result.name >= PARSED_FIRST_VIRTUAL)
             function->registers.items[result.name].definer = function->instructions.count;
         vec_push(in->mem, &made.results, result);
     }
@@ -202,13 +202,14 @@ static void read_line(reader *in, const char *at) {
     }
 }
 
-mir_function *mir_read(arena *mem, const char *body, uint32_t virtuals, uint32_t wave_size) {
-    reader in = {mem, ARENA_NEW(mem, mir_function), .wave_size = wave_size};
-    mir_function *function = in.function;
-    const mir_register physical[] = {
+parsed_function *parsed_read(arena *mem, const char *body, uint32_t virtuals, uint32_t wave_size) {
+    reader in = {mem, ARENA_NEW(mem, parsed_function), .wave_size = wave_size};
+    parsed_function *function = in.function;
+    const parsed_register physical[] = {
         {SCALAR_FILE_BITS, false, IR_NONE}, {VECTOR_FILE_BITS, true, IR_NONE}, {wave_size, false, IR_NONE}};
-    for (uint32_t i = 0; i < MIR_FIRST_VIRTUAL + virtuals; i++)
-        vec_push(mem, &function->registers, i < MIR_FIRST_VIRTUAL ? physical[i] : (mir_register){.definer = IR_NONE});
+    for (uint32_t i = 0; i < PARSED_FIRST_VIRTUAL + virtuals; i++)
+        vec_push(mem, &function->registers,
+                 i < PARSED_FIRST_VIRTUAL ? physical[i] : (parsed_register){.definer = IR_NONE});
     while (*body && !skip(&body, "...\n")) {
         size_t length = strcspn(body, "\n");
         read_line(&in, arena_strndup(mem, body, length));
@@ -217,7 +218,7 @@ mir_function *mir_read(arena *mem, const char *body, uint32_t virtuals, uint32_t
     vec_push(mem, &function->block_starts, function->instructions.count);
     vec_each (instruction, &function->instructions)
         vec_each (source, &instruction->sources)
-            if (source->kind == MIR_BLOCK && source->number < in.block_of_label.count)
+            if (source->kind == PARSED_BLOCK && source->number < in.block_of_label.count)
                 source->number = in.block_of_label.items[source->number];
     return function;
 }
@@ -229,7 +230,7 @@ static bool names(const char *at, const char *name) {
     return skip(&at, name) && skip(&at, quoted ? "'\n" : "\n");
 }
 
-mir_function *mir_find(arena *mem, const char *documents, const char *name, uint32_t wave_size) {
+parsed_function *parsed_find(arena *mem, const char *documents, const char *name, uint32_t wave_size) {
     const char *at = documents;
     do {
         if (!(at = strstr(at, "\nname:")))
@@ -242,18 +243,18 @@ mir_function *mir_find(arena *mem, const char *documents, const char *name, uint
     uint32_t lines = 0;
     for (; at < body; at++)
         lines += *at == '\n';
-    return mir_read(mem, body, lines, wave_size);
+    return parsed_read(mem, body, lines, wave_size);
 }
 
-uint32_t mir_size(const mir_function *function, const mir_operand *operand) {
-    uint32_t whole = operand->kind == MIR_REGISTER ? function->registers.items[operand->name].bits
-                     : operand->kind == MIR_SLOT   ? WORD
-                                                   : 2 * WORD;
+uint32_t parsed_size(const parsed_function *function, const parsed_operand *operand) {
+    uint32_t whole = operand->kind == PARSED_REGISTER ? function->registers.items[operand->name].bits
+                     : operand->kind == PARSED_SLOT   ? WORD
+                                                      : 2 * WORD;
     return operand->bits ? operand->bits : whole > operand->offset ? whole - operand->offset : 0;
 }
 
-mir_operand mir_slice(mir_operand whole, uint32_t offset, uint32_t bits) {
-    if (whole.kind == MIR_NUMBER)
+parsed_operand parsed_slice(parsed_operand whole, uint32_t offset, uint32_t bits) {
+    if (whole.kind == PARSED_NUMBER)
         whole.number >>= offset < 2 * WORD ? offset : 2 * WORD - 1;
     else
         whole.offset += offset;
@@ -261,43 +262,45 @@ mir_operand mir_slice(mir_operand whole, uint32_t offset, uint32_t bits) {
     return whole;
 }
 
-bool mir_only_moves(const mir_instruction *instruction) {
+bool parsed_only_moves(const parsed_instruction *instruction) {
     static const char *const opcodes[] = {"COPY",      "REG_SEQUENCE",  "INSERT_SUBREG",    "S_MOV_B32",
                                           "S_MOV_B64", "V_MOV_B32_e32", "V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO"};
     bool listed = false;
     for (size_t i = 0; i < COUNT_OF(opcodes); i++)
-        listed |= mir_is(instruction, opcodes[i]);
+        listed |= parsed_is(instruction, opcodes[i]);
     vec_each (source, &instruction->sources)
-        listed &= source->kind != MIR_WORD && source->kind != MIR_SYMBOL;
-    return listed && instruction->sources.count && instruction->results.items[0].kind == MIR_REGISTER;
+        listed &= source->kind != PARSED_WORD && source->kind != PARSED_SYMBOL;
+    return listed && instruction->sources.count && instruction->results.items[0].kind == PARSED_REGISTER;
 }
 
-const mir_instruction *mir_definer(const mir_function *function, const mir_operand *operand) {
-    uint32_t index = operand->kind == MIR_REGISTER ? function->registers.items[operand->name].definer : IR_NONE;
+const parsed_instruction *parsed_definer(const parsed_function *function, const parsed_operand *operand) {
+    uint32_t index = operand->kind == PARSED_REGISTER ? function->registers.items[operand->name].definer : IR_NONE;
     return index == IR_NONE ? NULL : &function->instructions.items[index];
 }
 
 /* False if the bits span several parts. */
-static bool step_into_tuple(const mir_instruction *tuple, uint32_t bits, mir_operand *operand) {
+static bool step_into_tuple(const parsed_instruction *tuple, uint32_t bits, parsed_operand *operand) {
     for (uint32_t i = 0; bits && i + 1 < tuple->explicit_sources; i += 2) {
-        const mir_operand *part = &tuple->sources.items[i + 1];
+        const parsed_operand *part = &tuple->sources.items[i + 1];
         if (operand->offset >= part->offset && operand->offset + bits <= part->offset + part->bits) {
-            *operand = mir_slice(tuple->sources.items[i], operand->offset - part->offset, bits);
+            *operand = parsed_slice(tuple->sources.items[i], operand->offset - part->offset, bits);
             return true;
         }
     }
     return false;
 }
 
-mir_operand mir_origin(const mir_function *function, mir_operand operand) {
-    for (const mir_instruction *move = NULL; (move = mir_definer(function, &operand)) && mir_only_moves(move);) {
-        const mir_operand *source = move->sources.items;
-        uint32_t bits = mir_size(function, &operand);
+parsed_operand parsed_origin(const parsed_function *function, parsed_operand operand) {
+    for (const parsed_instruction *move = NULL;
+         (move = parsed_definer(function, &operand)) && parsed_only_moves(move);) {
+        const parsed_operand *source = move->sources.items;
+        uint32_t bits = parsed_size(function, &operand);
         /* A physical register may have changed since. */
-        if ((source->kind == MIR_REGISTER && source->name < MIR_FIRST_VIRTUAL) || mir_is(move, "INSERT_SUBREG"))
+        if ((source->kind == PARSED_REGISTER && source->name < PARSED_FIRST_VIRTUAL) ||
+            parsed_is(move, "INSERT_SUBREG"))
             break;
-        if (!mir_is(move, "REG_SEQUENCE"))
-            operand = mir_slice(*source, operand.offset, bits);
+        if (!parsed_is(move, "REG_SEQUENCE"))
+            operand = parsed_slice(*source, operand.offset, bits);
         else if (!step_into_tuple(move, bits, &operand))
             break;
     }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t use;
     const expr *value;
-    mir_operand_kind kind;
+    parsed_operand_kind kind;
 } hole;
 
 /* An `inst` with an alternative for each operand, as Machine IR in which a variable is a register or a hole. */
@@ -26,9 +26,9 @@ typedef struct {
     uint32_t use_count;
     VEC(hole) holes;
     uint64_t accesses; /* the variables of the `inst` that are access descriptors */
-    const mir_function *code;
-    const mir_instruction *root; /* the last line that does more than move bits */
-    const char *identity;        /* the same for spellings that differ only in where they want their inputs */
+    const parsed_function *code;
+    const parsed_instruction *root; /* the last line that does more than move bits */
+    const char *identity;           /* the same for spellings that differ only in where they want their inputs */
 } spelling;
 typedef VEC(const spelling *) spellings;
 
@@ -36,15 +36,15 @@ typedef VEC(const spelling *) spellings;
 typedef struct {
     uint32_t name, offset;
     bool whole;
-    mir_operand found;
+    parsed_operand found;
 } matched_input;
 
 typedef struct {
     const spelling *pattern;
-    const mir_instruction *instruction;
+    const parsed_instruction *instruction;
     VEC(matched_input) inputs;
-    mir_operand *holes;
-    const mir_instruction *lines[MOST_LINES];
+    parsed_operand *holes;
+    const parsed_instruction *lines[MOST_LINES];
     bool parts_lanes;
 } match;
 
@@ -62,8 +62,8 @@ typedef struct {
 /* spellings.c */
 const spellings *spellings_of(decoder *state, const char *opcode);
 /* `holes` may be NULL. */
-bool opcode_matches(const char *pattern, const char *opcode, mir_operand *holes);
-mir_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t variable);
+bool opcode_matches(const char *pattern, const char *opcode, parsed_operand *holes);
+parsed_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t variable);
 
 /* match.c */
 bool match_spelling(const decoder *state, match *found);

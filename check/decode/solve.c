@@ -75,7 +75,7 @@ static bool input_fits(const solver *task, uint32_t use, uint32_t variable, ir_t
     vec_each (input, &task->found->inputs) {
         if (input->name != spelled_register(task->found->pattern, use, variable).name)
             continue;
-        if (input->whole && ir_size(type) > mir_size(task->state->made->code, &input->found))
+        if (input->whole && ir_size(type) > parsed_size(task->state->made->code, &input->found))
             return false;
         matched = true;
     }
@@ -85,10 +85,11 @@ static bool input_fits(const solver *task, uint32_t use, uint32_t variable, ir_t
 /* False if the output is no part of the root's results. */
 static bool link_output(const solver *task, const rule_output *output, ir_type type, register_link *link) {
     const spelling *pattern = task->found->pattern;
-    const mir_instruction *actual = task->found->instruction;
-    mir_operand origin = mir_origin(pattern->code, mir_slice(spelled_register(pattern, 0, output->variable), 0, 1));
+    const parsed_instruction *actual = task->found->instruction;
+    parsed_operand origin =
+        parsed_origin(pattern->code, parsed_slice(spelled_register(pattern, 0, output->variable), 0, 1));
     for (uint32_t i = 0; i < pattern->root->results.count && i < actual->results.count; i++)
-        if (origin.kind == MIR_REGISTER && pattern->root->results.items[i].name == origin.name) {
+        if (origin.kind == PARSED_REGISTER && pattern->root->results.items[i].name == origin.name) {
             *link = (register_link){
                 .offset = origin.offset, .result = i, .type = type, .by_lane = output->place == BANK_MASK};
             return true;
@@ -114,7 +115,7 @@ static bool types_fit(const solver *task, uint32_t use, const typing *chosen) {
         if (!place_holds(task, output->place, type) ||
             (link_output(task, output, type, &link) &&
              link.offset + ir_size(type) >
-                 mir_size(task->state->made->code, &task->found->instruction->results.items[link.result])))
+                 parsed_size(task->state->made->code, &task->found->instruction->results.items[link.result])))
             return false;
     }
     return true;
@@ -132,8 +133,8 @@ static int128 symbol_descriptor(const ir_function *function, const char *name) {
 }
 
 static int128 hole_number(const solver *task, uint32_t index) {
-    const mir_operand *found = &task->found->holes[index];
-    return found->kind == MIR_SYMBOL ? symbol_descriptor(task->state->ours->ir, found->text) : found->number;
+    const parsed_operand *found = &task->found->holes[index];
+    return found->kind == PARSED_SYMBOL ? symbol_descriptor(task->state->ours->ir, found->text) : found->number;
 }
 
 static void add_guess(const solver *task, numbers *guesses, int128 number) {
@@ -171,7 +172,7 @@ static numbers guess_numbers(const solver *task, uint32_t use) {
 /* The access is taken to be one that suits the instruction. */
 static numbers guess_accesses(const solver *task) {
     enum { LEAST_LOG_ALIGNMENT = 2, MOST_LOG_ALIGNMENT = 4 };
-    const mir_instruction *instruction = task->found->instruction;
+    const parsed_instruction *instruction = task->found->instruction;
     numbers guesses = {0};
     for (uint32_t operation = 0; operation <= (instruction->stores ? RMW_UDEC_WRAP : 0); operation++)
         for (uint32_t log = MOST_LOG_ALIGNMENT; log >= LEAST_LOG_ALIGNMENT; log--) {
@@ -195,12 +196,12 @@ static bool prints_as_matched(const solver *task, uint32_t use) {
             return false;
     }
     for (uint32_t i = 0; i < pattern->holes.count; i++) {
-        const mir_operand *found = &task->found->holes[i];
+        const parsed_operand *found = &task->found->holes[i];
         /* One on a line that the root does not read was never matched. */
         if (pattern->holes.items[i].use == use &&
-            (found->kind == MIR_WORD ||
+            (found->kind == PARSED_WORD ||
              (uint128)(expr_eval(pattern->holes.items[i].value, &env) ^ hole_number(task, i)) &
-                 ir_low_bits(mir_size(task->state->made->code, found))))
+                 ir_low_bits(parsed_size(task->state->made->code, found))))
             return false;
     }
     return true;

@@ -1,6 +1,8 @@
 /* Every way in which the templates can write an opcode. */
 #include "check/decode/parts.h"
-#include "targets/amdgpu/internal.h"
+#include "mir/print.h"
+#include "select/hooks.h"
+#include "select/target.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -18,6 +20,9 @@ typedef struct {
     const decoder *state;
     spelling *made;
     text lines;
+    bool in_name, has_opcode;
+    const char *separator; /* before the next operand */
+    uint8_t flags;         /* of the next register */
 } speller;
 
 static place_kind kind_of(const decoder *state, const rule *form, uint32_t variable) {
@@ -25,57 +30,129 @@ static place_kind kind_of(const decoder *state, const rule *form, uint32_t varia
     return place == RULE_NONE ? PLACE_STATE : state->ours->rules->places.items[place].kind;
 }
 
-mir_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t variable) {
-    return (mir_operand){.kind = MIR_REGISTER, .name = MIR_FIRST_VIRTUAL + pattern->uses[use].registers + variable};
+parsed_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t variable) {
+    return (parsed_operand){.kind = PARSED_REGISTER,
+                            .name = PARSED_FIRST_VIRTUAL + pattern->uses[use].registers + variable};
 }
 
-static void spell_hole(speller *out, uint32_t use, const expr *value, mir_operand_kind kind) {
-    text_printf(&out->lines, "%s#%u", kind == MIR_SYMBOL ? "@" : "", out->made->holes.count);
+static void start_operand(speller *out) {
+    text_puts(&out->lines, out->separator);
+    mir_print_register_flags(out->has_opcode ? out->flags : out->flags & ~(uint32_t)MIR_DEFINES, &out->lines);
+    out->separator = ", ";
+    out->in_name = false;
+    out->flags = 0;
+}
+
+static void spell_operand(speller *out, const char *prefix, const char *name) {
+    start_operand(out);
+    text_printf(&out->lines, "%s%s", prefix, name ? name : "");
+    out->in_name = !name;
+}
+
+static void spell_hole(speller *out, uint32_t use, const expr *value, parsed_operand_kind kind) {
+    text_printf(&out->lines, "%s#%u", kind == PARSED_SYMBOL ? "@" : "", out->made->holes.count);
     vec_push(out->state->mem, &out->made->holes, (hole){use, value, kind});
 }
 
-static void spell_special(speller *out, uint32_t use, const template_piece *piece) {
-    bool is_fence = !strcmp(piece->text, "fence");
-    if (is_fence || !strcmp(piece->text, "memory")) {
-        out->made->accesses |= (uint64_t)1 << piece->args[0]->index;
-        text_puts(&out->lines, is_fence ? "*, *" : "");
-    } else if (!strcmp(piece->text, "slot") || !strcmp(piece->text, "symbol")) {
-        spell_hole(out, use, piece->args[0], strcmp(piece->text, "slot") ? MIR_SYMBOL : MIR_SLOT);
-    } else if (!strcmp(piece->text, "taken") || !strcmp(piece->text, "other")) {
-        text_printf(&out->lines, "%%bb.%d", !strcmp(piece->text, "other"));
-    } else if (!piece->arg_count) {
-        amdgpu_print_special(&(printer){.out = &out->lines, .function = out->state->ours}, piece->text, NULL);
+static void spell_opcode(speller *out, const char *name) {
+    text_printf(&out->lines, "%s%s", *out->separator ? " = " : "", name ? name : "");
+    out->separator = " ";
+    out->has_opcode = true;
+    out->in_name = !name;
+}
+
+/* One without arguments depends only on the function, so it can be run. */
+static void spell_printer(speller *out, const template_item *item) {
+    arena *mem = out->state->mem;
+    const machine_function *ours = out->state->ours;
+    const template_printer *known =
+        printer_named(ours->target->hooks->printers, ours->rules->printers.items[item->index]);
+    if (known && !strcmp(known->name, "fence")) {
+        out->made->accesses |= (uint64_t)1 << item->args[0]->index;
+        spell_operand(out, "*, *", "");
+    }
+    if (!known || *known->parameters)
+        return;
+    mir_function code = {mem, ours->ir, .blocks = ARENA_NEW(mem, mir_block)};
+    emitter trial = {.mem = mem, .function = ours, .out = &code};
+    const mir_instruction *made = emit_instruction(&trial, "");
+    emit_open_name(&trial, ITEM_OPCODE);
+    known->print(&trial, NULL);
+    text_append(&out->lines, trial.name, trial.name_length);
+    vec_each (operand, &made->operands) {
+        start_operand(out);
+        mir_print_operand(&code, operand, &out->lines);
     }
 }
 
 static void spell_template(speller *out, uint32_t use, const rule_template *template);
 
-static void spell_variable(speller *out, uint32_t use, const template_piece *piece) {
+static void spell_field(speller *out, uint32_t use, const template_item *item) {
     const spelling *made = out->made;
-    if (kind_of(out->state, made->uses[use].form, piece->variable) != PLACE_OPERAND) {
-        text_printf(&out->lines, "%%%u%s%s", made->uses[use].registers + piece->variable, piece->text ? "." : "",
-                    piece->text ? piece->text : "");
-        return;
-    }
     uint32_t operand = use + 1;
-    while (made->uses[operand].parent != use || made->uses[operand].variable != piece->variable)
+    while (made->uses[operand].parent != use || made->uses[operand].variable != item->variable)
         operand++;
     vec_each (field, &made->uses[operand].form->fields)
-        if (!strcmp(field->name, piece->text ? piece->text : "text"))
+        if (field->field == item->index)
             spell_template(out, operand, field);
 }
 
-static void spell_template(speller *out, uint32_t use, const rule_template *template) {
-    vec_each (piece, &template->pieces) {
-        if (piece->kind == PIECE_TEXT)
-            text_append(&out->lines, piece->text, piece->length);
-        else if (piece->kind == PIECE_NUMBER)
-            spell_hole(out, use, piece->args[0], MIR_NUMBER);
-        else if (piece->kind == PIECE_PRINTER)
-            spell_special(out, use, piece);
-        else
-            spell_variable(out, use, piece);
+static void spell_number(speller *out, uint32_t use, const template_item *item) {
+    if (!out->in_name)
+        start_operand(out);
+    if (item->kind == ITEM_LITERAL)
+        text_int(&out->lines, item->number);
+    else
+        spell_hole(out, use, item->args[0], PARSED_NUMBER);
+}
+
+static void spell_offset(speller *out, uint32_t use, const expr *offset) {
+    text_puts(&out->lines, " + ");
+    spell_hole(out, use, offset, PARSED_NUMBER);
+}
+
+static void spell_item(speller *out, uint32_t use, const template_item *item) {
+    out->flags |= item->kind == ITEM_MEMORY ? 0 : item->flags;
+    switch (item->kind) {
+    case ITEM_OPCODE: spell_opcode(out, item->text); break;
+    case ITEM_PHYSICAL: spell_operand(out, "$", item->text); break;
+    case ITEM_SUBREGISTER: spell_operand(out, "%subreg.", item->text); break;
+    case ITEM_FRAGMENT: text_puts(&out->lines, item->text); break;
+    case ITEM_BREAK: out->in_name = false; break;
+    case ITEM_LITERAL:
+    case ITEM_NUMBER: spell_number(out, use, item); break;
+    case ITEM_FIELD: spell_field(out, use, item); break;
+    case ITEM_PRINTER: spell_printer(out, item); break;
+    case ITEM_REGISTER:
+        start_operand(out);
+        text_printf(&out->lines, "%%%u%s%s", out->made->uses[use].registers + item->variable, item->text ? "." : "",
+                    item->text ? item->text : "");
+        break;
+    case ITEM_EXTERNAL: spell_operand(out, "&", item->text); break;
+    case ITEM_MASK: spell_operand(out, "", item->text); break;
+    case ITEM_SYMBOL:
+    case ITEM_SLOT:
+        start_operand(out);
+        spell_hole(out, use, item->args[0], item->kind == ITEM_SLOT ? PARSED_SLOT : PARSED_SYMBOL);
+        break;
+    case ITEM_SUCCESSOR: spell_operand(out, "%bb.", item->index ? "1" : "0"); break;
+    case ITEM_ANY: spell_operand(out, "*", ""); break;
+    case ITEM_TARGET_FLAGS:
+        start_operand(out);
+        mir_print_target_flags(item->names, &out->lines);
+        out->separator = "";
+        break;
+    case ITEM_OFFSET: spell_offset(out, use, item->args[0]); break;
+    case ITEM_MEMORY:
+        out->made->accesses |= item->args[0]->kind == EXPR_NUMBER ? 0 : (uint64_t)1 << item->args[0]->index;
+        break;
+    default: break;
     }
+}
+
+static void spell_template(speller *out, uint32_t use, const rule_template *template) {
+    vec_each (item, &template->items)
+        spell_item(out, use, item);
 }
 
 static void spell_lines(speller *out, uint32_t use) {
@@ -84,6 +161,8 @@ static void spell_lines(speller *out, uint32_t use) {
         if (kind_of(out->state, spelled->form, *input) == PLACE_PHYSICAL)
             text_printf(&out->lines, "$scc = COPY %%%u\n", spelled->registers + *input);
     vec_each (line, &spelled->form->lines) {
+        out->separator = "";
+        out->has_opcode = out->in_name = false;
         spell_template(out, use, line);
         text_putc(&out->lines, '\n');
     }
@@ -104,13 +183,13 @@ static uint32_t next_register(const spelling *partial) {
 
 static void finish_spelling(const decoder *state, const spelling *chosen, spellings *list) {
     spelling *made = arena_copy(state->mem, chosen, sizeof *chosen);
-    speller out = {state, made, {.mem = state->mem}};
+    speller out = {state, made, .lines = {.mem = state->mem}};
     for (uint32_t use = made->use_count; use-- > 0;)
         spell_lines(&out, use);
-    made->code = mir_read(state->mem, text_string(&out.lines), next_register(made),
-                          state->made->code->registers.items[MIR_EXEC].bits);
+    made->code = parsed_read(state->mem, text_string(&out.lines), next_register(made),
+                             state->made->code->registers.items[PARSED_EXEC].bits);
     vec_each (line, &made->code->instructions)
-        made->root = mir_only_moves(line) || mir_is(line, "IMPLICIT_DEF") ? made->root : line;
+        made->root = parsed_only_moves(line) || parsed_is(line, "IMPLICIT_DEF") ? made->root : line;
     for (uint32_t use = 0; use < made->use_count; use++)
         vec_each (output, &made->uses[use].form->outputs)
             describe_term(&out.lines, output->meaning);
@@ -155,23 +234,20 @@ static void choose_operands(const decoder *state, spelling *partial, uint32_t us
 static bool may_write(const rule *form, const char *opcode) {
     enum { SHORTEST = 3 };
     vec_each (line, &form->lines)
-        vec_each (piece, &line->pieces)
-            for (uint32_t at = 0, end = 0; piece->kind == PIECE_TEXT && at < piece->length; at = end + 1) {
-                for (end = at; end < piece->length && !strchr(" ,", piece->text[end]);)
-                    end++;
-                if (end - at >= SHORTEST && memmem(opcode, strlen(opcode), piece->text + at, end - at))
-                    return true;
-            }
+        vec_each (item, &line->items)
+            if ((item->kind == ITEM_OPCODE || item->kind == ITEM_FRAGMENT) && item->text &&
+                strlen(item->text) >= SHORTEST && strstr(opcode, item->text))
+                return true;
     return false;
 }
 
-bool opcode_matches(const char *pattern, const char *opcode, mir_operand *holes) {
+bool opcode_matches(const char *pattern, const char *opcode, parsed_operand *holes) {
     while (*pattern) {
         if (*pattern == '#' && isdigit((unsigned char)*opcode)) {
             char *pattern_end = NULL;
             char *opcode_end = NULL;
             unsigned long index = strtoul(pattern + 1, &pattern_end, 10);
-            mir_operand number = {.kind = MIR_NUMBER, .number = strtol(opcode, &opcode_end, 10)};
+            parsed_operand number = {.kind = PARSED_NUMBER, .number = strtol(opcode, &opcode_end, 10)};
             if (holes)
                 holes[index] = number;
             pattern = pattern_end;

@@ -117,10 +117,9 @@ static uint64_t access_variables(const rule *form, const term *node) {
     if (node->kind == TERM_OPERATOR && node->op >= IR_LOAD && node->op <= IR_CMPXCHG)
         found |= (uint64_t)1 << node->args[node->arity - 1]->variable;
     vec_each (line, &form->lines)
-        vec_each (piece, &line->pieces)
-            if (piece->kind == PIECE_PRINTER && !strcmp(piece->text, "memory") && piece->arg_count &&
-                piece->args[0]->kind == EXPR_VARIABLE)
-                found |= (uint64_t)1 << piece->args[0]->index;
+        vec_each (item, &line->items)
+            if (item->kind == ITEM_MEMORY && item->args[0]->kind == EXPR_VARIABLE)
+                found |= (uint64_t)1 << item->args[0]->index;
     return found;
 }
 

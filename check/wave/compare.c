@@ -157,7 +157,7 @@ static ir_function *with_known_rounding(arena *mem, const select_job *job, bool 
 }
 
 static const decoded_function *decode_llc_code(arena *mem, const launch *input, const char *documents, diag *why_not) {
-    const mir_function *code = mir_find(mem, documents, input->job->function->name, input->wave_size);
+    const parsed_function *code = parsed_find(mem, documents, input->job->function->name, input->wave_size);
     if (!code)
         diag_fail(why_not, "llc prints no function of this name");
     return code ? decode_function(mem, input->machine, code, why_not) : NULL;

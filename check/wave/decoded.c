@@ -21,7 +21,7 @@ typedef struct {
     const rule *form;
 } partial_result;
 
-static const mir_function *code_of(const wave *run) {
+static const parsed_function *code_of(const wave *run) {
     return run->input->decoded->code;
 }
 
@@ -29,7 +29,7 @@ static lane_set all_lanes(const wave *run) {
     return (lane_set)ir_low_bits(run->lanes);
 }
 
-static bool is_vector(const wave *run, const mir_operand *operand) {
+static bool is_vector(const wave *run, const parsed_operand *operand) {
     return code_of(run)->registers.items[operand->name].is_vector;
 }
 
@@ -37,7 +37,7 @@ static uint32_t bytes_of(uint32_t bits) {
     return (bits + 7) / 8;
 }
 
-static uint8_t *storage(const wave *run, uint32_t lane, const mir_operand *operand, bool arriving) {
+static uint8_t *storage(const wave *run, uint32_t lane, const parsed_operand *operand, bool arriving) {
     wave_state *state = run->threads;
     size_t size = bytes_of(code_of(run)->registers.items[operand->name].bits);
     if (!state->registers[operand->name]) {
@@ -50,15 +50,15 @@ static uint8_t *storage(const wave *run, uint32_t lane, const mir_operand *opera
            operand->offset / 8;
 }
 
-static ir_datum read_bits(const wave *run, uint32_t lane, const mir_operand *operand) {
+static ir_datum read_bits(const wave *run, uint32_t lane, const parsed_operand *operand) {
     const wave_state *state = run->threads;
-    uint32_t bits = mir_size(code_of(run), operand);
+    uint32_t bits = parsed_size(code_of(run), operand);
     ir_datum value = {.type = ir_int(bits)};
-    if (operand->kind == MIR_NUMBER)
+    if (operand->kind == PARSED_NUMBER)
         value.words[0] = (uint64_t)operand->number;
-    else if (operand->kind == MIR_SLOT)
+    else if (operand->kind == PARSED_SLOT)
         value.words[0] = state->threads[0]->run.addresses.slots[operand->number];
-    else if (operand->name == MIR_EXEC)
+    else if (operand->name == PARSED_EXEC)
         value.words[0] = run->active;
     else
         memcpy(value.words, storage(run, lane, operand, false), bytes_of(bits));
@@ -67,8 +67,8 @@ static ir_datum read_bits(const wave *run, uint32_t lane, const mir_operand *ope
 }
 
 /* A copy to SCC tests for zero. */
-static void write_bits(const wave *run, uint32_t lane, const mir_operand *operand, const ir_datum *value) {
-    uint32_t bits = mir_size(code_of(run), operand);
+static void write_bits(const wave *run, uint32_t lane, const parsed_operand *operand, const ir_datum *value) {
+    uint32_t bits = parsed_size(code_of(run), operand);
     uint8_t *bytes = storage(run, lane, operand, false);
     if (bits == 1)
         *bytes = value->words[0] != 0;
@@ -76,14 +76,14 @@ static void write_bits(const wave *run, uint32_t lane, const mir_operand *operan
         memcpy(bytes, value->words, bytes_of(bits));
 }
 
-static lane_set writers(const wave *run, const mir_operand *result) {
+static lane_set writers(const wave *run, const parsed_operand *result) {
     return is_vector(run, result) ? run->active : (lane_set)1 << first_lane(run->active);
 }
 
 static void deliver(const wave *run, uint32_t lane, const open_values *parts, const argument_location *locations) {
     wave_state *state = run->threads;
     for (uint32_t i = 0; i < parts->count; i++) {
-        mir_operand place = mir_physical(locations[i].reg);
+        parsed_operand place = parsed_physical(locations[i].reg);
         const open_value *part = &parts->items[i];
         uint64_t open = part->unknown.words[0] | ~(uint64_t)ir_low_bits(ir_size(part->bits.type));
         write_bits(run, lane, &place, &(ir_datum){.words = {part->bits.words[0] ^ (random_next(&state->junk) & open)}});
@@ -93,7 +93,7 @@ static void deliver(const wave *run, uint32_t lane, const open_values *parts, co
 static void show(const wave *run, uint32_t lane, const ir_arguments *parts, const argument_location *locations) {
     open_values passed = {0};
     for (uint32_t i = 0; i < parts->count; i++) {
-        mir_operand place = mir_physical(locations[i].reg);
+        parsed_operand place = parsed_physical(locations[i].reg);
         ir_datum bits = read_bits(run, lane, &place);
         ir_type type = parts->items[i].type;
         vec_push(run->input->mem, &passed, (open_value){ir_datum_slice(&bits, 0, type), {.type = type}});
@@ -115,16 +115,16 @@ void decoded_wave_start(wave *run) {
 }
 
 /* A whole value, then pairs of a value and the part that it goes to. */
-static void execute_move(const wave *run, const mir_instruction *move) {
-    const mir_operand *sources = move->sources.items;
-    uint32_t first_part = !mir_is(move, "REG_SEQUENCE");
+static void execute_move(const wave *run, const parsed_instruction *move) {
+    const parsed_operand *sources = move->sources.items;
+    uint32_t first_part = !parsed_is(move, "REG_SEQUENCE");
     each_lane (lane, writers(run, move->results.items)) {
         if (first_part) {
             ir_datum value = read_bits(run, lane, sources);
             write_bits(run, lane, move->results.items, &value);
         }
         for (uint32_t i = first_part; i + 1 < move->explicit_sources; i += 2) {
-            mir_operand part = mir_slice(move->results.items[0], sources[i + 1].offset, sources[i + 1].bits);
+            parsed_operand part = parsed_slice(move->results.items[0], sources[i + 1].offset, sources[i + 1].bits);
             ir_datum value = read_bits(run, lane, &sources[i]);
             write_bits(run, lane, &part, &value);
         }
@@ -209,10 +209,10 @@ static void collect(wave *run, const reading *form, const register_link *output,
 }
 
 /* The vector unit clears the inactive bits of a mask. */
-static void write_result(wave *run, const mir_instruction *instruction, const mir_operand *result,
+static void write_result(wave *run, const parsed_instruction *instruction, const parsed_operand *result,
                          const partial_result *lanes) {
     wave_state *state = run->threads;
-    uint32_t bits = mir_size(code_of(run), result);
+    uint32_t bits = parsed_size(code_of(run), result);
     each_lane (lane, writers(run, result)) {
         partial_result made = lanes[is_vector(run, result) ? lane : 0];
         if (instruction->opcode[0] == 'V' && !is_vector(run, result))
@@ -224,7 +224,7 @@ static void write_result(wave *run, const mir_instruction *instruction, const mi
     }
 }
 
-static void execute_forms(wave *run, const mir_instruction *instruction, const decoded_step *step) {
+static void execute_forms(wave *run, const parsed_instruction *instruction, const decoded_step *step) {
     wave_state *state = run->threads;
     partial_result results[MOST_RESULTS][MOST_LANES];
     for (uint32_t i = 0; i < instruction->results.count && i < MOST_RESULTS; i++)
@@ -268,26 +268,26 @@ static wave_progress return_results(const wave *run) {
 
 /* A phi is a copy at the end of each predecessor, which for a vector register obeys the exec mask. */
 static void leave_phi_inputs(const wave *run, uint32_t successor) {
-    const mir_function *code = code_of(run);
+    const parsed_function *code = code_of(run);
     for (uint32_t at = code->block_starts.items[successor]; at < code->block_starts.items[successor + 1]; at++) {
-        const mir_instruction *phi = &code->instructions.items[at];
+        const parsed_instruction *phi = &code->instructions.items[at];
         for (uint32_t i = 0; run->input->decoded->steps[at].kind == STEP_PHI && i < phi->sources.count; i += 2)
             each_lane (lane, phi->sources.items[i + 1].number == run->block ? writers(run, phi->results.items) : 0)
                 memcpy(storage(run, lane, phi->results.items, true), read_bits(run, lane, &phi->sources.items[i]).words,
-                       bytes_of(mir_size(code, phi->results.items)));
+                       bytes_of(parsed_size(code, phi->results.items)));
     }
 }
 
-static uint32_t target_of(const mir_instruction *instruction) {
+static uint32_t target_of(const parsed_instruction *instruction) {
     vec_each (source, &instruction->sources)
-        if (source->kind == MIR_BLOCK)
+        if (source->kind == PARSED_BLOCK)
             return (uint32_t)source->number;
     return IR_NONE;
 }
 
 /* Where the wave goes if it does not take the branch at `at`. */
 static uint32_t other_successor(const wave *run, uint32_t at) {
-    const mir_function *code = code_of(run);
+    const parsed_function *code = code_of(run);
     return at + 1 < code->block_starts.items[run->block + 1] ? target_of(&code->instructions.items[at + 1])
                                                              : run->block + 1;
 }
@@ -299,13 +299,13 @@ static bool brings_lanes_back(const wave *run, const decoded_step *step) {
             machine_computes(&step->readings.items[0].instruction, rules, "parked-by-else"));
 }
 
-static void resume(wave *run, const mir_operand *parked) {
+static void resume(wave *run, const parsed_operand *parked) {
     run->active |= read_bits(run, 0, parked).words[0] & all_lanes(run);
 }
 
 /* llc brings waiting lanes back at the start of the block, unless the block itself computes which they are. */
 static wave_progress enter_block(wave *run, uint32_t block) {
-    const mir_function *code = code_of(run);
+    const parsed_function *code = code_of(run);
     run->block = block;
     run->position = 0;
     if (block + 1 >= code->block_starts.count) {
@@ -313,17 +313,17 @@ static wave_progress enter_block(wave *run, uint32_t block) {
         return WAVE_FAILED;
     }
     for (uint32_t at = code->block_starts.items[block]; at < code->block_starts.items[block + 1]; at++) {
-        const mir_instruction *instruction = &code->instructions.items[at];
-        const mir_operand *result = instruction->results.items;
+        const parsed_instruction *instruction = &code->instructions.items[at];
+        const parsed_operand *result = instruction->results.items;
         const decoded_step *step = &run->input->decoded->steps[at];
         if (step->kind == STEP_PHI) {
             each_lane (lane, is_vector(run, result) ? all_lanes(run) : 1)
                 memcpy(storage(run, lane, result, false), storage(run, lane, result, true),
-                       bytes_of(mir_size(code, result)));
+                       bytes_of(parsed_size(code, result)));
         } else if (brings_lanes_back(run, step)) {
-            mir_operand parked = mir_origin(code, instruction->sources.items[0]);
-            const mir_instruction *definer = mir_definer(code, &parked);
-            if (!definer || definer->block != block || mir_is(definer, "PHI"))
+            parsed_operand parked = parsed_origin(code, instruction->sources.items[0]);
+            const parsed_instruction *definer = parsed_definer(code, &parked);
+            if (!definer || definer->block != block || parsed_is(definer, "PHI"))
                 resume(run, &parked);
         }
     }
@@ -353,17 +353,17 @@ static wave_progress branch(wave *run, uint32_t at, const reading *form) {
         return jump(run, taken ? target : other);
     leave_phi_inputs(run, target);
     leave_phi_inputs(run, other);
-    bool loops = mir_is(&code_of(run)->instructions.items[at], "SI_LOOP");
+    bool loops = parsed_is(&code_of(run)->instructions.items[at], "SI_LOOP");
     run->active &= loops ? ~taken : taken;
     return enter_block(run, loops == (run->active != 0) ? target : other);
 }
 
 wave_progress decoded_wave_advance(wave *run) {
-    const mir_function *code = code_of(run);
+    const parsed_function *code = code_of(run);
     const uint32_t *starts = &code->block_starts.items[run->block];
     for (run->at_barrier = false; starts[0] + run->position < starts[1];) {
         uint32_t at = starts[0] + run->position++;
-        const mir_instruction *instruction = &code->instructions.items[at];
+        const parsed_instruction *instruction = &code->instructions.items[at];
         const decoded_step *step = &run->input->decoded->steps[at];
         if (brings_lanes_back(run, step))
             resume(run, instruction->sources.items);
@@ -375,7 +375,7 @@ wave_progress decoded_wave_advance(wave *run) {
             execute_call(run, step->call);
         if (run->fault)
             return WAVE_FAILED;
-        if (step->kind == STEP_RETURN || mir_is(instruction, "SI_TCRETURN"))
+        if (step->kind == STEP_RETURN || parsed_is(instruction, "SI_TCRETURN"))
             return return_results(run);
         if (step->kind == STEP_JUMP)
             return jump(run, target_of(instruction));

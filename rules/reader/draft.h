@@ -164,7 +164,12 @@ void read_form_patterns(reader *in);
 void finish_form(reader *in);
 
 /* template.c */
-rule_template read_template(reader *in, const syntax *string);
+/* `field` is the name of the field that it is, or NULL for a line. */
+rule_template read_template(reader *in, const syntax *string, word *field);
+
+/* hole.c: what is between a pair of braces. */
+template_item read_hole(reader *in, span inside);
+uint32_t field_number(reader *in, word *name);
 
 /* define.c */
 void read_define_patterns(reader *in);

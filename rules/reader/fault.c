@@ -25,6 +25,14 @@ static source_position locate(reader *in, const char *where) {
     return position;
 }
 
+uint32_t line_of(reader *in, const char *where) {
+    size_t work = in->work;
+    uint32_t line = locate(in, where).line;
+    in->work = work;
+    spend(in, span_length(in->entry) / 8);
+    return line;
+}
+
 static void describe_entry(const reader *in, text *out) {
     const syntax *kind = in->header ? in->header->first : NULL;
     const syntax *name = kind && kind->word ? kind->next : NULL;

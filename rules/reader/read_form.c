@@ -124,8 +124,7 @@ static void read_cost(reader *in, const syntax *clause) {
 static void read_field(reader *in, const syntax *clause) {
     rule *entry = in->draft->entry;
     const syntax *name = expect_items(in, clause, 2, 2, "field NAME \"TEXT\"");
-    rule_template field = read_template(in, name->next);
-    field.name = expect_word(in, name, "the name of a field")->chars;
+    rule_template field = read_template(in, name->next, expect_word(in, name, "the name of a field"));
     spend(in, entry->fields.count);
     vec_each (earlier, &entry->fields)
         if (earlier->name == field.name)
@@ -153,7 +152,7 @@ static void read_code(reader *in) {
     rule *entry = in->draft->entry;
     clauses_each (clause, in, KEY_EMIT)
         syntax_each (line, expect_items(in, clause, 1, UINT32_MAX, "emit \"LINE\""))
-            vec_push(in->row_mem, &entry->lines, read_template(in, line));
+            vec_push(in->row_mem, &entry->lines, read_template(in, line, NULL));
     const syntax *same = only_clause(in, KEY_SAME);
     if (same)
         entry->same = expect_input(in, expect_items(in, same, 1, 1, "same NAME"));

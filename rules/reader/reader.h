@@ -69,6 +69,7 @@ typedef struct word {
     const abbreviation *term;
     const table *table;
     uint32_t length;
+    uint32_t field; /* its number as the name of a field; 0 until it is one */
     ir_type type;
     uint16_t op, place, feature, timing; /* or RULE_NONE */
     uint16_t variable, label;            /* in the entry being read; or RULE_NONE */
@@ -90,7 +91,8 @@ struct rule_names {
     const embedded_file *files;
     VEC(signature) signatures;                   /* from IR_GENERIC_OPS on */
     const rule *first_operands[RULE_MAX_PLACES]; /* of each kind */
-    const expr *numbers[256];                    /* recent ones, to share */
+    uint32_t field_count;
+    const expr *numbers[256]; /* recent ones, to share */
 };
 
 typedef enum { SYNTAX_WORD, SYNTAX_STRING, SYNTAX_LIST } syntax_kind;
@@ -141,6 +143,7 @@ typedef struct {
 
 /* fault.c */
 _Noreturn void fail_at(reader *in, const char *where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+uint32_t line_of(reader *in, const char *where);
 #define fail(in, item, ...) fail_at((in), (item)->text.start, __VA_ARGS__)
 
 static inline void spend(reader *in, size_t work) {

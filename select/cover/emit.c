@@ -11,9 +11,9 @@ typedef struct {
     block_selection *block;
     function_selection *function;
     results **of_goal;
-} emitter;
+} block_writer;
 
-static results *results_of(const emitter *emit, uint32_t goal_index) {
+static results *results_of(const block_writer *emit, uint32_t goal_index) {
     if (!emit->of_goal[goal_index]) {
         emit->of_goal[goal_index] = ARENA_NEW(emit->block->mem, results);
         emit->of_goal[goal_index]->origin = IR_NONE;
@@ -21,7 +21,7 @@ static results *results_of(const emitter *emit, uint32_t goal_index) {
     return emit->of_goal[goal_index];
 }
 
-static void note_wanted_results(const emitter *emit) {
+static void note_wanted_results(const block_writer *emit) {
     const block_selection *block = emit->block;
     for (uint32_t index = 0; index < block->goals.count; index++) {
         if (block->chosen.choices[index] == EXTRACT_NONE || block->goals.items[index].value == NO_CLASS)
@@ -37,7 +37,7 @@ static void note_wanted_results(const emitter *emit) {
     }
 }
 
-static vreg register_for(const emitter *emit, uint32_t goal_index) {
+static vreg register_for(const block_writer *emit, uint32_t goal_index) {
     producer source = producer_of(emit->block, goal_index);
     const candidate *chosen = chosen_candidate(emit->block, source.goal);
     if (chosen->kind == CANDIDATE_ARRIVES)
@@ -46,7 +46,7 @@ static vreg register_for(const emitter *emit, uint32_t goal_index) {
 }
 
 /* Binds a form's inputs and temps. Each use of an operand gets a copy, as it may have temps of its own. */
-static machine_form instantiate(const emitter *emit, uint32_t goal_index) {
+static machine_form instantiate(const block_writer *emit, uint32_t goal_index) {
     function_selection *function = emit->function;
     const candidate *chosen = chosen_candidate(emit->block, goal_index);
     const rule *form = chosen->form;
@@ -72,7 +72,7 @@ static machine_form instantiate(const emitter *emit, uint32_t goal_index) {
     return use;
 }
 
-static ir_type output_type(const emitter *emit, const machine_form *use, const term *meaning, ir_type wanted) {
+static ir_type output_type(const block_writer *emit, const machine_form *use, const term *meaning, ir_type wanted) {
     if (wanted != IR_NO_TYPE || meaning->fixed_type != IR_NO_TYPE)
         return wanted != IR_NO_TYPE ? wanted : meaning->fixed_type;
     const rule_env env = {use->bindings, emit->function->job->features};
@@ -80,7 +80,7 @@ static ir_type output_type(const emitter *emit, const machine_form *use, const t
 }
 
 /* Readers of a value use its first definition, so that a second copy made for its flags has no other result. */
-static void define_outputs(const emitter *emit, const machine_form *use, const scheduled *entry) {
+static void define_outputs(const block_writer *emit, const machine_form *use, const scheduled *entry) {
     results *made = emit->of_goal[entry->goal];
     bool first = !made->registers;
     if (first)
@@ -131,7 +131,7 @@ static machine_call *library_call(function_selection *function, const machine_fo
     return arena_copy(function->mem, &call, sizeof call);
 }
 
-static machine_instruction emit_form(const emitter *emit, const scheduled *entry) {
+static machine_instruction form_instruction(const block_writer *emit, const scheduled *entry) {
     machine_instruction made = {.kind = MACHINE_FORM, .use = instantiate(emit, entry->goal)};
     define_outputs(emit, &made.use, entry);
     if (made.use.form->call)
@@ -139,7 +139,7 @@ static machine_instruction emit_form(const emitter *emit, const scheduled *entry
     return made;
 }
 
-static machine_instruction emit_call(const emitter *emit, uint32_t goal_index) {
+static machine_instruction call_instruction(const block_writer *emit, uint32_t goal_index) {
     function_selection *function = emit->function;
     const ir_function *ir = function->ir;
     ir_value value = chosen_candidate(emit->block, goal_index)->value;
@@ -168,7 +168,7 @@ static machine_instruction emit_call(const emitter *emit, uint32_t goal_index) {
     return (machine_instruction){.kind = MACHINE_CALL, .call = arena_copy(function->mem, &made, sizeof made)};
 }
 
-static void connect_roots(const emitter *emit) {
+static void connect_roots(const block_writer *emit) {
     function_selection *function = emit->function;
     vec_each (root, &emit->block->roots) {
         vreg holder = register_for(emit, root->goal);
@@ -180,7 +180,7 @@ static void connect_roots(const emitter *emit) {
 }
 
 void block_emit(block_selection *block) {
-    emitter emit = {block, block->function, ARENA_ARRAY(block->mem, results *, block->goals.count)};
+    block_writer emit = {block, block->function, ARENA_ARRAY(block->mem, results *, block->goals.count)};
     machine_block *out = &block->function->machine->blocks[block->index];
     note_wanted_results(&emit);
     for (uint32_t at = block->schedule.count; at-- > 0;) {
@@ -188,7 +188,8 @@ void block_emit(block_selection *block) {
         candidate_kind kind = chosen_candidate(block, entry->goal)->kind;
         if (kind != CANDIDATE_FORM && kind != CANDIDATE_CALL)
             continue;
-        machine_instruction made = kind == CANDIDATE_FORM ? emit_form(&emit, entry) : emit_call(&emit, entry->goal);
+        machine_instruction made =
+            kind == CANDIDATE_FORM ? form_instruction(&emit, entry) : call_instruction(&emit, entry->goal);
         made.flags_idle = entry->flags_idle;
         made.origin = emit.of_goal[entry->goal]->origin;
         vec_push(block->function->mem, &out->instructions, made);

@@ -63,7 +63,7 @@ static const target_hooks hooks = {
     .print_call = aarch64_print_call,
     .print_return = aarch64_print_return,
     .print_guard_check = aarch64_print_guard_check,
-    .print_special = aarch64_print_special,
+    .printers = aarch64_printers,
 };
 
 const target aarch64_target = {

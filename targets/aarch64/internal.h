@@ -16,5 +16,6 @@ void aarch64_print_stack_parameter(printer *out, vreg result, const argument_loc
 void aarch64_print_call(printer *out, const machine_call *call);
 void aarch64_print_return(printer *out);
 void aarch64_print_guard_check(printer *out, uint32_t slot, uint32_t failure);
-bool aarch64_print_neon(printer *out, const char *name, const int128 *arguments);
-bool aarch64_print_special(printer *out, const char *name, const int128 *arguments);
+
+/* printers.c */
+extern const template_printer aarch64_printers[];

@@ -97,33 +97,3 @@ void aarch64_print_guard_check(printer *out, uint32_t slot, uint32_t failure) {
     print_line(out, "{s} = SUBSXrr {s}, {s}, implicit-def $nzcv", print_scratch(out, "gpr64"), expected, kept);
     print_line(out, "Bcc 1, %bb.{d}, implicit $nzcv", failure);
 }
-
-/* The end of an LSE opcode, as in LDADDALW. A failed comparison may need to acquire although success does not. */
-static void print_ordered(printer *out, ir_access access, ir_type type, bool compares) {
-    bool acquires = access.ordering != IR_MONOTONIC && access.ordering != IR_RELEASE;
-    if (compares && access.index != IR_UNNAMED_ACCESS)
-        acquires |= out->function->ir->accesses.items[access.index].failure_ordering > IR_MONOTONIC;
-    print(out, "{s}{s}", acquires ? "A" : "", access.ordering >= IR_RELEASE ? "L" : "");
-    text_putc(out->out, "BHWX"[__builtin_ctz(ir_size(type) / 8)]);
-}
-
-/* For a type: @wx is the letter of its general register, @zr the zero register of that size, and @hsd the letter of
- * its floating-point register. */
-bool aarch64_print_special(printer *out, const char *name, const int128 *arguments) {
-    bool wide = ir_size((ir_type)arguments[0]) > 32;
-    if (!strcmp(name, "wx"))
-        text_putc(out->out, wide ? 'X' : 'W');
-    else if (!strcmp(name, "zr"))
-        text_puts(out->out, wide ? "$xzr" : "$wzr");
-    else if (!strcmp(name, "hsd"))
-        text_putc(out->out, wide ? 'D' : ir_size((ir_type)arguments[0]) > 16 ? 'S' : 'H');
-    else if (!strcmp(name, "idle-s"))
-        text_puts(out->out, out->flags_idle ? "S" : "");
-    else if (!strcmp(name, "idle-flags"))
-        text_puts(out->out, out->flags_idle ? ", implicit-def dead $nzcv" : "");
-    else if (!strcmp(name, "ordered"))
-        print_ordered(out, (ir_access){.bits = (uint64_t)arguments[0]}, (ir_type)arguments[1], arguments[2] != 0);
-    else
-        return aarch64_print_neon(out, name, arguments);
-    return true;
-}

@@ -126,7 +126,7 @@ static const target_hooks hooks = {
     .print_stack_parameter = amdgpu_print_stack_parameter,
     .print_call = amdgpu_print_call,
     .print_return = amdgpu_print_return,
-    .print_special = amdgpu_print_special,
+    .printers = amdgpu_printers,
 };
 
 static const rule_native natives[] = {{0}};

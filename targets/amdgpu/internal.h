@@ -88,4 +88,6 @@ void amdgpu_print_properties(printer *out);
 void amdgpu_print_stack_parameter(printer *out, vreg result, const argument_location *location);
 void amdgpu_print_call(printer *out, const machine_call *call);
 void amdgpu_print_return(printer *out);
-bool amdgpu_print_special(printer *out, const char *name, const int128 *arguments);
+
+/* printers.c */
+extern const template_printer amdgpu_printers[];

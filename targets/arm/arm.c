@@ -84,7 +84,7 @@ static const target_hooks hooks = {
     .print_call = arm_print_call,
     .print_return = arm_print_return,
     .print_guard_check = arm_print_guard_check,
-    .print_special = arm_print_special,
+    .printers = arm_printers,
 };
 
 /* Whether the lowest 32 bits are a byte, rotated by an even amount. */

@@ -11,4 +11,6 @@ void arm_print_stack_parameter(printer *out, vreg result, const argument_locatio
 void arm_print_call(printer *out, const machine_call *call);
 void arm_print_return(printer *out);
 void arm_print_guard_check(printer *out, uint32_t slot, uint32_t failure);
-bool arm_print_special(printer *out, const char *name, const int128 *arguments);
+
+/* printers.c */
+extern const template_printer arm_printers[];

@@ -1,6 +1,5 @@
 /* The Machine IR of calls, returns and frames. */
 #include "targets/arm/internal.h"
-#include "targets/common/neon.h"
 
 #define ALWAYS "14, $noreg"
 
@@ -112,70 +111,4 @@ void arm_print_guard_check(printer *out, uint32_t slot, uint32_t failure) {
                expected);
     print_line(out, "CMPrr {s}, {s}, " ALWAYS ", implicit-def $cpsr", expected, kept);
     print_line(out, "Bcc %bb.{d}, 1, $cpsr", failure);
-}
-
-/* `code` is as neon_immediate gives it. */
-static void print_vector_move(printer *out, uint32_t code, ir_type type) {
-    uint32_t mode = code >> 8 & 15;
-    bool op = code >> 12;
-    if (mode == NEON_FLOATS) {
-        print(out, "VMOVv{d}f32 {d}", neon_register_lanes(type, 32), code & 255);
-    } else if (mode == NEON_BYTES) {
-        print(out, "VMOVv{d}i{d} {d}", neon_register_lanes(type, op ? 64 : 8), op ? 64 : 8, code);
-    } else {
-        uint32_t bits = mode >= NEON_HALFWORDS && mode < NEON_ONES_BELOW ? 16 : 32;
-        print(out, "{s}v{d}i{d} {d}", op ? "VMVN" : "VMOV", neon_register_lanes(type, bits), bits, code & 0xfff);
-    }
-}
-
-static uint32_t widest_temporary(const rule *form, uint32_t widest) {
-    vec_each (variable, &form->variables) {
-        const char *name = variable->register_class;
-        uint32_t bits = !name || name[0] != 'q' ? 0 : name[1] == 'q' ? 256 : 128;
-        widest = bits > widest ? bits : widest;
-    }
-    return widest;
-}
-
-void arm_find_widest_temporary(machine_function *function) {
-    uint32_t widest = 0;
-    vec_each (operand, &function->operands)
-        widest = widest_temporary(operand->form, widest);
-    for (uint32_t index = 0; index < function->ir->blocks.count; index++)
-        vec_each (instruction, &function->blocks[index].instructions)
-            if (instruction->kind == MACHINE_FORM)
-                widest = widest_temporary(instruction->use.form, widest);
-    function->target_data = arena_copy(function->ir->mem, &widest, sizeof widest);
-}
-
-/* A blend's result may become the first part of a wider temporary, whose other parts are undefined. When llc expands
- * VBSP it forgets that this defines the whole, and a spill of that then fails its verifier. VBSL needs no expansion. */
-static const char *blend_opcode(const printer *out, ir_type type) {
-    const uint32_t *widest = out->function->target_data; /* none for an instruction that is tested alone */
-    return widest && *widest > (ir_size(type) > 64 ? 128 : 64) ? "VBSL" : "VBSP";
-}
-
-/* @al is the predicate of an unconditional instruction, and @sd the letter of a float type's register. @bl is the
- * opcode of a call within an instruction, after which the function must save its return address. */
-bool arm_print_special(printer *out, const char *name, const int128 *arguments) {
-    if (!strcmp(name, "al")) {
-        text_puts(out->out, ALWAYS);
-    } else if (!strcmp(name, "sd")) {
-        text_putc(out->out, ir_size((ir_type)arguments[0]) > 32 ? 'D' : 'S');
-    } else if (!strcmp(name, "dq")) {
-        text_putc(out->out, ir_size((ir_type)arguments[0]) > 64 ? 'q' : 'd');
-    } else if (!strcmp(name, "vi")) {
-        ir_type type = (ir_type)arguments[0];
-        print(out, "v{d}i{d}", neon_register_lanes(type, ir_bits(type)), ir_bits(type));
-    } else if (!strcmp(name, "move-immediate")) {
-        print_vector_move(out, (uint32_t)arguments[0], (ir_type)arguments[1]);
-    } else if (!strcmp(name, "blend")) {
-        text_puts(out->out, blend_opcode(out, (ir_type)arguments[0]));
-    } else if (!strcmp(name, "bl")) {
-        text_puts(out->out, "BL");
-        out->has_calls = true;
-    } else {
-        return false;
-    }
-    return true;
 }

@@ -1,7 +1,6 @@
 /* What AArch64's and ARM's NEON share: the vectors that calls can pass, and the encoding of immediates. */
 #pragma once
-#include "ir/function.h"
-#include "support/diag.h"
+#include "select/emit/emitter.h"
 
 /* False if the function or one of its calls passes a vector that LLVM takes apart lane by lane. */
 bool neon_accepts_signatures(const ir_function *function, bool passes_halves, diag *why_not);
@@ -15,4 +14,12 @@ enum { NEON_HALFWORDS = 8, NEON_ONES_BELOW = 12, NEON_BYTES = 14, NEON_FLOATS = 
 /* How many lanes of that width the register has that holds a vector. */
 static inline int neon_register_lanes(ir_type type, uint32_t bits) {
     return (int)((ir_size(type) > 64 ? 128 : 64) / bits);
+}
+
+/* The part of an opcode, such as v4i32, for that register cut into lanes of that width. */
+static inline void neon_emit_arrangement(emitter *out, ir_type type, const char *letter, uint32_t bits) {
+    emit_fragment(out, "v");
+    emit_digits(out, neon_register_lanes(type, bits));
+    emit_fragment(out, letter);
+    emit_digits(out, bits);
 }

@@ -233,23 +233,22 @@ TEST(outputs_join_for_leaves_and_share_subterms) {
 
 TEST(families_give_every_combination) {
     arena *mem = arena_new();
-    const rule_set *set = read_set(
-        mem, "table widths T X\n  i32 W\n  i64 X\n"
-             "inst <OP><X>\n  each widths\n  each op OP F in ctlz CLZ \"\",\n    (x) RBIT !lse\n  needs <F>\n"
-             "  in n:gpr m:imm\n  out d:gpr (add:<T> n m)\n  emit \"<OP> <Y> {{\\\"{n.sub}{m}{(< 1 2)}{@slot 1 2}\"");
+    const rule_set *set =
+        read_set(mem, "table widths T X\n  i32 W\n  i64 X\n"
+                      "inst <OP><X>\n  each widths\n  each op OP F in ctlz CLZ \"\",\n    (x) RBIT !lse\n  needs <F>\n"
+                      "  in n:gpr m:imm\n  out d:gpr (add:<T> n m)\n  emit \"{d} = <OP><X> {n.sub}, {m}, {(< 1 2)}\"");
     const rule *last = vec_last(&set->rules);
     assert_int_equal(set->rules.count, 5);
     assert_string_equal(set->rules.items[2]->name, "RBITW");
     assert_int_equal(set->rules.items[3]->forbids, 0);
     assert_int_equal(last->forbids, 1U << rule_set_feature(set, "lse"));
     assert_int_equal(last->outputs.items[0].meaning->fixed_type, IR_I64);
-    const template_piece *pieces = last->lines.items[0].pieces.items;
-    assert_int_equal(last->lines.items[0].pieces.count, 5);
-    assert_string_equal(pieces[0].text, "RBIT <Y> {\"");
-    assert_string_equal(pieces[1].text, "sub");
-    assert_null(pieces[2].text);
-    assert_true(pieces[3].args[0]->number == 1);
-    assert_string_equal(pieces[4].text, "slot");
+    const template_item *items = last->lines.items[0].items.items;
+    assert_int_equal(last->lines.items[0].items.count, 5);
+    assert_string_equal(items[1].text, "RBITX");
+    assert_string_equal(items[2].text, "sub");
+    assert_int_equal(items[3].kind, ITEM_FIELD);
+    assert_true(items[4].args[0]->number == 1);
     arena_free(mem);
 }
 
