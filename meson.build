@@ -40,7 +40,7 @@ libeqsel = shared_library('eqsel', link_whole: core, dependencies: library_deps,
   link_depends: 'driver/exports.map', install: true)
 install_headers('driver/eqsel.h', subdir: 'eqsel')
 install_headers('egraph/egraph.h', 'egraph/pattern.h', 'egraph/saturate.h', 'extract/extract.h', 'support/arena.h',
-  'support/vec.h', subdir: 'eqsel', preserve_path: true)
+  'support/diag.h', 'support/vec.h', subdir: 'eqsel', preserve_path: true)
 import('pkgconfig').generate(name: 'eqsel', description: 'Instruction selection by equality saturation',
   libraries: ['-L${libdir}', '-leqsel'], subdirs: 'eqsel')
 

@@ -49,6 +49,8 @@ foreach name, inputs : {
   bench_sources += custom_target(name, input: inputs, output: name + '.c',
     command: [embed, '--as', name, '@OUTPUT@', '@INPUT@'])
 endforeach
-bench_deps = [core_dep, cc.find_library('csv'), cc.find_library('nlopt')]
+bench_deps = [core_dep, cc.find_library('csv')]
+configure_file(output: 'nlopt_name.h', configuration: {
+  'NLOPT_SONAME': '"@0@"'.format(run_command(soname, 'nlopt', cc.cmd_array(), check: true).stdout().strip())})
 bench_dep = declare_dependency(dependencies: bench_deps,
   link_with: static_library('eqsel-bench', bench_sources, dependencies: bench_deps))

@@ -16,8 +16,7 @@ struct pool {
 
 static void run_job(void *context, uint32_t job) {
     pool *self = context;
-    if (!folder_is_interrupted(self->plan->folder))
-        self->work(self, self->results->arenas.items[self->first_arena + job], job);
+    self->work(self, self->results->arenas.items[self->first_arena + job], job);
 }
 
 static void show_progress(void *context, uint32_t done, uint32_t all) {
@@ -26,8 +25,7 @@ static void show_progress(void *context, uint32_t done, uint32_t all) {
         self->plan->progress(self->label, done, all);
 }
 
-static bool run_jobs(pool *self, const char *label, void (*work)(pool *, arena *, size_t), uint32_t count,
-                     diag *error) {
+static void run_jobs(pool *self, const char *label, void (*work)(pool *, arena *, size_t), uint32_t count) {
     self->label = label;
     self->work = work;
     self->first_arena = self->results->arenas.count;
@@ -35,7 +33,6 @@ static bool run_jobs(pool *self, const char *label, void (*work)(pool *, arena *
         vec_push(self->results->mem, &self->results->arenas, arena_new());
     show_progress(self, 0, count);
     parallel_run(&(parallel_job){count, self->plan->threads, run_job, show_progress, self});
-    return !folder_is_interrupted(self->plan->folder) || diag_fail(error, "interrupted");
 }
 
 static void prepare_source(pool *self, arena *mem, size_t job) {
@@ -148,10 +145,10 @@ bool bench_measure_all(arena *mem, const bench_plan *plan, bench_results *result
     vec_each (each, &plan->selectors)
         vec_push(mem, &results->columns, each->name);
     pool self = {.plan = plan, .results = results, .faults = ARENA_ARRAY(mem, diag, count), .run = plan->how_to_run};
-    if (!run_jobs(&self, "reading", prepare_source, count, error) || !keep_prepared(&self, error) ||
-        (plan->run && !prepare_to_run(&self, error)) ||
-        !run_jobs(&self, "measuring", measure_cell, results->files.count * plan->selectors.count, error))
+    run_jobs(&self, "reading", prepare_source, count);
+    if (!keep_prepared(&self, error) || (plan->run && !prepare_to_run(&self, error)))
         return false;
+    run_jobs(&self, "measuring", measure_cell, results->files.count * plan->selectors.count);
     check_outputs(results);
     return true;
 }

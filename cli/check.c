@@ -10,6 +10,7 @@ static const cli_option options[] = {
     {"--inputs", "N", "how many inputs to try for each function (default 200)"},
     {"--seed", "N", "chooses the inputs (default 1)"},
     {"--steps", "N", "the most IR operations to run for one input (default 5000)"},
+    {"--skip-proofs", NULL, "use --rules unproved, to see what a wrong rule does to a program"},
     {"--llvm-selection", NULL,
      "run the instructions that llc selects instead, to test their declared meanings (AMDGPU)"},
     {0},
@@ -51,6 +52,7 @@ static int report(const char *file, const checked_functions *functions) {
 
 static int run(const cli_arguments *arguments) {
     compile_options how = cli_compile_options(arguments);
+    how.session.skip_proofs = cli_has(arguments, "--skip-proofs");
     how.selection.progress = show_progress;
     comparison_options comparing = {
         .inputs = (uint32_t)cli_integer(arguments, "--inputs", 1, 100000000, 200),

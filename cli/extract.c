@@ -17,7 +17,7 @@ static int run_extract(const cli_arguments *arguments) {
     text input = {.mem = mem};
     named_graph source;
     diag error = {0};
-    if (!file_read(path, MOST_INPUT_BYTES, &input, &error) ||
+    if ((exact && !extract_load_solver(&error)) || !file_read(path, MOST_INPUT_BYTES, &input, &error) ||
         !egraph_json_read(mem, path, &input, cli_values(arguments, "--root"), &source, &error))
         return cli_fail(&error);
 

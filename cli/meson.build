@@ -14,6 +14,7 @@ cli_sources = files(
   'opt.c',
   'print.c',
   'prove.c',
+  'signals.c',
   'tune.c',
   'unfired.c',
 )

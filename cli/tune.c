@@ -2,6 +2,7 @@
 #include "bench/tune/search.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
+#include "cli/signals.h"
 #include "support/file.h"
 #include "support/json.h"
 
@@ -199,9 +200,9 @@ static bool run_search(tune_run *self) {
     };
     if (!folder_open(arguments->mem, &folder, &self->error))
         return false;
+    cli_note_on_signal("interrupted: the same command resumes the search");
     bool ok = search_corpus(self, &inputs, steps);
-    if (!ok && folder_is_interrupted(&folder))
-        cli_fail(&self->error); /* closing the folder lets the signal end the process */
+    cli_note_on_signal(NULL);
     folder_close(&folder);
     return ok;
 }

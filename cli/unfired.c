@@ -70,6 +70,7 @@ static bool mark_fired(arena *mem, const char *path, const target *chosen, const
     compile_options how = cli_compile_options(&parsed);
     how.selection.count_rules = true;
     module *opened = module_open(&input, &how.llc, error);
+    how.session.skip_proofs = true;
     const session *loaded = opened ? session_new(mem, opened->target, &how.session, error) : NULL;
     if (loaded) {
         const uint32_t *fired = select_module(mem, selection_plan_new(mem, loaded, opened), &how.selection)->log.fired;

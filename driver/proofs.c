@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FILE_LIMIT = 16 << 20 };
+enum { MAX_VERDICT_BYTES = 1 << 16 };
 
 typedef struct {
     const char *path; /* the built-in path, if it replaces that file */
@@ -41,7 +41,7 @@ static const embedded_file *read_files(arena *mem, string_vec paths, given_files
     embedded_file *built_in = arena_copy(mem, embedded_files, (count + 1) * sizeof *built_in);
     vec_each (path, &paths) {
         given_file file = {.path = *path, .contents = {.mem = mem}};
-        if (!file_read(*path, FILE_LIMIT, &file.contents, error))
+        if (!file_read(*path, RULE_MAX_FILE_BYTES, &file.contents, error))
             return NULL;
         for (embedded_file *same = built_in; same->path && !file.is_built_in; same++)
             if ((file.is_built_in = ends_in_path(*path, same->path))) {
@@ -150,9 +150,10 @@ const char *proof_cache_folder(arena *mem) {
     return folder && access(folder, W_OK) == 0 ? folder : NULL;
 }
 
-/* A cached verdict is a file that its digest names. Failures are always found again. */
-static const char *const cache_headings[] = {[PROOF_PROVED] = "version 1\nproved\n",
-                                             [PROOF_TESTED] = "version 1\ntested\n"};
+/* A cached verdict is a file that its digest names. Counterexamples are always found again. */
+static const char *const cache_headings[PROOF_VERDICTS] = {[PROOF_PROVED] = "version 1\nproved\n",
+                                                           [PROOF_TESTED] = "version 1\ntested\n",
+                                                           [PROOF_VACUOUS] = "version 1\nnever applies\n"};
 
 static const char *cache_path(arena *mem, const proof_options *options, const rule_proof *item) {
     uint128 sum = options->effort;
@@ -168,9 +169,11 @@ static const char *cache_path(arena *mem, const proof_options *options, const ru
 static bool read_cached(arena *mem, const char *path, proof *outcome) {
     text contents = {.mem = mem};
     diag ignored;
-    if (!path || !file_read(path, FILE_LIMIT, &contents, &ignored))
+    if (!path || !file_read(path, MAX_VERDICT_BYTES, &contents, &ignored))
         return false;
-    for (proof_verdict verdict = PROOF_PROVED; verdict <= PROOF_TESTED; verdict++) {
+    for (proof_verdict verdict = PROOF_PROVED; verdict < PROOF_VERDICTS; verdict++) {
+        if (!cache_headings[verdict])
+            continue;
         size_t length = strlen(cache_headings[verdict]);
         if (!strncmp(text_string(&contents), cache_headings[verdict], length)) {
             *outcome = (proof){verdict, text_string(&contents) + length};
@@ -196,7 +199,7 @@ static void prove_one(void *context, uint32_t index) {
     if (!read_cached(mem, path, &item->outcome)) {
         item->outcome = prove_rewrite(mem, item->readings.items, item->readings.count, run->options->effort);
         diag ignored;
-        if (path && item->outcome.verdict <= PROOF_TESTED) {
+        if (path && cache_headings[item->outcome.verdict]) {
             const char *contents =
                 arena_printf(mem, "%s%s", cache_headings[item->outcome.verdict], item->outcome.detail);
             (void)file_write(path, contents, strlen(contents), &ignored);

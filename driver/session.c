@@ -2,26 +2,33 @@
 
 #include "driver/embedded.h"
 #include "driver/images.h"
+#include "driver/proofs.h"
 #include "rules/save.h"
 #include "support/clock.h"
 #include "support/file.h"
 
-enum { USER_FILE_LIMIT = 16 << 20 };
-
-rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error) {
+static rule_set *read_built_in_rules(arena *mem, const target *chosen, diag *error) {
     rule_set *rules = rule_set_new(mem, embedded_files, chosen->natives);
-    if (!rule_set_include(rules, arena_printf(mem, "targets/%s/%s.rules", chosen->name, chosen->name), error))
-        return NULL;
-    vec_each (path, &files) {
-        text contents = {.mem = mem};
-        if (!file_read(*path, USER_FILE_LIMIT, &contents, error) ||
-            !rule_set_read(rules, arena_strdup(mem, *path), text_string(&contents), contents.length, error))
-            return NULL;
-    }
-    return rules;
+    const char *path = arena_printf(mem, "targets/%s/%s.rules", chosen->name, chosen->name);
+    return rule_set_include(rules, path, error) ? rules : NULL;
 }
 
-static const bool *find_disabled(arena *mem, const session *loaded, string_vec names, diag *error) {
+static bool read_rule_files(arena *mem, rule_set *rules, string_vec files, diag *error) {
+    vec_each (path, &files) {
+        text contents = {.mem = mem};
+        if (!file_read(*path, RULE_MAX_FILE_BYTES, &contents, error) ||
+            !rule_set_read(rules, arena_strdup(mem, *path), text_string(&contents), contents.length, error))
+            return false;
+    }
+    return true;
+}
+
+rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error) {
+    rule_set *rules = read_built_in_rules(mem, chosen, error);
+    return rules && read_rule_files(mem, rules, files, error) ? rules : NULL;
+}
+
+static bool *find_disabled(arena *mem, const session *loaded, string_vec names, diag *error) {
     bool *disabled = ARENA_ARRAY(mem, bool, loaded->rules->rules.count);
     vec_each (name, &names) {
         bool found = false;
@@ -45,22 +52,61 @@ static const rule_image *find_image(const target *chosen, const session_options 
     return NULL;
 }
 
-static rule_set *read_all_rules(arena *mem, const target *chosen, const session_options *options, diag *error) {
-    rule_set *rules = session_read_rules(mem, chosen, options->rule_files, error);
-    return rules && (!options->included || rule_set_include(rules, options->included, error)) ? rules : NULL;
+/* The rules of the user's files are those from `first` up to `end`. */
+typedef struct {
+    uint32_t first, end;
+} rule_range;
+
+static rule_set *read_all_rules(arena *mem, const target *chosen, const session_options *options, rule_range *users,
+                                diag *error) {
+    rule_set *rules = read_built_in_rules(mem, chosen, error);
+    if (!rules)
+        return NULL;
+    users->first = rules->rules.count;
+    if (!read_rule_files(mem, rules, options->rule_files, error))
+        return NULL;
+    users->end = rules->rules.count;
+    return !options->included || rule_set_include(rules, options->included, error) ? rules : NULL;
+}
+
+static bool refuse_rule(const rule_proof *refuted, diag *error) {
+    const char *example = refuted->outcome.detail;
+    int length = (int)strlen(example);
+    return diag_fail_at(error, refuted->where, "rule '%s' is wrong: its two sides differ for these values\n%.*s",
+                        refuted->name, length - (length && example[length - 1] == '\n'), example);
+}
+
+/* A rule that the prover could not apply may be meant for another target. It has no proof, so it is disabled. */
+static bool prove_user_rules(arena *mem, const session *loaded, rule_range users, bool *disabled, diag *error) {
+    chosen_rules set = {.target = loaded->target, .rules = loaded->rules};
+    for (uint32_t i = users.first; i < users.end; i++)
+        if (!disabled[i] && rule_is_rewrite(loaded->rules->rules.items[i]))
+            vec_push(mem, &set.chosen, loaded->rules->rules.items[i]);
+    if (!set.chosen.count)
+        return true;
+    proof_options how = {.cache = proof_cache_folder(mem), .effort = 1, .threads = 1};
+    rule_proofs proofs = prove_rules(mem, &(chosen_rule_sets){&set, 1, 1}, &how);
+    vec_each (item, &proofs) {
+        if (item->outcome.verdict == PROOF_REFUTED)
+            return refuse_rule(item, error);
+        vec_each (entry, &set.chosen)
+            disabled[(*entry)->index] |= item->outcome.verdict == PROOF_VACUOUS && is_entry_of(item, *entry);
+    }
+    return true;
 }
 
 static bool load_rules(arena *mem, session *loaded, const session_options *options, diag *error) {
     const target *chosen = loaded->target;
     const rule_image *saved = find_image(chosen, options);
     compiled_rules rules = {0};
+    rule_range users = {0};
     if (saved)
         rules = rules_load(mem, saved->start, (size_t)(saved->end - saved->start), chosen->natives);
     else
-        rules.set = read_all_rules(mem, chosen, options, error);
+        rules.set = read_all_rules(mem, chosen, options, &users, error);
     loaded->rules = rules.set;
-    const bool *disabled = rules.set ? find_disabled(mem, loaded, options->disabled_rules, error) : NULL;
-    if (!disabled)
+    bool *disabled = rules.set ? find_disabled(mem, loaded, options->disabled_rules, error) : NULL;
+    if (!disabled || (!options->skip_proofs && !prove_user_rules(mem, loaded, users, disabled, error)))
         return false;
     loaded->selector = (selector){.target = chosen,
                                   .rules = rules.set,
@@ -94,7 +140,7 @@ static bool read_built_in_costs(arena *mem, session *loaded, bool want_default, 
 
 static bool read_forced_costs(arena *mem, session *loaded, const char *path, diag *error) {
     text contents = {.mem = mem};
-    if (!file_read(path, USER_FILE_LIMIT, &contents, error))
+    if (!file_read(path, COST_MAX_FILE_BYTES, &contents, error))
         return false;
     loaded->forced_costs = cost_model_read(mem, loaded->rules, loaded->default_costs, path, text_string(&contents),
                                            contents.length, error);

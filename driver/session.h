@@ -8,6 +8,7 @@ typedef struct {
     string_vec disabled_rules;
     const char *cost_file; /* serves every processor; or NULL */
     bool greedy;           /* as in select_options */
+    bool skip_proofs;      /* uses `rule_files` unproved: only for commands that write no code */
 } session_options;
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 
 /* Just the rules: the target's own, then those in `files`. */
 rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error);
-/* Lives in `mem`. */
+/* Lives in `mem`. Fails if the prover refutes one of the user's rules. Threads may call this at once. */
 session *session_new(arena *mem, const target *chosen, const session_options *options, diag *error);
 /* The built-in model of a processor, or the target's default. `cpu` may be NULL. */
 const cost_model *session_costs(const session *loaded, const char *cpu);

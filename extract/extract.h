@@ -1,5 +1,6 @@
 /* The cheapest acyclic DAG of a costed graph. A node that several others use is paid for once. */
 #pragma once
+#include "support/diag.h"
 #include "support/vec.h"
 
 #include <stdbool.h>
@@ -42,3 +43,6 @@ typedef struct {
 
 /* Never worse than extract_fast. Stopped by a limit, it gives its best answer and a lower bound. */
 bool extract_exact(arena *mem, const extract_graph *graph, extract_limits limits, extraction *result);
+/* extract_exact loads CBC when a graph first needs it, and stops short if it cannot. This loads it now, or says why
+ * not. */
+bool extract_load_solver(diag *error);

@@ -14,4 +14,6 @@ library_sources += files(
   'solver.c',
   'trim.c',
 )
-library_deps += dependency('cbc', include_type: 'system')
+library_deps += dependency('cbc', include_type: 'system').partial_dependency(compile_args: true, includes: true)
+configure_file(output: 'cbc_name.h', configuration: {
+  'CBC_SONAME': '"@0@"'.format(run_command(soname, 'CbcSolver', cc.cmd_array(), check: true).stdout().strip())})

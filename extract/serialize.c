@@ -78,7 +78,9 @@ static bool read_children(reader *self, const char *id, const json_t *children) 
 static bool read_node(reader *self, const char *id, const json_t *node) {
     extract_graph *graph = &self->result->graph;
     const json_t *given = json_object_get(node, "cost");
-    if (given && !json_is_number(given))
+    /* JSON has no infinity, so egglog writes null. */
+    bool forbidden = json_is_null(given) || json_is_true(json_object_get(node, "subsumed"));
+    if (given && !json_is_number(given) && !json_is_null(given))
         return FAIL_AT_KEY(self, id, "the cost of node '%s' is not a number", id);
     double cost = given ? json_number_value(given) : 1;
     if (cost < 0)
@@ -90,7 +92,7 @@ static bool read_node(reader *self, const char *id, const json_t *node) {
         return false;
     vec_push(self->mem, &graph->nodes,
              (extract_node){find_class(self, class_name_of(node)), first, graph->children.count - first,
-                            json_is_true(json_object_get(node, "subsumed")) ? INFINITY : cost});
+                            forbidden ? INFINITY : cost});
     vec_push(self->mem, &self->result->node_names, arena_strdup(self->mem, id));
     return true;
 }
@@ -113,7 +115,8 @@ static bool add_roots(reader *self, string_vec roots, source_position where) {
             return diag_fail_at(self->error, where, "the root '%s' is not the class of any node", *name);
         if (!feasible[root])
             return diag_fail_at(self->error, where,
-                                "the root '%s' has no acyclic term: every choice leads to a cycle or a subsumed node",
+                                "the root '%s' has no acyclic term: every choice leads to a cycle or a subsumed node, "
+                                "or to one whose cost is null",
                                 *name);
         vec_push(self->mem, &self->result->graph.roots, root);
     }

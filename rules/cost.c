@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { COST_VERSION = 1, MAX_FILE_BYTES = 1 << 20, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 };
+enum { COST_VERSION = 1, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 };
 
 const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
                                                      "invariant",   "recompute",  "recurrence"};
@@ -231,8 +231,8 @@ static bool finish_reading(cost_reader *in, const cost_model *base, source_posit
 cost_model *cost_model_read(arena *mem, const rule_set *set, const cost_model *base, const char *path,
                             const char *contents, size_t size, diag *error) {
     source_position start = {path, 1, 1};
-    if (size > MAX_FILE_BYTES) {
-        diag_fail_at(error, start, "a cost file may have at most %d bytes", MAX_FILE_BYTES);
+    if (size > COST_MAX_FILE_BYTES) {
+        diag_fail_at(error, start, "a cost file may have at most %d bytes", COST_MAX_FILE_BYTES);
         return NULL;
     }
     if (size && memchr(contents, '\0', size)) {

@@ -3,6 +3,8 @@
 #include "rules/rule.h"
 #include "support/text.h"
 
+enum { COST_MAX_FILE_BYTES = 1 << 20 };
+
 typedef struct {
     double latency;    /* cycles until the result is ready */
     double throughput; /* cycles between independent ones */

@@ -1,7 +1,8 @@
 #include "support/folder.h"
 
+#include "support/file.h"
+
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,12 @@ bool folder_open(arena *mem, temporary_folder *folder, diag *error) {
 
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : P_tmpdir;
+    cleanup_hold();
     folder->path = mkdtemp(arena_printf(mem, "%s/eqsel-XXXXXX", parent));
+    folder->cleanup = (cleanup_item){.folder = folder->path};
+    if (folder->path)
+        cleanup_add(&folder->cleanup);
+    cleanup_release();
     if (folder->path)
         return true;
     diag_fail(error, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
@@ -36,12 +42,10 @@ bool folder_is_interrupted(const temporary_folder *folder) {
     return false;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 void folder_close(const temporary_folder *folder) {
-    nftw(folder->path, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    cleanup_hold();
+    file_remove_tree(folder->path);
+    cleanup_remove(&folder->cleanup);
+    cleanup_release();
     pthread_sigmask(SIG_SETMASK, &folder->before, NULL);
 }

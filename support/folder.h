@@ -2,12 +2,14 @@
  * processes, when sent to the whole group as a terminal does. */
 #pragma once
 #include "support/arena.h"
+#include "support/cleanup.h"
 #include "support/diag.h"
 
 #include <signal.h>
 
 typedef struct {
     const char *path;
+    cleanup_item cleanup;
     sigset_t deferred, before;
 } temporary_folder;
 

@@ -5,7 +5,8 @@
 
 #include <jansson.h>
 
-/* `contents` may start with a byte order mark. All numbers are read as reals. `path` is for errors. */
+/* `contents` may start with a byte order mark. All numbers are read as reals. A repeated key is an error.
+ * `path` is for errors. */
 json_t *json_parse(const char *path, const text *contents, diag *error);
 /* Like json_string, but if the text is not UTF-8, each byte above 127 is written as \xNN. */
 json_t *json_any_string(const char *string);

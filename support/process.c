@@ -1,5 +1,7 @@
 #include "support/process.h"
 
+#include "support/cleanup.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
@@ -48,7 +50,7 @@ static bool start(const process *child, const int *streams, pid_t *id) {
         if (streams[stream] != SHARED)
             posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
 
-    /* The child must stay interruptible, even while we defer signals to clean up. */
+    /* The child must stay interruptible, though we block signals in order to clean up. */
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -79,14 +81,29 @@ static bool await(pid_t id, int *status, double *cpu_seconds) {
     return true;
 }
 
+static bool start_and_await(const process *child, const int *streams, int *status, double *cpu_seconds) {
+    cleanup_item running = {0};
+    cleanup_hold();
+    bool started = start(child, streams, &running.child);
+    if (started)
+        cleanup_add(&running);
+    cleanup_release();
+    if (!started)
+        return false;
+    bool ended = await(running.child, status, cpu_seconds);
+    cleanup_hold();
+    cleanup_remove(&running);
+    cleanup_release();
+    return ended;
+}
+
 bool process_run(const process *child, int *status, diag *error) {
     return process_run_timed(child, status, &(double){0}, error);
 }
 
 bool process_run_timed(const process *child, int *status, double *cpu_seconds, diag *error) {
     int streams[STREAM_COUNT] = {SHARED, SHARED, SHARED};
-    pid_t id = 0;
-    bool ran = open_streams(child, streams) && start(child, streams, &id) && await(id, status, cpu_seconds) &&
+    bool ran = open_streams(child, streams) && start_and_await(child, streams, status, cpu_seconds) &&
                (!child->output || drain(streams[STDOUT_FILENO], child->output)) &&
                (!child->errors || drain(streams[STDERR_FILENO], child->errors));
     if (!ran)

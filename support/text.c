@@ -7,16 +7,22 @@
 
 enum { FIRST_CAPACITY = 128 };
 
-/* Makes room for `length` more characters and the terminator. */
-static void reserve(text *out, size_t length) {
-    size_t needed = out->length + length + 1;
-    if (needed <= out->capacity)
+void text_reserve(text *out, size_t length) {
+    if (out->length + length < out->capacity)
         return;
-    out->capacity = 2 * needed < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * needed;
+    out->capacity = out->length + length + 1;
     char *grown = arena_alloc_raw(out->mem, out->capacity);
     if (out->length)
         memcpy(grown, out->chars, out->length);
+    grown[out->length] = '\0';
     out->chars = grown;
+}
+
+/* Makes room for `length` more characters and the terminator, and as much again. */
+static void reserve(text *out, size_t length) {
+    size_t needed = out->length + length + 1;
+    if (needed > out->capacity)
+        text_reserve(out, (2 * needed < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * needed) - out->length - 1);
 }
 
 void text_append(text *out, const char *chars, size_t length) {

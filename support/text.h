@@ -10,6 +10,8 @@ typedef struct {
     size_t length, capacity;
 } text;
 
+/* Makes room for just `length` more characters. */
+void text_reserve(text *out, size_t length);
 void text_append(text *out, const char *chars, size_t length);
 void text_puts(text *out, const char *string);
 void text_putc(text *out, char character);

@@ -40,6 +40,7 @@ scripts = [
   'test_amdgpu',
   'test_cc',
   'test_check',
+  'test_commands',
   'test_discover',
   'test_explain',
   'test_greedy',

@@ -162,7 +162,8 @@ class Emulated(CommandTest):
 class Check(CommandTest):
     def differences(self, rules, name="control.ll"):
         self.write("mine.rules", "version 1\n" + rules)
-        output = self.eqsel("check", FILES / name, HSA, "-mcpu=gfx900", "--rules=mine.rules", status=1).stdout
+        output = self.eqsel("check", FILES / name, HSA, "-mcpu=gfx900", "--rules=mine.rules", "--skip-proofs",
+                            status=1).stdout
         return re.findall(r"'(\w+)' differs", output)
 
     def test_a_divergent_value_in_a_scalar_register_is_found(self):

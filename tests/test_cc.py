@@ -8,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from runner.command import CommandTest
+from runner.command import DROP_FLIP, CommandTest
 from runner.tools import EQSEL, ROOT
 
 CC = [EQSEL, "cc", "--target=aarch64-linux-gnu", "--eqsel-fallback=none"]
@@ -31,7 +31,7 @@ class CcTest(CommandTest):
 
 class Arguments(CcTest):
     def test_eqsel_does_the_selecting(self):
-        self.write("false.rules", "version 1\nrule drop-flip\n  from (xor x 12345:i32)\n  to x\n")
+        self.write("false.rules", DROP_FLIP)
         arguments = ("-O2", "-S", "-o", "-", self.write("flip.c", "int flip(int a) { return a ^ 12345; }"))
         self.assertIn("eor", self.cc(*arguments).stdout)
         self.assertNotIn("eor", self.cc(*arguments, "--eqsel-rules=false.rules").stdout)

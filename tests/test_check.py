@@ -30,7 +30,8 @@ class Check(CommandTest):
     def check(self, source, rules="", status=0):
         self.write("mine.rules", "version 1\n" + rules)
         self.write("in.ll", source)
-        return self.eqsel("check", "in.ll", "-mtriple=aarch64-linux-gnu", "--rules=mine.rules", status=status).stdout
+        return self.eqsel("check", "in.ll", "-mtriple=aarch64-linux-gnu", "--rules=mine.rules", "--skip-proofs",
+                          status=status).stdout
 
     def test_right_code_agrees(self):
         self.assertEqual(self.check(XOR + SUM), "2 agree, 0 not checked, 0 differ\n")

@@ -5,7 +5,7 @@ import json
 import re
 import unittest
 
-from runner.command import CommandTest
+from runner.command import DROP_FLIP, CommandTest
 from runner.tools import ROOT
 
 TRIPLE = 'target triple = "aarch64-linux-gnu"\n'
@@ -18,8 +18,6 @@ SCALE = """define i64 @scale(i64 %a, i64 %b) {
 SCALED = "add\tx0, x0, x1, lsl #3"
 SEVENTH = "define i32 @seventh(i32 %a) {\n  %q = udiv i32 %a, 7\n  ret i32 %q\n}\n"
 FLIP = "define i32 @flip(i32 %a) {\n  %b = xor i32 %a, 12345\n  ret i32 %b\n}\n"
-# False on purpose, so that no built-in rule has the same effect.
-DROP_FLIP = "version 1\nrule drop-flip\n  from (xor x 12345:i32)\n  to x\n"
 THROWS = """declare void @work()
 declare i32 @__gxx_personality_v0(...)
 define void @guarded() personality ptr @__gxx_personality_v0 {
@@ -168,7 +166,7 @@ class Options(OptTest):
         rules = ("--rules", self.write("mine.rules", DROP_FLIP))
         runs = (self.opt(FLIP, *rules, f"--bisect={steps}") for steps in range(20))
         culprit = next(done for done in runs if "eor" not in done.stdout)
-        self.assertRegex(culprit.stderr, r"step \d+ is rule 'drop-flip' \(mine.rules:2\)")
+        self.assertRegex(culprit.stderr, r"step \d+ is rule 'drop-flip' \(mine.rules:4\)")
 
     def test_a_cost_model_changes_the_choice(self):
         self.assertNotIn("udiv", self.opt(SEVENTH, self.slow("divide")).stdout)
@@ -206,8 +204,8 @@ class BadInput(OptTest):
         self.refuses("^absent.rules: error: cannot read", TRIPLE + SCALE, "--rules=absent.rules")
 
     def test_broken_rule_and_cost_files(self):
-        self.write("bad.rules", DROP_FLIP.replace("to x", "to y"))
-        self.refuses(r"^bad.rules:4:6: error: .*'y'", TRIPLE + SCALE, "--rules=bad.rules")
+        self.write("bad.rules", DROP_FLIP.replace("to (my-flip x)", "to y"))
+        self.refuses(r"^bad.rules:6:6: error: .*'y'", TRIPLE + SCALE, "--rules=bad.rules")
         self.write("bad.cost", "version 1\nname bad\ntiming abacus latency 1 throughput 1\n")
         self.refuses(r"^bad.cost:3:.*abacus", TRIPLE + SCALE, "--cost-model=bad.cost")
         self.refuses("no rule named 'abacus'", TRIPLE + SCALE, "--disable-rule=abacus")

@@ -54,6 +54,33 @@ class Rewrites(ProveTest):
         self.assertEqual(report, "mine.rules:5: not fired: my-and\n1 fired, 1 not fired\n")
 
 
+class UserRules(ProveTest):
+    def opt(self, rules, *flags, status=0):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        self.write("a.ll", "define i16 @f(i16 %x) {\n  %y = udiv i16 %x, 6\n  ret i16 %y\n}\n")
+        return self.eqsel("opt", "a.ll", "-mtriple=aarch64-linux-gnu", "--rules", self.write("mine.rules", rules),
+                          *flags, status=status)
+
+    def test_a_false_rule_is_refused_with_a_counterexample(self):
+        errors = self.opt(WRONG, "-o", "a.s", status=1).stderr
+        self.assertRegex(errors, r"^mine.rules:3:\d+: error: rule 'my-halving' is wrong.*\n  x: i16 = 0x\w+\n  c: i16 = ")
+        self.assertFalse((self.folder / "a.s").exists())
+
+    def test_a_disabled_rule_needs_no_proof(self):
+        self.opt(WRONG, "--disable-rule=my-halving")
+
+    def test_a_true_rule_is_proved_once_and_in_silence(self):
+        self.assertEqual(self.opt(RIGHT).stderr, "")
+        (saved,) = (self.folder / "cache/eqsel/proofs").iterdir()
+        first = saved.stat().st_ino
+        self.opt(RIGHT)
+        self.assertEqual(saved.stat().st_ino, first)
+
+    def test_a_rule_for_another_target_is_left_out(self):
+        other = HALVE.format(guard="  when (= (word) i32)\n")
+        self.assertEqual(self.opt(other).stdout, self.opt("version 1\n").stdout)
+
+
 class Instructions(ProveTest):
     def verdict(self, output, line, status):
         rules = INSTRUCTION.format(output=output, line=line)

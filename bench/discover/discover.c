@@ -33,11 +33,6 @@ void discovered_rule_print(const discovered_rule *found, text *out) {
     text_printf(out, "rule %s\n  from %s\n  to   %s\n", found->name, found->from, found->to);
 }
 
-static bool may_go_on(const discovery *self, const char *stage, size_t done, size_t total) {
-    self->plan->progress(stage, done, total);
-    return !folder_is_interrupted(self->plan->folder) || diag_fail(self->error, "interrupted");
-}
-
 static bool add_program(discovery *self, workload_source source) {
     const discovery_plan *plan = self->plan;
     workload file;
@@ -63,8 +58,10 @@ static bool add_program(discovery *self, workload_source source) {
 static bool read_corpus(discovery *self) {
     const source_list *sources = &self->plan->sources;
     bool ok = true;
-    for (uint32_t index = 0; ok && index < sources->count; index++)
-        ok = may_go_on(self, "harvesting", index, sources->count) && add_program(self, sources->items[index]);
+    for (uint32_t index = 0; ok && index < sources->count; index++) {
+        self->plan->progress("harvesting", index, sources->count);
+        ok = add_program(self, sources->items[index]);
+    }
     harvest_finish(&self->expressions);
     self->found->harvested = self->expressions.found.count;
     return ok;
@@ -100,8 +97,7 @@ static void run_search(void *context, uint32_t index) {
     expression_search *search = &pool->searches.items[index];
     text result = {.mem = arena_new()};
     expression meaning;
-    if (!folder_is_interrupted(pool->plan->folder) &&
-        enumerate_sequences(result.mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
+    if (enumerate_sequences(result.mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
         expression_print(pool->source.job->selector->rules, &meaning, &result);
         search->result = strdup(result.chars);
     }
@@ -137,7 +133,8 @@ static bool search_expressions(discovery *self) {
     }
     self->found->searched = pool.searches.count;
     self->found->candidates = self->candidates.count;
-    return may_go_on(self, "searching", 1, 1);
+    self->plan->progress("searching", 1, 1);
+    return true;
 }
 
 /* Candidates go through the reader, so that what is proved and measured is the text that the user gets. */
@@ -221,8 +218,7 @@ static int by_size(const void *left, const void *right) {
 static bool keep_paying_rules(discovery *self) {
     qsort(self->candidates.items, self->candidates.count, sizeof(candidate_rule), by_size);
     vec_each (each, &self->candidates) {
-        if (!may_go_on(self, "proving and measuring", (size_t)(each - self->candidates.items), self->candidates.count))
-            return false;
+        self->plan->progress("proving and measuring", (size_t)(each - self->candidates.items), self->candidates.count);
         arena *scratch = arena_new();
         rule_reading reading = {self->extended.rules, each->entry};
         if (prove_rewrite(scratch, &reading, 1, PROOF_EFFORT).verdict == PROOF_PROVED) {

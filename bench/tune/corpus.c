@@ -83,8 +83,7 @@ static void score_file(void *context, uint32_t index) {
     const scoring *job = context;
     file_score *result = &job->files[index];
     result->mem = arena_new();
-    result->ok = !folder_is_interrupted(job->corpus->folder) &&
-                 (job->corpus->command ? run_command : measure_functions)(job, index, result);
+    result->ok = (job->corpus->command ? run_command : measure_functions)(job, index, result);
 }
 
 /* One of each few neighbours is held out, so that both parts sample every file. */

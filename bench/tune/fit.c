@@ -4,7 +4,6 @@
 #include "support/random.h"
 
 #include <math.h>
-#include <nlopt.h>
 
 enum { HELD_OUT_ONE_IN = 5, MOST_EVALUATIONS = 20000 };
 
@@ -85,15 +84,15 @@ static double squared_error(unsigned size, const double *unknowns, double *gradi
 }
 
 /* However NLopt stops, it leaves the best point that it found. */
-static double *solve(arena *mem, equations *system) {
+static double *solve(arena *mem, const nlopt_library *nlopt, equations *system) {
     double *unknowns = ARENA_ARRAY(mem, double, system->timings.count);
-    nlopt_opt solver = nlopt_create(NLOPT_LD_SLSQP, system->timings.count);
-    nlopt_set_min_objective(solver, squared_error, system);
-    nlopt_set_lower_bounds1(solver, 0);
-    nlopt_set_xtol_rel(solver, negligible);
-    nlopt_set_maxeval(solver, MOST_EVALUATIONS);
-    nlopt_optimize(solver, unknowns, &(double){0});
-    nlopt_destroy(solver);
+    nlopt_opt solver = nlopt->nlopt_create(NLOPT_LD_SLSQP, system->timings.count);
+    nlopt->nlopt_set_min_objective(solver, squared_error, system);
+    nlopt->nlopt_set_lower_bounds1(solver, 0);
+    nlopt->nlopt_set_xtol_rel(solver, negligible);
+    nlopt->nlopt_set_maxeval(solver, MOST_EVALUATIONS);
+    nlopt->nlopt_optimize(solver, unknowns, &(double){0});
+    nlopt->nlopt_destroy(solver);
     return unknowns;
 }
 
@@ -128,7 +127,7 @@ static figure_state *fit_kind(const tuning *self, block_span blocks, figure_kind
     equations system = gather(self, blocks, kind);
     if (!system.timings.count)
         return states;
-    const double *unknowns = solve(self->mem, &system);
+    const double *unknowns = solve(self->mem, &self->nlopt, &system);
     eliminate(&system);
     for (uint32_t row = 0; row < system.timings.count; row++) {
         uint32_t timing = system.timings.items[row];

@@ -8,7 +8,6 @@
 #include "support/json.h"
 
 #include <math.h>
-#include <nlopt.h>
 #include <unistd.h>
 
 enum { JOURNAL_VERSION = 1, JOURNAL_LIMIT = 64 << 20, POPULATION = 2 * WEIGHT_COUNT };
@@ -98,10 +97,7 @@ static bool score_model(search *self, const cost_model *model, corpus_score *sco
         return true;
     text file = {.mem = mem};
     cost_model_write(model, self->subject->rules, NULL, &file);
-    bool ok = corpus_score_model(self->corpus, &file, score, self->error);
-    if (folder_is_interrupted(self->corpus->folder))
-        return diag_fail(self->error, "interrupted: the same command resumes the search");
-    if (!ok)
+    if (!corpus_score_model(self->corpus, &file, score, self->error))
         return false;
     json_object_set_new(self->trials, weights.chars, json_pack("[ff]", score->training, score->held_out));
     text saved = {.mem = mem};
@@ -114,7 +110,7 @@ static double training_score(unsigned size, const double *point, double *gradien
     (void)gradient;
     search *self = context;
     if (self->failed || self->taken == self->steps) {
-        nlopt_force_stop(self->optimiser);
+        self->subject->nlopt.nlopt_force_stop(self->optimiser);
         return HUGE_VAL;
     }
     self->subject->progress("trials", self->taken++, self->steps);
@@ -138,14 +134,15 @@ static void explore(search *self) {
     double point[WEIGHT_COUNT];
     for (cost_weight weight = 0; weight < WEIGHT_COUNT; weight++)
         point[weight] = sqrt(weights[weight] / (weight == WEIGHT_INVARIANT ? 1 : largest));
-    nlopt_srand(self->corpus->seed);
-    self->optimiser = nlopt_create(NLOPT_GN_CRS2_LM, WEIGHT_COUNT);
-    nlopt_set_min_objective(self->optimiser, training_score, self);
-    nlopt_set_lower_bounds1(self->optimiser, 0);
-    nlopt_set_upper_bounds1(self->optimiser, 1);
-    nlopt_set_population(self->optimiser, POPULATION);
-    nlopt_optimize(self->optimiser, point, &(double){0});
-    nlopt_destroy(self->optimiser);
+    const nlopt_library *nlopt = &self->subject->nlopt;
+    nlopt->nlopt_srand(self->corpus->seed);
+    self->optimiser = nlopt->nlopt_create(NLOPT_GN_CRS2_LM, WEIGHT_COUNT);
+    nlopt->nlopt_set_min_objective(self->optimiser, training_score, self);
+    nlopt->nlopt_set_lower_bounds1(self->optimiser, 0);
+    nlopt->nlopt_set_upper_bounds1(self->optimiser, 1);
+    nlopt->nlopt_set_population(self->optimiser, POPULATION);
+    nlopt->nlopt_optimize(self->optimiser, point, &(double){0});
+    nlopt->nlopt_destroy(self->optimiser);
     self->subject->progress("trials", self->steps, self->steps);
 }
 

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { FILE_LIMIT = 16 << 20 };
-
 static bool read_over_base(tuning *self, const char *path, const char *contents, size_t size, diag *error) {
     self->base = cost_model_read(self->mem, self->rules, self->base, path, contents, size, error);
     return self->base != NULL;
@@ -23,7 +21,7 @@ static bool read_built_in(tuning *self, const target *chosen, const char *cpu, d
 
 static bool read_user_file(tuning *self, const char *path, diag *error) {
     text contents = {.mem = self->mem};
-    return file_read(path, FILE_LIMIT, &contents, error) &&
+    return file_read(path, COST_MAX_FILE_BYTES, &contents, error) &&
            read_over_base(self, path, text_string(&contents), contents.length, error);
 }
 
@@ -31,7 +29,7 @@ bool tuning_open(tuning *self, const session_options *options, diag *error) {
     arena *mem = self->mem;
     self->llc.triple = triple_normalise(mem, self->llc.triple);
     const target *chosen = target_find(self->llc.triple, error);
-    if (!chosen)
+    if (!chosen || !nlopt_library_load(&self->nlopt, error))
         return false;
     self->machine = bench_machine_of(self->llc.triple);
     self->rules = session_read_rules(mem, chosen, options->rule_files, error);

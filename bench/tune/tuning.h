@@ -1,6 +1,7 @@
 /* A cost model that is being tuned, beside the one that it started from. */
 #pragma once
 #include "bench/machine.h"
+#include "bench/tune/optimiser.h"
 #include "driver/llc.h"
 #include "driver/session.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const cost_model *base;
     cost_model tuned; /* starts as a copy of the base */
     tuning_progress *progress;
+    nlopt_library nlopt;
 } tuning;
 
 /* The base is the built-in model of llc.cpu, under the options' cost file if there is one. Unlike a session, it accepts

@@ -3,9 +3,9 @@
 #include "check/emulate/program.h"
 #include "ir/bits.h"
 #include "ir/eval_parts.h"
+#include "support/folder.h"
 #include "support/parallel.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -207,7 +207,6 @@ typedef struct {
 static void run_batch(void *context, uint32_t index) {
     target_run *run = context;
     arena *mem = arena_new();
-    const char *temporary = getenv("TMPDIR");
     text features = {.mem = mem};
     uint32_t first = index * FORMS_IN_A_PROGRAM;
     uint32_t count = run->tests.count - first < FORMS_IN_A_PROGRAM ? run->tests.count - first : FORMS_IN_A_PROGRAM;
@@ -215,16 +214,16 @@ static void run_batch(void *context, uint32_t index) {
         run->options,
         probe_maker_new(mem, run->set->target, run->set->rules, processor_features(run->set->rules, &features)),
         .tests = run->tests.items + first};
-    work.program = (program_options){platform_of(run->set->target), text_string(&features),
-                                     mkdtemp(arena_printf(mem, "%s/eqsel-XXXXXX", temporary ? temporary : "/tmp"))};
     diag error;
-    bool ok = work.program.folder ? run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error)
-                                  : diag_fail(&error, "cannot make a temporary folder: %s", strerror(errno));
+    temporary_folder folder;
+    bool has_folder = folder_open(mem, &folder, &error);
+    work.program = (program_options){platform_of(run->set->target), text_string(&features), folder.path};
+    bool ok = has_folder && run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error);
     for (uint32_t test = 0; ok && test < count; test++)
         add_probes(&work, test);
     run_range(&work, 0, work.probes.count);
-    if (work.program.folder)
-        remove_program(&work.program);
+    if (has_folder)
+        folder_close(&folder);
     pthread_mutex_lock(&run->lock);
     for (uint32_t test = 0; test < count; test++)
         work.tests[test].detail = arena_strdup(run->mem, work.tests[test].detail ? work.tests[test].detail : "");

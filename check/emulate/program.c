@@ -4,8 +4,6 @@
 #include "support/file.h"
 #include "support/process.h"
 
-#include <unistd.h>
-
 static void print_type(text *out, ir_type type) {
     static const char *const floats[] = {"half", "float", "double", "", "fp128"};
     if (ir_is_vector(type))
@@ -154,12 +152,4 @@ bool run_probes(const program_options *options, const probe *probes, uint32_t co
         ok = diag_fail(error, "the program stopped early");
     arena_free(mem);
     return ok;
-}
-
-void remove_program(const program_options *options) {
-    arena *mem = arena_new();
-    for (size_t file = 0; file < COUNT_OF(file_names); file++)
-        (void)unlink(file_path(mem, options, file));
-    (void)rmdir(options->folder);
-    arena_free(mem);
 }

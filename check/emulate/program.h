@@ -11,5 +11,3 @@ typedef struct {
 
 /* Appends to `records` what each run of each probe leaves. False if llc, the linker or the program fails. */
 bool run_probes(const program_options *options, const probe *probes, uint32_t count, text *records, diag *error);
-/* Removes the folder and what run_probes left in it. */
-void remove_program(const program_options *options);

@@ -122,6 +122,8 @@ static Z3_lbool check(const solver *z3, Z3_ast formula, uint32_t steps) {
     Z3_params limit = Z3_mk_params(z3->z3);
     Z3_params_inc_ref(z3->z3, limit);
     Z3_params_set_uint(z3->z3, limit, Z3_mk_string_symbol(z3->z3, "rlimit"), steps);
+    /* Z3 would take over SIGINT, which is the program's, and treat it as running out of steps. */
+    Z3_params_set_bool(z3->z3, limit, Z3_mk_string_symbol(z3->z3, "ctrl_c"), false);
     Z3_solver_set_params(z3->z3, z3->checker, limit);
     Z3_params_dec_ref(z3->z3, limit);
     Z3_solver_reset(z3->z3, z3->checker);

@@ -8,13 +8,27 @@ from pathlib import Path
 
 from .tools import EQSEL
 
+# A true rule that leads to a false instruction, so that no built-in rule has the same effect: no "eor" is left.
+DROP_FLIP = """version 1
+define (my-flip:i32 x:i32)
+  means (xor x 12345)
+rule drop-flip
+  from (xor x 12345:i32)
+  to (my-flip x)
+inst false-flip
+  in n:gpr
+  out d:gpr (my-flip n)
+  emit "{d} = RBITWr {n}"
+  cost alu
+"""
+
 
 class CommandTest(unittest.TestCase):
     """Each test runs in an empty folder of its own."""
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.environment = dict(os.environ)
+        self.environment = dict(os.environ, XDG_CACHE_HOME=self.enterContext(tempfile.TemporaryDirectory()))
 
     def write(self, name: str, contents: str | bytes) -> str:
         path = self.folder / name
