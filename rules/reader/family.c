@@ -140,28 +140,32 @@ static void substitute(reader *in, const family *rows, span rest, uint32_t depth
     }
 }
 
-static const char *clause_origin(reader *in, span rest, size_t offset) {
+/* `rest` is a clause or a cell, as written. A cell that names other columns leads on to theirs. */
+static text_origin origin_in(reader *in, span rest, size_t offset) {
     text prefix = {.mem = in->row_mem};
     in->work = 0; /* this repeats a substitution that has succeeded, and must not fail now */
     for (;;) {
         span before;
         const column *named = next_column(in->family, &rest, &before);
-        if (!named || offset < prefix.length + span_length(before))
-            return before.start + (offset - prefix.length);
+        size_t cell_start = prefix.length + span_length(before);
+        if (!named || offset < cell_start)
+            return (text_origin){.in_clause = before.start + (offset - prefix.length)};
         text_append(&prefix, before.start, span_length(before));
         substitute(in, in->family, named->cell, 1, &prefix);
-        if (offset < prefix.length)
-            return before.end;
+        if (offset < prefix.length) {
+            text_origin inner = origin_in(in, named->cell, offset - cell_start);
+            return (text_origin){before.end, inner.in_cell ? inner.in_cell : inner.in_clause};
+        }
     }
 }
 
-const char *family_origin(reader *in, const char *where) {
+text_origin family_origin(reader *in, const char *where) {
     vec_each (clause, &in->family->clauses) {
         size_t offset = (uintptr_t)where - (uintptr_t)clause->expanded.start;
         if (clause->expanded.start && offset <= span_length(clause->expanded))
-            return clause_origin(in, clause->written, offset);
+            return origin_in(in, clause->written, offset);
     }
-    return NULL;
+    return (text_origin){0};
 }
 
 void family_describe_row(const family *rows, text *out) {

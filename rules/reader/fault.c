@@ -8,7 +8,16 @@
 static const char *in_entry(reader *in, const char *where) {
     if ((uintptr_t)where - (uintptr_t)in->entry.start <= span_length(in->entry))
         return where;
-    return in->family ? family_origin(in, where) : NULL;
+    return in->family ? family_origin(in, where).in_clause : NULL;
+}
+
+static source_position position_from(const reader *in, const char *start, uint32_t line, const char *where) {
+    source_position position = {in->path, line, 1};
+    for (const char *each = start; each < where; each++) {
+        position.line += *each == '\n';
+        position.column = *each == '\n' ? 1 : position.column + 1;
+    }
+    return position;
 }
 
 static source_position locate(reader *in, const char *where) {
@@ -17,12 +26,13 @@ static source_position locate(reader *in, const char *where) {
         found = in_entry(in, in->site);
     if (!found)
         found = in->entry.start;
-    source_position position = {in->path, in->entry_line, 1};
-    for (const char *each = in->entry.start; each < found; each++) {
-        position.line += *each == '\n';
-        position.column = *each == '\n' ? 1 : position.column + 1;
-    }
-    return position;
+    return position_from(in, in->entry.start, in->entry_line, found);
+}
+
+/* The cell that some text came from, unless that is in another file's table, which is not the author's to fix. */
+static const char *cell_in_file(reader *in, const char *where) {
+    const char *cell = in->family ? family_origin(in, where).in_cell : NULL;
+    return cell && (uintptr_t)cell - (uintptr_t)in->file.start < span_length(in->file) ? cell : NULL;
 }
 
 uint32_t line_of(reader *in, const char *where) {
@@ -54,7 +64,13 @@ void fail_at(reader *in, const char *where, const char *format, ...) {
     va_end(arguments);
     text context = {.mem = in->row_mem};
     describe_entry(in, &context);
-    diag_fail_at(in->error, locate(in, where), "%s%s", cause, text_string(&context));
+    source_position position = locate(in, where);
+    const char *cell = cell_in_file(in, where);
+    if (cell) {
+        text_printf(&context, "\n%s:%u:%u: note: the cell is used here", in->path, position.line, position.column);
+        position = position_from(in, in->file.start, 1, cell);
+    }
+    diag_fail_at(in->error, position, "%s%s", cause, text_string(&context));
     diag_quote(in->error, in->file.start);
     longjmp(in->failed, 1);
 }

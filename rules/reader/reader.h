@@ -190,8 +190,12 @@ bool starts_with_word(span chars, const char *spelling);
 /* family.c */
 void read_family(reader *in, span_vec clauses);
 void declare_table(reader *in, const syntax *header);
-/* Where in the file some substituted text came from; NULL if it is not the current row's. */
-const char *family_origin(reader *in, const char *where);
+/* Where some substituted text was written: the clause's own text or its <NAME>, and for the latter the cell's text. */
+typedef struct {
+    const char *in_clause, *in_cell;
+} text_origin;
+/* Both are NULL if the text is not the current row's. */
+text_origin family_origin(reader *in, const char *where);
 void family_describe_row(const family *rows, text *out);
 
 /* declare.c: reads one entry, of any kind. */
