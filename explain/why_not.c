@@ -1,5 +1,7 @@
 /* Matches one entry slowly, remembering how far it got at each value. */
 #include "explain/parts.h"
+#include "rules/match/backtrack.h"
+#include "rules/match/patterns.h"
 
 #include <stdlib.h>
 
@@ -14,22 +16,13 @@ typedef struct {
 } verdict;
 
 typedef struct {
+    term_match match;
     const named_classes *named;
     const ir_flags *flags; /* by node, in a graph of the input; else NULL */
     const rule *entry;
     const step_vec *steps;
-    rule_binding bindings[RULE_MAX_VARIABLES];
-    uint64_t bound;
-    uint32_t effort;
     verdict best;
 } attempt;
-
-/* Patterns still to match. One with no class is looked for anywhere. */
-typedef struct pending {
-    const term *pattern;
-    eclass value;
-    const struct pending *next;
-} pending;
 
 static void print_pattern(const attempt *self, const term *pattern, text *out) {
     const char *name = self->entry->variables.items[pattern->variable].name;
@@ -64,27 +57,29 @@ static const char *class_contents(const named_classes *named, eclass value) {
 }
 
 static uint32_t progress_of(const attempt *self) {
-    return 1 + (uint32_t)__builtin_popcountll(self->bound);
+    return 1 + (uint32_t)__builtin_popcountll(self->match.bound);
 }
 
-static void fail_pattern(attempt *self, const pending *work) {
+static void fail_pattern(term_match *match, const match_goal *work) {
+    attempt *self = (attempt *)match;
     if (progress_of(self) <= self->best.progress)
         return;
     const named_classes *named = self->named;
     text pattern = {.mem = named->mem};
     print_pattern(self, work->pattern, &pattern);
-    const char *detail = work->value == NO_CLASS ? "the block has no such value" : class_contents(named, work->value);
-    if (self->bound >> work->pattern->variable & 1)
+    const char *detail =
+        work->value == MATCH_ANYWHERE ? "the block has no such value" : class_contents(named, work->value);
+    if (self->match.bound >> work->pattern->variable & 1)
         detail = arena_printf(named->mem, "it is already %s; %s",
-                              class_name(named, self->bindings[work->pattern->variable].value), detail);
+                              class_name(named, self->match.bindings[work->pattern->variable].value), detail);
     self->best = (verdict){self->best.root, progress_of(self), "subpattern", text_string(&pattern), detail};
 }
 
 static const char *bindings_text(const attempt *self) {
     text out = {.mem = self->named->mem};
-    for (uint64_t rest = self->bound; rest; rest &= rest - 1) {
+    for (uint64_t rest = self->match.bound; rest; rest &= rest - 1) {
         const char *name = self->entry->variables.items[__builtin_ctzll(rest)].name;
-        const rule_binding *binding = &self->bindings[__builtin_ctzll(rest)];
+        const rule_binding *binding = &self->match.bindings[__builtin_ctzll(rest)];
         if (name)
             text_printf(&out, "%s%s = %s:%s", out.length ? ", " : "", name, class_name(self->named, binding->value),
                         ir_type_name(binding->type).chars);
@@ -92,8 +87,9 @@ static const char *bindings_text(const attempt *self) {
     return text_string(&out);
 }
 
-static void take_steps(attempt *self) {
-    const rule_env env = {self->bindings, graph_features(self->named->graph)};
+static bool take_steps(term_match *match) {
+    attempt *self = (attempt *)match;
+    const rule_env env = {self->match.bindings, graph_features(self->named->graph)};
     const rule_step *failed = steps_take(self->steps, &env);
     verdict found = {self->best.root, STEPS_HELD + 1, .stage = "matched"};
     if (failed)
@@ -106,81 +102,22 @@ static void take_steps(attempt *self) {
         self->best = found;
         self->best.detail = bindings_text(self);
     }
+    return false;
 }
 
-static void match(attempt *self, const pending *work);
-
-static void match_operands(attempt *self, const pending *work, const enode *node, bool swapped) {
-    pending operands[IR_MAX_ARITY];
-    const pending *next = work->next;
-    for (uint32_t index = node->arity; index-- > 0; next = &operands[index])
-        operands[index] =
-            (pending){work->pattern->args[index], node->args[swapped && index < 2 ? 1 - index : index], next};
-    match(self, next);
+static void describe_class(const term_match *match, uint32_t value, rule_binding *binding) {
+    bind_class(egraph_data(((const attempt *)match)->named->classes), value, binding);
 }
 
-static bool node_fits(const attempt *self, const term *pattern, enode_id id) {
-    const enode *node = egraph_node(self->named->classes, id);
-    return node->op == pattern->op && node->arity == pattern->arity &&
-           !(pattern->flags & ~(self->flags ? self->flags[id] : 0));
-}
-
-/* False if not even the top of the pattern fits. */
-static bool match_class(attempt *self, const pending *work, eclass value) {
-    const term *pattern = work->pattern;
+static bool enter_class(term_match *match, const match_goal *goal) {
+    const attempt *self = (const attempt *)match;
     const egraph *classes = self->named->classes;
-    const value_info *info = graph_info(self->named->graph, value);
-    if ((pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != info->type) ||
-        (pattern->kind == TERM_CONSTANT && !info->is_constant))
-        return false;
-    self->bindings[pattern->variable] =
-        (rule_binding){(int128)info->constant, &info->facts, value, info->type, info->is_constant, !info->shared};
-    self->bound |= (uint64_t)1 << pattern->variable;
-    bool fits = pattern->kind != TERM_OPERATOR;
-    if (fits)
-        match(self, work->next);
-    for (enode_id id = egraph_first_node(classes, value); pattern->kind == TERM_OPERATOR && id != ENODE_NONE;
-         id = egraph_next_node(classes, id)) {
-        if (!node_fits(self, pattern, id))
-            continue;
-        fits = true;
-        match_operands(self, work, egraph_node(classes, id), false);
-        if (egraph_node(classes, id)->commutes)
-            match_operands(self, work, egraph_node(classes, id), true);
+    for (enode_id id = egraph_first_node(classes, goal->value); id != ENODE_NONE; id = egraph_next_node(classes, id)) {
+        const enode *node = egraph_node(classes, id);
+        if (node->op == goal->pattern->op && node->arity == goal->pattern->arity)
+            match_operands(match, goal, (match_node){node->args, self->flags ? self->flags[id] : 0, node->commutes});
     }
-    self->bound &= ~((uint64_t)1 << pattern->variable);
-    return fits;
-}
-
-/* A `with` fails as a whole: that some unrelated value fits half of it says nothing. */
-static void match_anywhere(attempt *self, const pending *work) {
-    const egraph *classes = self->named->classes;
-    verdict before = self->best;
-    for (eclass value = 0; value < egraph_id_limit(classes); value++)
-        if (egraph_find(classes, value) == value)
-            match_class(self, work, value);
-    if (self->best.progress < PATTERN_MATCHED) {
-        self->best = before;
-        fail_pattern(self, work);
-    }
-}
-
-static void match(attempt *self, const pending *work) {
-    if (!self->effort)
-        return;
-    self->effort--;
-    if (!work) {
-        take_steps(self);
-    } else if (self->bound >> work->pattern->variable & 1) {
-        if (work->value == NO_CLASS || work->value == self->bindings[work->pattern->variable].value)
-            match(self, work->next);
-        else
-            fail_pattern(self, work);
-    } else if (work->value == NO_CLASS) {
-        match_anywhere(self, work);
-    } else if (!match_class(self, work, work->value)) {
-        fail_pattern(self, work);
-    }
+    return false;
 }
 
 static bool has_operator(const egraph *classes, eclass value, const term *pattern) {
@@ -191,22 +128,40 @@ static bool has_operator(const egraph *classes, eclass value, const term *patter
     return id != ENODE_NONE || pattern->kind == TERM_VARIABLE;
 }
 
+/* A `with` fails as a whole: that some unrelated value fits half of it says nothing. */
+static bool search_block(term_match *match, const match_goal *goal) {
+    attempt *self = (attempt *)match;
+    const egraph *classes = self->named->classes;
+    verdict before = self->best;
+    for (eclass value = 0; value < egraph_id_limit(classes); value++)
+        if (egraph_find(classes, value) == value && has_operator(classes, value, goal->pattern))
+            match_goals(match, &(match_goal){goal->pattern, value, goal->next});
+    if (self->best.progress < PATTERN_MATCHED) {
+        self->best = before;
+        fail_pattern(match, goal);
+    }
+    return false;
+}
+
+/* It accepts nothing, so that every way is tried. */
+static const match_subject block_subject = {describe_class, enter_class, take_steps, fail_pattern, search_block};
+
 typedef VEC(verdict) verdict_vec;
 
 /* Tries the first pattern at every value that has its operator. */
 static void try_everywhere(attempt *self, const term_vec *patterns, verdict_vec *verdicts) {
     const egraph *classes = self->named->classes;
-    pending *work = ARENA_ARRAY(self->named->mem, pending, patterns->count);
+    match_goal *work = ARENA_ARRAY(self->named->mem, match_goal, patterns->count);
     for (uint32_t index = 0; index < patterns->count; index++)
         work[index] =
-            (pending){patterns->items[index], NO_CLASS, index + 1 < patterns->count ? &work[index + 1] : NULL};
+            (match_goal){patterns->items[index], MATCH_ANYWHERE, index + 1 < patterns->count ? &work[index + 1] : NULL};
     for (eclass value = 0; value < egraph_id_limit(classes); value++) {
         if (egraph_find(classes, value) != value || !has_operator(classes, value, patterns->items[0]))
             continue;
         work[0].value = value;
         self->best = (verdict){.root = value};
-        self->effort = EFFORT;
-        match(self, work);
+        match_start(&self->match, &block_subject, EFFORT);
+        match_goals(&self->match, work);
         if (self->best.stage)
             vec_push(self->named->mem, verdicts, self->best);
     }

@@ -1,7 +1,7 @@
 #include "rules/expr.h"
 
 #include "ir/eval.h"
-#include "rules/flat.h"
+#include "rules/match/flat.h"
 
 #define LARGEST ((int128)(~(uint128)0 >> 1))
 

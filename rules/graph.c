@@ -1,7 +1,7 @@
 #include "rules/graph.h"
 
 #include "rules/fold.h"
-#include "rules/screen.h"
+#include "rules/match/type_filter.h"
 #include "rules/vector_constants.h"
 
 /* A range can narrow by one at a time, around a cycle or down a long chain, so a class passes on only this many. */
@@ -112,7 +112,7 @@ static void make(void *context, const enode *node, void *data) {
     const value_graph *graph = context;
     value_info *info = data;
     *info = (value_info){.type = node->sort, .origin = graph->origin, .maker = graph->maker};
-    info->type_bit = screen_type_bit(node->sort);
+    info->type_bit = type_filter_bit(node->sort);
     egraph_set_group(graph->egraph, (eclass)(info - infos(graph)), info->type_bit);
     info->inherited = graph->maker != NO_INDEX;
     info->generation = node->arity ? graph->generation : 0;

@@ -20,7 +20,7 @@ typedef struct {
     bool opaque;          /* facts alone do not make it a constant */
     uint8_t improvements; /* how often better facts were passed on to its users */
     uint8_t generation;   /* the fewest optional rewrites, each on the last one's work, that lead to it */
-    uint8_t type_bit;     /* see rules/screen.h */
+    uint8_t type_bit;     /* see rules/match/type_filter.h */
     uint32_t maker;       /* the index of the rule that made the node with this id, or UINT32_MAX */
 } value_info;
 

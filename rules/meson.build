@@ -2,13 +2,10 @@ library_sources += files(
   'build.c',
   'cost.c',
   'expr.c',
-  'flat.c',
   'fold.c',
-  'forms.c',
   'graph.c',
   'greedy.c',
   'meaning.c',
-  'patterns.c',
   'reader/declare.c',
   'reader/define.c',
   'reader/family.c',
@@ -31,8 +28,7 @@ library_sources += files(
   'reader/word.c',
   'rewrite.c',
   'save.c',
-  'screen.c',
-  'simplify.c',
   'vector_constants.c',
 )
+subdir('match')
 subdir('prove')

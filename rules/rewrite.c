@@ -20,7 +20,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
     const value_info *infos = egraph_data(run->classes);
-    const flat_steps *steps = screen_match(infos, shape, registers, run->env.features);
+    const flat_steps *steps = filter_match(infos, shape, registers, run->env.features);
     if (!steps)
         return false;
     run->generation = latest_generation(infos, shape, registers);

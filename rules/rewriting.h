@@ -1,6 +1,6 @@
 /* Accepting a match and building its results, for the two ways of rewriting in this folder. */
 #pragma once
-#include "rules/patterns.h"
+#include "rules/match/patterns.h"
 
 typedef struct {
     value_graph *graph;

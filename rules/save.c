@@ -2,7 +2,7 @@
 #include "rules/save.h"
 
 #include "egraph/save.h"
-#include "rules/patterns.h"
+#include "rules/match/patterns.h"
 
 typedef struct {
     compiled_rules rules;
@@ -178,8 +178,8 @@ static const void *save_query(void *context, const void *owner) {
     saver *self = context;
     rule_query query = *(const rule_query *)owner;
     query.entry = self->rules[query.entry->index];
-    IMAGE_VEC(self->saved, query.screened, save_operation, self);
-    IMAGE_VEC(self->saved, query.unscreened, save_operation, self);
+    IMAGE_VEC(self->saved, query.remaining, save_operation, self);
+    IMAGE_VEC(self->saved, query.all_steps, save_operation, self);
     IMAGE_FLAT_VEC(self->saved, query.tests);
     return IMAGE_OBJECT(self->saved, query);
 }

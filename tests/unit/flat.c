@@ -1,8 +1,8 @@
 /* Flat programs against the expressions that they were made from. */
-#include "rules/flat.h"
+#include "rules/match/flat.h"
 #include "driver/session.h"
 #include "driver/targets.h"
-#include "rules/simplify.h"
+#include "rules/match/simplify.h"
 #include "support/random.h"
 #include "tests/unit/rules_test.h"
 

@@ -260,7 +260,7 @@ TEST(ranks_leave_one_order_of_commuting_operands) {
 
 TEST(conditions_on_types_hold_alike_for_common_and_rare_ones) {
     bench b =
-        bench_with("feature extra\nrule screened\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
+        bench_with("feature extra\nrule filtered\n  from (zext:T x:S)\n  let W (* 2 (bits S))\n"
                    "  when (<= W 40) (or (has? extra) (!= (bits T) 64)) (!= (bits T) W)\n  to (abs (zext:T x))\n");
     static const uint32_t widths[] = {1, 8, 12, 16, 24, 32, 64, 65};
     for (feature_set extra = 0; extra < 2; extra++) {

@@ -1,20 +1,20 @@
 /* A rule set's patterns as e-graph queries, and their matches as bindings. */
 #pragma once
 #include "egraph/pattern.h"
-#include "rules/flat.h"
+#include "rules/match/flat.h"
+#include "rules/match/type_filter.h"
 #include "rules/rewrite.h"
-#include "rules/screen.h"
 
 /* What a query stands for. */
 typedef struct {
     const rule *entry;
     feature_set needs, forbids;
-    uint32_t output;       /* of a form */
-    uint16_t root;         /* the variable of the class that is rewritten or given */
-    bool ages;             /* it is not `finite`, and a result has an operator below its root that does not fold */
-    screen_test_vec tests; /* their variables are replaced by the indices of their slots */
-    flat_steps screened;   /* the steps that remain, if those variables have common types */
-    flat_steps unscreened;
+    uint32_t output;      /* of a form */
+    uint16_t root;        /* the variable of the class that is rewritten or given */
+    bool ages;            /* it is not `finite`, and a result has an operator below its root that does not fold */
+    type_test_vec tests;  /* their variables are replaced by the indices of their slots */
+    flat_steps remaining; /* the steps that remain, if those variables have common types */
+    flat_steps all_steps;
 } rule_query;
 
 struct rule_matchers {
@@ -24,19 +24,19 @@ struct rule_matchers {
 };
 
 /* The steps that a match has yet to take, or NULL if features or types already rule it out. */
-static inline const flat_steps *screen_match(const value_info *infos, const ematch_shape *shape,
+static inline const flat_steps *filter_match(const value_info *infos, const ematch_shape *shape,
                                              const eclass *registers, feature_set features) {
     const rule_query *query = shape->owner;
     if ((query->needs & ~features) | (query->forbids & features))
         return NULL;
-    const flat_steps *steps = &query->screened;
+    const flat_steps *steps = &query->remaining;
     for (uint32_t index = 0; index < query->tests.count; index++) {
-        const screen_test *test = &query->tests.items[index];
+        const type_test *test = &query->tests.items[index];
         uint8_t bit = infos[registers[shape->slots[test->variable].index]].type_bit;
         if (!(test->passing >> bit & 1))
             return NULL;
         if (bit == UNCOMMON_TYPE)
-            steps = &query->unscreened;
+            steps = &query->all_steps;
     }
     return steps;
 }

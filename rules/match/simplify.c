@@ -1,4 +1,4 @@
-#include "rules/simplify.h"
+#include "rules/match/simplify.h"
 
 static const expr *number(arena *mem, int128 value) {
     return arena_copy(mem, &(expr){.kind = EXPR_NUMBER, .weight = 1, .number = value}, sizeof(expr));

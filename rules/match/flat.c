@@ -1,5 +1,5 @@
 /* A program is written backwards, so that every operation is made after those that follow it. */
-#include "rules/flat.h"
+#include "rules/match/flat.h"
 
 /* Where to go on 0, and on anything else. If the two differ, the value itself is not needed. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Finding the instructions and operands that can give a class. */
-#include "rules/patterns.h"
+#include "rules/match/patterns.h"
 
 typedef struct {
     const value_info *infos;
@@ -11,7 +11,7 @@ typedef struct {
 static void try_form(void *context, const ematch_shape *shape, const eclass *registers) {
     const form_search *search = context;
     const rule_query *query = shape->owner;
-    const flat_steps *steps = screen_match(search->infos, shape, registers, search->env.features);
+    const flat_steps *steps = filter_match(search->infos, shape, registers, search->env.features);
     if (!steps)
         return;
     const rule *form = query->entry;

@@ -1,6 +1,6 @@
-#include "rules/patterns.h"
+#include "rules/match/patterns.h"
 
-#include "rules/simplify.h"
+#include "rules/match/simplify.h"
 
 /* No pattern looks at more equal forms, or more users, of one value than this. */
 enum { SEARCH_BREADTH = 128 };
@@ -94,9 +94,9 @@ static bool makes_classes(const rule *entry) {
     return false;
 }
 
-/* The bits of the types that the screen rules out for a pattern's root. */
-static uint32_t excluded_types(const rule_set *set, const epattern *pattern, const screen_test_vec *tests) {
-    uint32_t excluded = pattern->sort ? ~(1U << screen_type_bit(pattern->sort)) : 0;
+/* The bits of the types that the filter rules out for a pattern's root. */
+static uint32_t excluded_types(const rule_set *set, const epattern *pattern, const type_test_vec *tests) {
+    uint32_t excluded = pattern->sort ? ~(1U << type_filter_bit(pattern->sort)) : 0;
     vec_each (test, tests)
         excluded |= test->variable == pattern->variable ? ~test->passing : 0;
     for (uint32_t index = 0; index < pattern->arity && operands_have_its_type(set, pattern->op); index++)
@@ -128,14 +128,14 @@ static void describe_query(arena *mem, const translation *rule_patterns, equery 
     owner->ages = !entry->finite && makes_classes(entry);
     step_vec simplified = steps_simplify(mem, rule_patterns->scratch, steps);
     take_features(owner, &simplified);
-    type_screen screen = screen_steps(mem, rule_patterns->scratch, &simplified);
-    owner->tests = screen.tests;
-    owner->screened = steps_flatten(mem, &screen.remaining);
-    owner->unscreened = screen.tests.count ? steps_flatten(mem, &simplified) : owner->screened;
+    type_filter filter = type_filter_of(mem, rule_patterns->scratch, &simplified);
+    owner->tests = filter.tests;
+    owner->remaining = steps_flatten(mem, &filter.remaining);
+    owner->all_steps = filter.tests.count ? steps_flatten(mem, &simplified) : owner->remaining;
     uint64_t bound = 0;
     for (uint32_t index = 0; index < query->count; index++) {
         bound |= epattern_variables(query->patterns[index]);
-        query->excluded_groups[index] = excluded_types(rule_patterns->set, query->patterns[index], &screen.tests);
+        query->excluded_groups[index] = excluded_types(rule_patterns->set, query->patterns[index], &filter.tests);
     }
     vec_each (test, &owner->tests)
         test->variable = (uint16_t)__builtin_popcountll(bound & (((uint64_t)1 << test->variable) - 1));

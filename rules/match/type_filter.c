@@ -1,4 +1,4 @@
-#include "rules/screen.h"
+#include "rules/match/type_filter.h"
 
 #define VECTOR(lane, lanes) ((lane) | (lanes) << 14)
 
@@ -37,9 +37,9 @@ static const ir_type common_types[] = {
 _Static_assert(COUNT_OF(common_types) <= UNCOMMON_TYPE, "each common type has a bit");
 
 /* Conditions that read features are tried with every combination of them. */
-enum { MAX_SCREENED_FEATURES = 3 };
+enum { MAX_FILTERED_FEATURES = 3 };
 
-uint8_t screen_type_bit(ir_type type) {
+uint8_t type_filter_bit(ir_type type) {
     for (size_t bit = 0; bit < COUNT_OF(common_types); bit++)
         if (common_types[bit] == type)
             return (uint8_t)bit;
@@ -91,8 +91,8 @@ static bool may_pass(const step_group *group, rule_binding *bindings) {
     }
 }
 
-static screen_test test_of(const step_group *group, uint16_t variable) {
-    screen_test test = {variable, 1U << UNCOMMON_TYPE};
+static type_test test_of(const step_group *group, uint16_t variable) {
+    type_test test = {variable, 1U << UNCOMMON_TYPE};
     rule_binding bindings[RULE_MAX_VARIABLES];
     for (uint32_t bit = 0; bit < COUNT_OF(common_types); bit++) {
         bindings[variable].type = common_types[bit];
@@ -106,11 +106,11 @@ static step_group *group_for(step_group *groups, const dependence *found) {
     if (found->values || !found->types || (found->types & (found->types - 1)))
         return NULL;
     step_group *group = &groups[__builtin_ctzll(found->types)];
-    return __builtin_popcountll(group->features | found->features) <= MAX_SCREENED_FEATURES ? group : NULL;
+    return __builtin_popcountll(group->features | found->features) <= MAX_FILTERED_FEATURES ? group : NULL;
 }
 
-type_screen screen_steps(arena *mem, arena *scratch, const step_vec *steps) {
-    type_screen screen = {0};
+type_filter type_filter_of(arena *mem, arena *scratch, const step_vec *steps) {
+    type_filter filter = {0};
     step_group groups[RULE_MAX_VARIABLES] = {0};
     dependence numbers[RULE_MAX_VARIABLES];
     for (uint32_t variable = 0; variable < RULE_MAX_VARIABLES; variable++)
@@ -128,10 +128,10 @@ type_screen screen_steps(arena *mem, arena *scratch, const step_vec *steps) {
         if (!is_condition)
             numbers[step->variable] = group ? found : (dependence){.values = true};
         if (!group || !is_condition || found.features)
-            vec_push(mem, &screen.remaining, *step);
+            vec_push(mem, &filter.remaining, *step);
     }
     for (uint32_t variable = 0; variable < RULE_MAX_VARIABLES; variable++)
         if (groups[variable].has_condition)
-            vec_push(mem, &screen.tests, test_of(&groups[variable], (uint16_t)variable));
-    return screen;
+            vec_push(mem, &filter.tests, test_of(&groups[variable], (uint16_t)variable));
+    return filter;
 }
