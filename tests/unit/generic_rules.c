@@ -159,6 +159,12 @@ static bool has_instruction(const program *made, const enode *node, const bool *
                    graph_info(made->graph, node->args[1])->constant < bits;
         return native && graph_info(made->graph, node->args[1])->facts.umax < bits &&
                has_node(made, node->args[1], IR_AND, covered);
+    case IR_UMULH:
+    case IR_SMULH:
+    case IR_CTLZ:
+    case IR_CTTZ:
+    case IR_BSWAP:
+    case IR_BITREVERSE:
     case IR_UDIV:
     case IR_SDIV:
     case IR_EQ:
