@@ -8,6 +8,7 @@ cli_sources = files(
   'explain.c',
   'discover.c',
   'extract.c',
+  'fire.c',
   'help.c',
   'main.c',
   'manual.c',
@@ -17,4 +18,5 @@ cli_sources = files(
   'signals.c',
   'tune.c',
   'unfired.c',
+  'wins.c',
 )

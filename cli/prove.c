@@ -1,5 +1,6 @@
 #include "check/emulate/instructions.h"
 #include "cli/command.h"
+#include "cli/fire.h"
 #include "cli/print.h"
 #include "cli/unfired.h"
 #include "driver/targets.h"
@@ -12,6 +13,7 @@ static const cli_option options[] = {
     {"--target", "NAME", "only this target's rules"},
     {"--only", "NAME", "only entries with this name, which may have * and ?; may be repeated"},
     {"--instructions", NULL, "instead of proving rewrites, run each instruction under QEMU and compare its meaning"},
+    {"--fire", NULL, "instead of proving rewrites, test that each fires on its own pattern and can be selected"},
     {"--unfired", "FOLDER", "instead of proving rewrites, list those that no .ll file in the folder fires"},
     {"--effort", "N", "give the solver N times as many steps, or run N times as many tests (default 1)"},
     {"--no-cache", NULL, "neither read nor save verdicts"},
@@ -109,6 +111,8 @@ static int run(const cli_arguments *arguments) {
     chosen_rule_sets sets = {0};
     if (!choose_rules(arguments->mem, &how, &sets, &error))
         return cli_fail(&error);
+    if (cli_has(arguments, "--fire"))
+        return report_firing(arguments, &sets, &how);
     if (cli_has(arguments, "--unfired"))
         return report_unfired(arguments, &sets, cli_value(arguments, "--unfired", NULL));
     return (cli_has(arguments, "--instructions") ? compare_instructions : prove_rewrites)(arguments, &sets, &how);

@@ -9,4 +9,5 @@ library_sources += files(
   'page.c',
   'prose.c',
   'why_not.c',
+  'wins.c',
 )

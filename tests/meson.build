@@ -29,6 +29,8 @@ test('vetting', vetting, suite: 'unit')
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
 
+test('fire', eqsel, args: ['prove', '--fire'], suite: 'command', timeout: 900)
+
 divergence = executable('divergence', 'divergence.c', dependencies: core_dep)
 
 # Each script tests the built eqsel as users run it. Those called run_… use every core.

@@ -170,5 +170,18 @@ class Formats(ExplainTest):
         self.assertAlmostEqual(extracted["cost"], self.blocks(EXAMPLE)[0]["cost"], places=4)
 
 
+class Wins(CommandTest):
+    def test_winners_are_told_from_rules_that_only_fire(self):
+        body = "define i32 @{0}(i32 %x) {{\n  %y = {1}\n  ret i32 %y\n}}\n"
+        functions = [("a", "mul i32 %x, 8"), ("c", "xor i32 %x, -2147483648")]
+        self.write("a.ll", TRIPLE + "".join(body.format(*function) for function in functions))
+        report = self.eqsel("wins", "a.ll", "a.ll").stdout
+        for line in ["mul-pow2: fired 2, won 2", "add-sign-bit: fired 2, won 0", "udiv-pow2: fired 0, won 0"]:
+            self.assertRegex(report, rf"(?m)^rules/generic/\w+.rules:\d+: {line}$")
+        unused = self.eqsel("wins", "a.ll", "--unused").stdout
+        self.assertNotIn(" mul-pow2:", unused)
+        self.assertIn(" add-sign-bit:", unused)
+
+
 if __name__ == "__main__":
     unittest.main()

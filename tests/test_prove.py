@@ -81,6 +81,29 @@ class UserRules(ProveTest):
         self.assertEqual(self.opt(other).stdout, self.opt("version 1\n").stdout)
 
 
+class Firing(ProveTest):
+    def verdict(self, entry, status):
+        return self.prove("version 1\n" + entry, "--fire", "--target", "aarch64", status=status).stdout
+
+    def test_conditions_on_constants_facts_and_loops_are_met(self):
+        entry = """rule mine
+  from (umax:i32 (xor x #c) y)
+  when (= (popcount c) 3) (> (leading-zeros x) 20) (invariant? x) (not (invariant? y))
+  to (not (umin (xor x (not c)) (not y)))
+"""
+        self.assertEqual(self.verdict(entry, 0), "1 fired, 0 not fired\n")
+
+    def test_useless_rules_are_named(self):
+        for verdict, entry in [
+            ("no test found", "rule mine\n  from (add x:i32 #c)\n  when (< c 3) (> c 5)\n  to x\n"),
+            ("not fired", "rule mine\n  from (and x:i32 0)\n  to 0:i32\n"),
+            ("not fired", "expand mine\n  from (add x:i32 y)\n  to (sub x (neg y))\n"),
+            ("result not selected", "define (odd:i32 x:i32)\nrule mine\n  from (ctlz x:i32)\n  to (odd x)\n"),
+        ]:
+            with self.subTest(entry=entry):
+                self.assertRegex(self.verdict(entry, 1), rf"^mine.rules:\d: {verdict}: mine\n0 fired, 1 not fired\n$")
+
+
 class Instructions(ProveTest):
     def verdict(self, output, line, status):
         rules = INSTRUCTION.format(output=output, line=line)

@@ -112,15 +112,29 @@ static ir_type implied_type(ir_op op, uint32_t position, ir_type result, ir_type
     }
 }
 
+static bool definition_may_accept(const search *state, const term *parent, uint32_t position) {
+    const rule *definition = state->set->operators.items[parent->op].definition;
+    partial_env env = {.entry = definition, .steps = &definition->steps};
+    env.types[definition->gives.items[0]] = state->env.types[parent->variable];
+    for (uint32_t i = 0; i <= position; i++) {
+        const term *parameter = definition->patterns.items[i];
+        env.types[parameter->variable] = state->env.types[parent->args[i]->variable];
+        if (parameter->fixed_type && parameter->fixed_type != env.types[parameter->variable])
+            return false;
+    }
+    return partial_take_steps(&env);
+}
+
 /* Whether `parent` can be well-typed, given its operands up to `position`. */
 static bool may_accept(const search *state, const term *parent, uint32_t position) {
+    if (parent->op >= IR_GENERIC_OPS && position + 1 < parent->arity)
+        return definition_may_accept(state, parent, position);
     const ir_type *types = state->env.types;
     ir_type result = types[parent->variable];
     ir_type operands[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < parent->arity; i++) {
-        operands[i] = i <= position                 ? types[parent->args[i]->variable]
-                      : parent->op < IR_GENERIC_OPS ? implied_type(parent->op, i, result, operands[0])
-                                                    : IR_NO_TYPE;
+        operands[i] =
+            i <= position ? types[parent->args[i]->variable] : implied_type(parent->op, i, result, operands[0]);
         if (!operands[i])
             return true;
     }

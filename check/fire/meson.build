@@ -1,0 +1,1 @@
+library_sources += files('fire.c', 'function.c', 'instance.c', 'processors.c')
