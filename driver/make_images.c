@@ -3,6 +3,7 @@
 #include "driver/images.h"
 #include "driver/session.h"
 #include "driver/targets.h"
+#include "driver/templates.h"
 #include "rules/save.h"
 #include "support/file.h"
 
@@ -20,7 +21,7 @@ static bool write_images(arena *mem, const char *path, diag *error) {
         const char *name = (*each)->name;
         const char *file = arena_printf(mem, "%s.%s", path, name);
         const rule_set *set = session_read_rules(mem, *each, (string_vec){0}, error);
-        if (!set)
+        if (!set || !check_templates(set, 0, *each, error))
             return false;
         text bytes = rules_save(mem, (compiled_rules){set, rule_matchers_new(mem, set, NULL)}, (*each)->natives);
         if (!file_write(file, bytes.chars, bytes.length, error))

@@ -12,6 +12,7 @@ library_sources += files(
   'session.c',
   'stats.c',
   'targets.c',
+  'templates.c',
   'yaml.c',
 )
 embed = find_program('embed.py')

@@ -3,6 +3,7 @@
 #include "driver/embedded.h"
 #include "driver/images.h"
 #include "driver/proofs.h"
+#include "driver/templates.h"
 #include "rules/save.h"
 #include "support/clock.h"
 #include "support/file.h"
@@ -13,19 +14,20 @@ static rule_set *read_built_in_rules(arena *mem, const target *chosen, diag *err
     return rule_set_include(rules, path, error) ? rules : NULL;
 }
 
-static bool read_rule_files(arena *mem, rule_set *rules, string_vec files, diag *error) {
+static bool read_rule_files(arena *mem, rule_set *rules, const target *chosen, string_vec files, diag *error) {
+    uint32_t first = rules->rules.count;
     vec_each (path, &files) {
         text contents = {.mem = mem};
         if (!file_read(*path, RULE_MAX_FILE_BYTES, &contents, error) ||
             !rule_set_read(rules, arena_strdup(mem, *path), text_string(&contents), contents.length, error))
             return false;
     }
-    return true;
+    return check_templates(rules, first, chosen, error);
 }
 
 rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error) {
     rule_set *rules = read_built_in_rules(mem, chosen, error);
-    return rules && read_rule_files(mem, rules, files, error) ? rules : NULL;
+    return rules && read_rule_files(mem, rules, chosen, files, error) ? rules : NULL;
 }
 
 static bool *find_disabled(arena *mem, const session *loaded, string_vec names, diag *error) {
@@ -63,7 +65,7 @@ static rule_set *read_all_rules(arena *mem, const target *chosen, const session_
     if (!rules)
         return NULL;
     users->first = rules->rules.count;
-    if (!read_rule_files(mem, rules, options->rule_files, error))
+    if (!read_rule_files(mem, rules, chosen, options->rule_files, error))
         return NULL;
     users->end = rules->rules.count;
     return !options->included || rule_set_include(rules, options->included, error) ? rules : NULL;

@@ -93,6 +93,11 @@ const rule_step *rule_take_steps(const rule *entry, const rule_env *env);
 /* Likewise for one list of steps, such as an output's. */
 const rule_step *steps_take(const step_vec *steps, const rule_env *env);
 
+/* Whether the number is the type of some value other than a state. */
+static inline bool rule_is_sized(int128 number) {
+    return ir_size(expr_number_type(number)) != 0;
+}
+
 /* Whether the number is a type that an entry of the constant pool can have. */
 static inline bool rule_fits_pool(int128 number) {
     uint32_t size = ir_size(expr_number_type(number));

@@ -28,6 +28,7 @@ library_sources += files(
   'reader/word.c',
   'rewrite.c',
   'save.c',
+  'template_check.c',
   'vector_constants.c',
 )
 subdir('match')

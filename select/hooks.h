@@ -58,4 +58,5 @@ struct target_hooks {
     void (*print_guard_check)(printer *out, uint32_t slot, uint32_t failure);
     /* The target's own `{@name …}`, ending with a zeroed entry. */
     const template_printer *printers;
+    const char *own_class; /* optional: a class for temporaries that `finish` replaces by one of LLVM's */
 };

@@ -16,13 +16,13 @@ suites = [
   'prove',
   'rule_reader',
   'support',
+  'templates',
 ]
 foreach suite : suites
   program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [bench_dep, cmocka])
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
 
-add_languages('cpp', native: false)
 vetting = executable('test_vetting', 'unit/vetting.cpp', '../llvm/vetting.cpp', include_directories: root,
   dependencies: [library_deps, cmocka], override_options: ['cpp_std=c++17', 'cpp_rtti=false', 'optimization=0'])
 test('vetting', vetting, suite: 'unit')

@@ -67,11 +67,11 @@ static void spell_printer(speller *out, const template_item *item) {
     const machine_function *ours = out->state->ours;
     const template_printer *known =
         printer_named(ours->target->hooks->printers, ours->rules->printers.items[item->index]);
-    if (known && !strcmp(known->name, "fence")) {
+    if (known && !strcmp(known->signature.name, "fence")) {
         out->made->accesses |= (uint64_t)1 << item->args[0]->index;
         spell_operand(out, "*, *", "");
     }
-    if (!known || *known->parameters)
+    if (!known || *known->signature.parameters)
         return;
     mir_function code = {mem, ours->ir, .blocks = ARENA_NEW(mem, mir_block)};
     emitter trial = {.mem = mem, .function = ours, .out = &code};

@@ -91,6 +91,61 @@ static uint32_t printer_number(reader *in, const syntax *name) {
     return known->count - 1;
 }
 
+static bool has_result(const rule *form, ir_op op) {
+    vec_each (output, &form->outputs)
+        if (output->meaning->kind == TERM_OPERATOR && output->meaning->op == op)
+            return true;
+    return false;
+}
+
+/* The constants that the operators from `first` to `last` take as their last operand, and any that a defined operator
+ * takes. */
+static variable_set descriptors(const reader *in, ir_op first, ir_op last) {
+    variable_set found = 0;
+    variables_each (variable, in->draft->nodes) {
+        const term *node = notes_at(in, variable)->pattern;
+        for (uint32_t i = 0; node && node->kind == TERM_OPERATOR && i < node->arity; i++) {
+            bool is_descriptor = node->op >= first && node->op <= last && i + 1 == node->arity;
+            if (node->args[i]->kind == TERM_CONSTANT && (is_descriptor || node->op >= IR_GENERIC_OPS))
+                found |= variable_bit(node->args[i]->variable);
+        }
+    }
+    return found;
+}
+
+static bool derives_from_access(reader *in, const expr *formula) {
+    variable_set accesses = descriptors(in, IR_LOAD, IR_CMPXCHG);
+    spend(in, in->draft->conditions.count);
+    vec_each (each, &in->draft->conditions)
+        if (each->step.variable != RULE_NONE && each->reads & accesses)
+            accesses |= variable_bit(each->step.variable);
+    return variables_read(in, formula) & accesses;
+}
+
+static bool is_one_of(const expr *formula, variable_set variables) {
+    return formula->kind == EXPR_VARIABLE && variables & variable_bit(formula->index);
+}
+
+/* What a common printer names must be there wherever the form matches. */
+static void check_meaning(reader *in, const syntax *name, const template_item *item) {
+    const rule *form = in->draft->entry;
+    if (item->kind == ITEM_SUCCESSOR && !has_result(form, IR_BRANCH))
+        fail(in, name, "only an instruction whose result is a 'branch' has '%s'", name->word->chars);
+    if (item->kind == ITEM_TABLE && !has_result(form, IR_DISPATCH))
+        fail(in, name, "only an instruction whose result is a 'dispatch' has '@table'");
+    if (item->kind == ITEM_SYMBOL && !is_one_of(item->args[0], descriptors(in, IR_SYMBOL, IR_SYMBOL)))
+        fail(in, name->next, "expected the 's' of a '(symbol #s)' in the meaning");
+    if (item->kind == ITEM_SLOT && !is_one_of(item->args[0], descriptors(in, IR_SLOT, IR_SLOT) |
+                                                                 descriptors(in, IR_LIFETIME_START, IR_LIFETIME_END)))
+        fail(in, name->next, "expected the 's' of a '(slot #s)' in the meaning");
+    if (item->kind == ITEM_MEMORY && !derives_from_access(in, item->args[0]))
+        fail(in, name->next, "expected the access descriptor of an operator in the meaning, or an expression of it");
+    if (item->kind == ITEM_MEMORY && is_number(item->args[1]) && !rule_is_sized(item->args[1]->number))
+        fail(in, name->next->next, "expected the type that is loaded or stored");
+    if (item->kind == ITEM_POOL && is_number(item->args[1]) && !rule_fits_pool(item->args[1]->number))
+        fail(in, name->next->next, "expected a type of 8, 16, 32, 64 or 128 bits");
+}
+
 static template_item read_printer(reader *in, const syntax *name, uint32_t count) {
     for (size_t i = 0; i < COUNT_OF(common_printers); i++) {
         if (strcmp(common_printers[i].name, name->word->chars) != 0)
@@ -98,6 +153,7 @@ static template_item read_printer(reader *in, const syntax *name, uint32_t count
         if (count != common_printers[i].item.arg_count)
             fail(in, name, "expected '{%s%s}'", name->word->chars, common_printers[i].usage);
         template_item item = with_arguments(in, common_printers[i].item, name->next, count);
+        check_meaning(in, name, &item);
         if (item.kind == ITEM_MEMORY)
             item.flags = memory_direction(in->draft->entry);
         return item;

@@ -115,8 +115,8 @@ void emit_close_name(emitter *out) {
 }
 
 const template_printer *printer_named(const template_printer *printers, const char *name) {
-    for (; printers->name; printers++)
-        if (!strcmp(printers->name, name))
+    for (; printers->print; printers++)
+        if (!strcmp(printers->signature.name, name))
             return printers;
     return NULL;
 }

@@ -2,6 +2,7 @@
  *
  * A name that is put together from fragments lives in `mem`, so its address identifies it only while `mem` lasts. */
 #pragma once
+#include "rules/template_check.h"
 #include "select/machine.h"
 
 enum { EMIT_MAX_NAME = 96 };
@@ -52,19 +53,9 @@ void emit_fragment(emitter *out, const char *fragment);
 void emit_digits(emitter *out, int64_t number);
 void emit_close_name(emitter *out);
 
-/* What a printer supplies, and so where a template may have it. */
-typedef enum {
-    PRINTS_FRAGMENT,    /* part of a name */
-    PRINTS_INSTRUCTION, /* an opcode and its first operands */
-    PRINTS_OPERANDS,    /* any number of them */
-    PRINTS_FLAGS,       /* of the next register */
-} printer_role;
-
 /* One of a target's own `{@name …}`. */
 struct template_printer {
-    const char *name;
-    const char *parameters; /* a letter for each: `t` for a type, `a` for an access descriptor, `n` for any number */
-    printer_role role;
+    printer_signature signature;
     /* Its types and accesses are valid ones. It sets `is_invalid` if it has no spelling for them. */
     void (*print)(emitter *out, const int128 *arguments);
 };

@@ -12,10 +12,6 @@ static bool holds(emitter *out, bool condition) {
     return condition;
 }
 
-static bool is_type(int128 number) {
-    return ir_size(expr_number_type(number)) != 0;
-}
-
 static bool is_access(const emitter *out, int128 number) {
     ir_access access = {.bits = (uint64_t)number};
     return (access.index == IR_UNNAMED_ACCESS || access.index < out->function->ir->accesses.count) &&
@@ -23,7 +19,7 @@ static bool is_access(const emitter *out, int128 number) {
 }
 
 static void emit_memory(emitter *out, const template_item *item, int128 descriptor, int128 type) {
-    if (!holds(out, is_access(out, descriptor) && is_type(type)))
+    if (!holds(out, is_access(out, descriptor) && rule_is_sized(type)))
         return;
     ir_access access = {.bits = (uint64_t)descriptor};
     bool is_known =
@@ -71,10 +67,10 @@ static void emit_printer(emitter *out, const machine_form *use, const template_i
     if (!holds(out, *known))
         return;
     int128 arguments[RULE_MAX_PARAMETERS];
-    const char *kind = (*known)->parameters;
+    const char *kind = (*known)->signature.parameters;
     for (uint32_t i = 0; i < item->arg_count && *kind; i++, kind++) {
         arguments[i] = argument(out, use, item, i);
-        if (!holds(out, *kind == 't' ? is_type(arguments[i]) : *kind != 'a' || is_access(out, arguments[i])))
+        if (!holds(out, *kind == 't' ? rule_is_sized(arguments[i]) : *kind != 'a' || is_access(out, arguments[i])))
             return;
     }
     if (holds(out, !*kind))

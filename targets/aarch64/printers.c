@@ -111,20 +111,20 @@ static void print_move(emitter *out, const int128 *arguments) {
 
 /* neon.rules describes the arrangements. */
 const template_printer aarch64_printers[] = {
-    {"wx", "t", PRINTS_FRAGMENT, print_general_letter},
-    {"zr", "t", PRINTS_OPERANDS, print_zero_register},
-    {"hsd", "t", PRINTS_FRAGMENT, print_float_letter},
-    {"idle-s", "", PRINTS_FRAGMENT, print_idle_letter},
-    {"idle-flags", "", PRINTS_OPERANDS, print_idle_flags},
+    {{"wx", "t", PRINTS_FRAGMENT, ""}, print_general_letter},
+    {{"zr", "t", PRINTS_OPERANDS, "r"}, print_zero_register},
+    {{"hsd", "t", PRINTS_FRAGMENT, ""}, print_float_letter},
+    {{"idle-s", "", PRINTS_FRAGMENT, ""}, print_idle_letter},
+    {{"idle-flags", "", PRINTS_OPERANDS, ""}, print_idle_flags},
     /* The end of an LSE opcode, as in LDADDALW. The number says whether it compares. */
-    {"ordered", "atn", PRINTS_FRAGMENT, print_ordered},
-    {"vi", "t", PRINTS_FRAGMENT, print_integer_lanes},
-    {"vf", "t", PRINTS_FRAGMENT, print_float_lanes},
-    {"vb", "t", PRINTS_FRAGMENT, print_byte_lanes},
-    {"vs", "t", PRINTS_FRAGMENT, print_structure_lanes},
-    {"sub", "t", PRINTS_FRAGMENT, print_scalar_subregister},
-    {"fpcr", "t", PRINTS_OPERANDS, print_float_control},
+    {{"ordered", "atn", PRINTS_FRAGMENT, ""}, print_ordered},
+    {{"vi", "t", PRINTS_FRAGMENT, ""}, print_integer_lanes},
+    {{"vf", "t", PRINTS_FRAGMENT, ""}, print_float_lanes},
+    {{"vb", "t", PRINTS_FRAGMENT, ""}, print_byte_lanes},
+    {{"vs", "t", PRINTS_FRAGMENT, ""}, print_structure_lanes},
+    {{"sub", "t", PRINTS_FRAGMENT, ""}, print_scalar_subregister},
+    {{"fpcr", "t", PRINTS_OPERANDS, ""}, print_float_control},
     /* The number is as neon_immediate gives it. */
-    {"move-immediate", "nt", PRINTS_INSTRUCTION, print_move},
-    {0},
+    {{"move-immediate", "nt", PRINTS_INSTRUCTION, "i*"}, print_move},
+    {.print = NULL},
 };

@@ -127,6 +127,7 @@ static const target_hooks hooks = {
     .print_call = amdgpu_print_call,
     .print_return = amdgpu_print_return,
     .printers = amdgpu_printers,
+    .own_class = "mask",
 };
 
 static const rule_native natives[] = {{0}};

@@ -75,14 +75,14 @@ static void print_replay_suffix(emitter *out, const int128 *arguments) {
 }
 
 const template_printer amdgpu_printers[] = {
-    {"wave", "", PRINTS_FRAGMENT, print_wave},
-    {"exec", "", PRINTS_OPERANDS, print_exec},
-    {"vcc", "", PRINTS_OPERANDS, print_vcc},
-    {"sets-mode", "", PRINTS_OPERANDS, print_mode_operands},
-    {"ds", "", PRINTS_FRAGMENT, print_local_suffix},
-    {"ds-uses", "", PRINTS_OPERANDS, print_local_uses},
-    {"fence", "a", PRINTS_OPERANDS, print_fence},
-    {"early", "ta", PRINTS_FLAGS, print_replay_flag},
-    {"ec", "ta", PRINTS_FRAGMENT, print_replay_suffix},
-    {0},
+    {{"wave", "", PRINTS_FRAGMENT, ""}, print_wave},
+    {{"exec", "", PRINTS_OPERANDS, "r"}, print_exec},
+    {{"vcc", "", PRINTS_OPERANDS, "r"}, print_vcc},
+    {{"sets-mode", "", PRINTS_OPERANDS, ""}, print_mode_operands},
+    {{"ds", "", PRINTS_FRAGMENT, ""}, print_local_suffix},
+    {{"ds-uses", "", PRINTS_OPERANDS, ""}, print_local_uses},
+    {{"fence", "a", PRINTS_OPERANDS, "ii"}, print_fence},
+    {{"early", "ta", PRINTS_FLAGS, ""}, print_replay_flag},
+    {{"ec", "ta", PRINTS_FRAGMENT, ""}, print_replay_suffix},
+    {.print = NULL},
 };

@@ -67,11 +67,11 @@ static void print_blend(emitter *out, const int128 *type) {
 }
 
 const template_printer arm_printers[] = {
-    {"al", "", PRINTS_OPERANDS, print_always}, /* the predicate of an unconditional instruction */
-    {"sd", "t", PRINTS_FRAGMENT, print_float_letter},
-    {"dq", "t", PRINTS_FRAGMENT, print_vector_letter},
-    {"vi", "t", PRINTS_FRAGMENT, print_integer_lanes},
-    {"move-immediate", "nt", PRINTS_INSTRUCTION, print_move}, /* the number is as neon_immediate gives it */
-    {"blend", "t", PRINTS_FRAGMENT, print_blend},
-    {0},
+    {{"al", "", PRINTS_OPERANDS, "ir"}, print_always}, /* the predicate of an unconditional instruction */
+    {{"sd", "t", PRINTS_FRAGMENT, ""}, print_float_letter},
+    {{"dq", "t", PRINTS_FRAGMENT, ""}, print_vector_letter},
+    {{"vi", "t", PRINTS_FRAGMENT, ""}, print_integer_lanes},
+    {{"move-immediate", "nt", PRINTS_INSTRUCTION, "i"}, print_move}, /* the number is as neon_immediate gives it */
+    {{"blend", "t", PRINTS_FRAGMENT, ""}, print_blend},
+    {.print = NULL},
 };

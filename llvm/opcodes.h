@@ -1,0 +1,14 @@
+/* LLVM's description of a target's instructions. */
+#pragma once
+#ifdef __cplusplus
+extern "C" {
+#endif
+#include "mir/description.h"
+#include "support/arena.h"
+
+/* `target` is a folder of targets/. NULL if this LLVM lacks that target. */
+const mir_description *llvm_describe_target(arena *mem, const char *target);
+
+#ifdef __cplusplus
+}
+#endif
