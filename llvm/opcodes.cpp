@@ -51,7 +51,8 @@ template <typename Item> const Item *kept(arena *mem, const std::vector<Item> &i
         arena_copy(mem, static_cast<const void *>(items.data()), items.size() * sizeof(Item)));
 }
 
-// Operands of the target's own types, such as AMDGPU's sources, and untyped ones of pseudos may be of either kind.
+// A register operand of a type of the target's own, such as AMDGPU's sources, may take an immediate too. Pseudos and
+// ARM's predicates have registers without a class.
 char operand_shape(const MCInstrDesc &opcode, unsigned index) {
     const MCOperandInfo &operand = opcode.operands()[index];
     if (operand.isOptionalDef())
@@ -62,11 +63,9 @@ char operand_shape(const MCInstrDesc &opcode, unsigned index) {
         return SHAPE_REGISTER;
     if (operand.OperandType == MCOI::OPERAND_IMMEDIATE || operand.OperandType == MCOI::OPERAND_PCREL)
         return SHAPE_IMMEDIATE;
-    if (operand.OperandType >= MCOI::OPERAND_FIRST_GENERIC || operand.isPredicate())
-        return SHAPE_SOURCE;
     if (operand.RegClass >= 0)
-        return SHAPE_REGISTER;
-    return opcode.isPseudo() ? SHAPE_SOURCE : SHAPE_IMMEDIATE;
+        return operand.OperandType >= MCOI::OPERAND_FIRST_TARGET ? SHAPE_SOURCE : SHAPE_REGISTER;
+    return opcode.isPseudo() || operand.isPredicate() ? SHAPE_SOURCE : SHAPE_IMMEDIATE;
 }
 
 // The last operand that a variadic opcode describes is the first of a list.

@@ -165,7 +165,8 @@ TEST(faults_in_a_line_are_located) {
     arena *mem = arena_new();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         diag error;
-        assert_null(read_checked(mem, with_line(mem, cases[i].line), &error));
+        if (read_checked(mem, with_line(mem, cases[i].line), &error))
+            fail_msg("'%s' was accepted", cases[i].line);
         assert_fault(&error, 5, cases[i].column, cases[i].cause);
         assert_string_equal(error.file, "test.rules");
     }
