@@ -305,7 +305,7 @@ TEST(faults_name_their_place_and_cause) {
          "(in rule 'roops', row a=oops)\ntest.rules:4:13: note: the cell is used here"},
         {"rule r\n each a in abs, neg\n from (<a> (oops x))\n to x", 4, 13, "unknown operator 'oops'"},
         {"table t a\n\n (abs (oops x))\nrule r\n each t\n from <a>\n to x", 4, 8, "test.rules:7:7: note"},
-        {"rule r\n each a in (<b> x)\n each b in abs,\n  oops\n from <a>\n to x", 5, 3, "test.rules:6:7: note"},
+        {"rule r<b>\n each a in (<b> x)\n each b in abs,\n  oops\n from <a>\n to x", 5, 3, "test.rules:6:7: note"},
         {"rule r\n each a b in 1 2, 3", 3, 19, "1 cell, but there are 2 columns"},
         {"rule <a>\n each a in <a>", 3, 12, "in a circle"},
         {"term (bad x) (add x z)\nrule r\n from x\n to (abs (bad x))", 5, 10, "'z' is not bound"},
