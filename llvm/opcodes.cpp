@@ -83,10 +83,12 @@ const char *shape_of(arena *mem, const MCInstrDesc &opcode) {
 
 void describe_opcodes(arena *mem, const TargetInstrInfo &info, mir_description &made) {
     std::vector<mir_opcode> opcodes(info.getNumOpcodes());
-    for (unsigned number = 0; number < opcodes.size(); number++)
-        opcodes[number] = {info.getName(number).data(), shape_of(mem, info.get(number))};
-    std::stable_sort(opcodes.begin(), opcodes.end(),
-                     [](mir_opcode a, mir_opcode b) { return std::strcmp(a.name, b.name) < 0; });
+    for (unsigned number = 0; number < opcodes.size(); number++) {
+        StringRef name = info.getName(number);
+        opcodes[number] = {arena_strndup(mem, name.data(), name.size()), shape_of(mem, info.get(number))};
+    }
+    std::sort(opcodes.begin(), opcodes.end(),
+              [](mir_opcode a, mir_opcode b) { return std::strcmp(a.name, b.name) < 0; });
     made.opcodes = kept(mem, opcodes);
     made.opcode_count = static_cast<uint32_t>(opcodes.size());
 }
