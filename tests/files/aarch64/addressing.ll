@@ -139,3 +139,16 @@ test:
 none:
   ret i32 0
 }
+
+; Offsets far below the pointer share one base.
+; count: 1 sub
+; count: 5
+; compare:
+define i32 @far_below(ptr %p) {
+  %first = getelementptr i8, ptr %p, i64 -8000
+  %second = getelementptr i8, ptr %p, i64 -5000
+  %a = load i32, ptr %first
+  %b = load i32, ptr %second
+  %r = add i32 %a, %b
+  ret i32 %r
+}

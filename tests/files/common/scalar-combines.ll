@@ -151,3 +151,28 @@ define float @plus_zero(float %x) nounwind {
   %r = fadd float %x, 0.0
   ret float %r
 }
+
+; count: 2
+define i32 @cancelled_subtrahend(i32 %x, i32 %y, i32 %z) nounwind {
+  %less = sub i32 %y, %x
+  %lesser = sub i32 %less, %z
+  %r = add i32 %lesser, %x
+  ret i32 %r
+}
+
+; reject(arm): mul
+; count: 3
+define i32 @times_seventeen_by_thirty_three(i32 %x) nounwind {
+  %r = mul i32 %x, 561
+  ret i32 %r
+}
+
+; The sentinel is never put in a register.
+; count(aarch64): 4
+define i32 @value_unless_sentinel(i32 %a, i32 %default, i32 %i, i32 %n) nounwind {
+  %outside = icmp uge i32 %i, %n
+  %found = select i1 %outside, i32 7, i32 %a
+  %present = icmp ne i32 %found, 7
+  %r = select i1 %present, i32 %found, i32 %default
+  ret i32 %r
+}
