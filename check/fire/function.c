@@ -81,7 +81,7 @@ static void keep(builder *build, ir_value value) {
     ADD(build, IR_KEEP, IR_STATE, build->state, value);
 }
 
-static ir_value bind(builder *build, uint32_t variable, ir_value value) {
+static ir_value set_variable(builder *build, uint32_t variable, ir_value value) {
     ir_promise promise = {value, build->instance->facts[variable]};
     promise.facts.taints = 0;
     if (build->bindings[variable].type != IR_STATE)
@@ -122,7 +122,7 @@ static bool load_leaves(builder *build, bool varying) {
             continue;
         uint8_t taints = instance->facts[i].taints;
         if (varying == ((taints & TAINT_VARYING) != 0))
-            bind(build, i, add_leaf(build, binding->type, taints & TAINT_DIVERGENT));
+            set_variable(build, i, add_leaf(build, binding->type, taints & TAINT_DIVERGENT));
         else
             has_others = true;
     }
@@ -145,7 +145,7 @@ static ir_value add_pattern(builder *build, uint32_t variable) {
         args[i] = add_pattern(build, node->args[i]->variable);
     ir_value value = add_node(build, node->op, binding->type, args);
     vec_last(&build->function->nodes).flags = node->flags;
-    return bind(build, variable, value);
+    return set_variable(build, variable, value);
 }
 
 static void add_patterns(builder *build) {
