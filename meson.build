@@ -1,13 +1,14 @@
-project('eqsel', 'c', version: '0.1.0', meson_version: '>=1.0',
-  default_options: ['c_std=c17', 'warning_level=2', 'werror=true', 'optimization=3', 'debug=true'])
+project('eqsel', 'c', 'cpp', version: '0.2.0', meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'cpp_std=c++17', 'cpp_rtti=false', 'cpp_eh=none',
+    'warning_level=2', 'werror=true', 'optimization=3', 'debug=true'])
 
-add_project_arguments('-Wconversion', '-D_GNU_SOURCE', language: 'c')
-add_project_arguments('-DEQSEL_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+add_project_arguments('-Wconversion', '-D_GNU_SOURCE', language: ['c', 'cpp'])
+add_project_arguments('-DEQSEL_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 if get_option('b_sanitize') != 'none'
-  add_project_arguments('-DEQSEL_SANITIZE', language: 'c')
+  add_project_arguments('-DEQSEL_SANITIZE', language: ['c', 'cpp'])
 endif
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
 endif
 cc = meson.get_compiler('c')
 root = include_directories('.')
@@ -19,9 +20,11 @@ foreach folder : ['support', 'egraph', 'extract', 'ir', 'mir', 'rules', 'select'
   subdir(folder)
 endforeach
 
+# The bridge spends its time in LLVM's library, and most of a build's in LLVM's headers.
+bridge_args = ['-O1', '-g1']
 # The shared library is made of the same objects. Without the flag, that would stop the compiler from inlining.
 code = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
-  c_args: '-fno-semantic-interposition')
+  c_args: '-fno-semantic-interposition', cpp_args: bridge_args)
 make_images = executable('make_images', 'driver/make_images.c', link_with: code, dependencies: library_deps,
   link_args: get_option('fuzz') ? '-fsanitize=fuzzer-no-link' : [])
 images = custom_target('images', output: 'images.c', command: [make_images, '@OUTPUT@'])
@@ -33,9 +36,15 @@ allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : d
 
 subdir('bench')
 subdir('cli')
-eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, link_args: '-Wl,-z,now', install: true)
+plugin_folder = get_option('libdir') / 'eqsel'
+eqsel = executable('eqsel', cli_sources, dependencies: cli_deps, link_args: '-Wl,-z,now', install: true,
+  c_args: '-DEQSEL_PLUGIN_FOLDER="@0@"'.format('..' / plugin_folder))
+# Hosts never unload it, as LLVM keeps its callback.
+plugin = shared_module('eqsel-llvm', plugin_sources, name_prefix: '', dependencies: core_dep,
+  link_args: ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.project_source_root() / 'cli/plugin.map'],
+  link_depends: 'cli/plugin.map', install: true, install_dir: plugin_folder)
 
-libeqsel = shared_library('eqsel', link_whole: core, dependencies: library_deps, version: meson.project_version(),
+libeqsel = shared_library('eqsel', link_whole: core, dependencies: library_deps, version: '1.0.0',
   link_args: '-Wl,--version-script=' + meson.project_source_root() / 'driver/exports.map',
   link_depends: 'driver/exports.map', install: true)
 install_headers('driver/eqsel.h', subdir: 'eqsel')

@@ -98,12 +98,13 @@ static void add_setting(arena *mem, string_vec *words, const char *flag, const c
 
 static bool compile_with_eqsel(compile_job *job, const contender *subject, diag *error) {
     arena *mem = job->scratch;
-    const llc_options *llc = &job->input->llc;
+    const codegen_options *llc = &job->input->llc;
     string_vec words = {0};
     words_add(mem, &words, subject->program, "opt", job->input->ir, "--stats", job->report, "-j1",
-              llc->for_size ? "-Os" : arena_printf(mem, "-O%u", llc->level),
+              llc->for_least_size ? "-Oz"
+              : llc->for_size     ? "-Os"
+                                  : arena_printf(mem, "-O%u", llc->level),
               llc->verify ? "-verify-machineinstrs" : NULL, NULL);
-    add_setting(mem, &words, "--llc", llc->program);
     add_setting(mem, &words, "-mtriple", llc->triple);
     add_setting(mem, &words, "-mcpu", llc->cpu);
     add_setting(mem, &words, "-mattr", llc->features);

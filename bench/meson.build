@@ -10,6 +10,7 @@ bench_sources = files(
   'discover/expression.c',
   'discover/harvest.c',
   'discover/price.c',
+  'llc.c',
   'machine.c',
   'measure.c',
   'object.c',

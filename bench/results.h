@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     source_list sources;
-    llc_options llc;
+    codegen_options llc;
     string_vec clang_flags;
     VEC(contender) selectors; /* fewer than MOST_COLUMNS */
     bool run;

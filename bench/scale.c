@@ -1,9 +1,7 @@
-/* How the time and memory of selection grow with the size of a function. llc takes no part.
+/* How the time and memory of selection grow with the size of a function.
  * Usage: scale [SHAPE [one|many [INSTRUCTIONS]]] */
 #include "bench/shapes.h"
-#include "driver/features.h"
-#include "driver/session.h"
-#include "driver/targets.h"
+#include "driver/compile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,42 +30,29 @@ static _Noreturn void fail(const char *message) {
     exit(EXIT_FAILURE);
 }
 
-/* From importing to printed Machine IR. */
-static usage select_shape(const session *loaded, uint32_t shape, bool many_blocks, uint32_t instructions) {
+/* The time is that of the pass, and the memory also that of LLVM's passes before it. */
+static usage select_shape(uint32_t shape, bool many_blocks, uint32_t instructions) {
     arena *mem = arena_new();
     text source = {.mem = mem};
     text_puts(&source, HEADER);
     shape_write(shape, instructions, many_blocks, &source);
-    diag error;
-    const ir_module *parsed = ir_module_parse("generated", text_string(&source), source.length, &error);
-    if (!parsed)
-        fail(error.message);
-    feature_set features = features_of_processor(loaded->rules, ir_module_triple(parsed), "generic", "");
+    const compile_options options = {.codegen.level = 2, .selection.forbid_fallback = true, .emit = EMIT_NOTHING};
     usage before = used_so_far();
-    ir_import_options options = loaded->target->import_options(loaded->rules, features);
-    select_stats stats = {0};
-    select_job job = {&loaded->selector,
-                      ir_import(mem, parsed, 0, &options, &error),
-                      "generic",
-                      .features = features,
-                      .costs = loaded->default_costs,
-                      .stats = &stats};
-    const machine_function *function = job.function ? select_function(mem, &job, &error) : NULL;
-    if (!function)
+    compilation result;
+    diag error;
+    if (!compile(mem, &(ir_input){"generated", text_string(&source), source.length}, &options, &result, &error))
         fail(error.message);
-    machine_print_mir(function, ir_module_locations(parsed), &(text){.mem = mem});
-    usage after = used_so_far();
-    return (usage){after.seconds - before.seconds, after.mebibytes - before.mebibytes};
+    return (usage){result.selected->seconds, used_so_far().mebibytes - before.mebibytes};
 }
 
 /* A process's peak of memory never falls, so each measurement has its own. */
-static usage measure(const session *loaded, uint32_t shape, bool many_blocks, uint32_t instructions) {
+static usage measure(uint32_t shape, bool many_blocks, uint32_t instructions) {
     int ends[2];
     usage result = {0};
     fflush(stdout);
     pid_t child = pipe(ends) == 0 ? fork() : -1;
     if (child == 0) {
-        result = select_shape(loaded, shape, many_blocks, instructions);
+        result = select_shape(shape, many_blocks, instructions);
         _exit(write(ends[1], &result, sizeof result) != sizeof result);
     }
     if (child < 0 || close(ends[1]) || read(ends[0], &result, sizeof result) != sizeof result)
@@ -77,9 +62,9 @@ static usage measure(const session *loaded, uint32_t shape, bool many_blocks, ui
     return result;
 }
 
-static void print_row(const session *loaded, uint32_t shape, bool many_blocks, uint32_t size) {
-    usage small = measure(loaded, shape, many_blocks, size);
-    usage large = measure(loaded, shape, many_blocks, GROWTH * size);
+static void print_row(uint32_t shape, bool many_blocks, uint32_t size) {
+    usage small = measure(shape, many_blocks, size);
+    usage large = measure(shape, many_blocks, GROWTH * size);
     printf("%-11s %-6s %8.3f %8.3f %6.1f   %8.1f %8.1f %6.1f\n", shape_names[shape], many_blocks ? "many" : "one",
            small.seconds, large.seconds, large.seconds / small.seconds, small.mebibytes, large.mebibytes,
            large.mebibytes / small.mebibytes);
@@ -89,10 +74,6 @@ int main(int count, char **words) {
     unsigned long size = count > 3 ? strtoul(words[3], NULL, 10) : SMALL;
     if (count > 4 || size < 100 || size > (unsigned long)GROWTH * SMALL)
         fail("usage: scale [SHAPE [one|many [INSTRUCTIONS]]], with 100 to 100000 instructions");
-    diag error;
-    const session *loaded = session_new(arena_new(), target_find("aarch64", &error), &(session_options){0}, &error);
-    if (!loaded)
-        fail(error.message);
     printf("%-18s %24s   %24s\n%-11s %-6s", "", "CPU seconds", "MiB", "shape", "blocks");
     printf(" %8lu %8lu  ratio   %8lu %8lu  ratio\n", size, GROWTH * size, size, GROWTH * size);
     uint32_t rows = 0;
@@ -100,7 +81,7 @@ int main(int count, char **words) {
         if ((count > 1 && strcmp(words[1], shape_names[row / 2]) != 0) ||
             (count > 2 && strcmp(words[2], row % 2 ? "many" : "one") != 0))
             continue;
-        print_row(loaded, row / 2, row % 2, (uint32_t)size);
+        print_row(row / 2, row % 2, (uint32_t)size);
         rows++;
     }
     if (!rows)

@@ -25,7 +25,7 @@ static bool find_machine(workload *result, diag *error) {
 
 static bool run_clang(arena *mem, const char *path, string_vec flags, workload *result, ir_input *input, diag *error) {
     bool is_kernel = has_suffix(path, ".cl");
-    llc_options *llc = &result->llc;
+    codegen_options *llc = &result->llc;
     if (!llc->triple)
         llc->triple = bench_machines[is_kernel ? MACHINE_AMDGPU : MACHINE_AARCH64].triple;
     if (!find_machine(result, error))
@@ -34,9 +34,11 @@ static bool run_clang(arena *mem, const char *path, string_vec flags, workload *
     /* Fusing a multiplication and an addition is left open to the selector, so it would let outputs differ. */
     words_add(mem, &words, "clang-22", arena_printf(mem, "--target=%s", llc->triple),
               arena_printf(mem, "-mcpu=%s", llc->cpu ? llc->cpu : result->machine->cpu),
-              llc->for_size ? "-Os" : arena_printf(mem, "-O%u", llc->level), "-w", "-emit-llvm", "-c", "-o", "-",
-              "-idirafter", "/usr/include", "-x", is_kernel ? "cl" : "c", is_kernel ? "-nogpulib" : "-ffp-contract=off",
-              NULL);
+              llc->for_least_size ? "-Oz"
+              : llc->for_size     ? "-Os"
+                                  : arena_printf(mem, "-O%u", llc->level),
+              "-w", "-emit-llvm", "-c", "-o", "-", "-idirafter", "/usr/include", "-x", is_kernel ? "cl" : "c",
+              is_kernel ? "-nogpulib" : "-ffp-contract=off", NULL);
     if (is_kernel)
         words_add(mem, &words, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", "/usr/lib/clc/amdgcn-amd-amdhsa.bc",
                   NULL);
@@ -84,15 +86,41 @@ static bool survey_functions(arena *mem, LLVMModuleRef parsed, workload *result)
 static void replace_by_bitcode(arena *mem, LLVMModuleRef parsed, ir_input *input) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(parsed);
     size_t size = LLVMGetBufferSize(bitcode);
-    *input = (ir_input){input->name, arena_strndup(mem, LLVMGetBufferStart(bitcode), size), size, false};
+    *input = (ir_input){input->name, arena_strndup(mem, LLVMGetBufferStart(bitcode), size), size};
     LLVMDisposeMemoryBuffer(bitcode);
 }
 
-/* llc places a fault better than LLVM's C interface does, so it is asked to explain. */
+/* The code generator places a fault better than LLVM's C interface does, so it is asked to explain. */
 static bool fail_on_input(arena *mem, const ir_input *input, const workload *result, const char *cause, diag *error) {
     string_vec warnings = {0};
-    return llc_run_ir(mem, &result->llc, (string_vec){0}, input, &(text){.mem = mem}, &warnings, error) &&
-           diag_fail_at(error, (source_position){.file = input->name}, "%s", cause);
+    host_module *parsed = host_module_open(mem, input->name, input->bytes, input->size, &result->llc, &warnings, error);
+    if (parsed)
+        host_module_free(parsed);
+    return parsed && diag_fail_at(error, (source_position){.file = input->name}, "%s", cause);
+}
+
+static void add_attribute(LLVMValueRef function, const char *name) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName(name, strlen(name)), 0));
+}
+
+static bool has_attribute(LLVMValueRef function, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name))) != NULL;
+}
+
+/* llc has no -Os. Gives whether it marked the functions. */
+static bool mark_for_size(LLVMModuleRef parsed, const codegen_options *options) {
+    for (LLVMValueRef each = LLVMGetFirstFunction(parsed); each && options->for_size;
+         each = LLVMGetNextFunction(each)) {
+        if (LLVMIsDeclaration(each) || has_attribute(each, "optnone") || has_attribute(each, "optdebug"))
+            continue;
+        add_attribute(each, "optsize");
+        if (options->for_least_size)
+            add_attribute(each, "minsize");
+    }
+    return options->for_size;
 }
 
 /* The input is left as it is where possible: writing it again would reorder uses, which changes llc's code. */
@@ -106,7 +134,8 @@ static bool read_module(arena *mem, ir_input *input, workload *result, diag *err
     if (ok) {
         if (!result->llc.triple)
             result->llc.triple = arena_strdup(mem, LLVMGetTarget(parsed));
-        if (survey_functions(mem, parsed, result))
+        bool marked = mark_for_size(parsed, &result->llc);
+        if (survey_functions(mem, parsed, result) || marked)
             replace_by_bitcode(mem, parsed, input);
     } else {
         fail_on_input(mem, input, result, message, error);
@@ -117,7 +146,7 @@ static bool read_module(arena *mem, ir_input *input, workload *result, diag *err
 }
 
 static void fill_in_defaults(arena *mem, workload *result) {
-    llc_options *llc = &result->llc;
+    codegen_options *llc = &result->llc;
     if (!llc->cpu)
         llc->cpu = result->cpu ? result->cpu : result->machine->cpu;
     if (!result->cpu)
@@ -130,7 +159,7 @@ static void fill_in_defaults(arena *mem, workload *result) {
             result->features ? arena_printf(mem, "%s,%s", result->features, llc->features) : llc->features;
 }
 
-bool workload_prepare(arena *mem, workload_source source, const llc_options *llc, string_vec clang_flags,
+bool workload_prepare(arena *mem, workload_source source, const codegen_options *llc, string_vec clang_flags,
                       const char *stem, workload *result, diag *error) {
     *result = (workload){.name = source.name, .ir = arena_printf(mem, "%s.ir", stem), .llc = *llc};
     if (source.triple)
@@ -139,8 +168,7 @@ bool workload_prepare(arena *mem, workload_source source, const llc_options *llc
     bool is_ir = has_suffix(source.path, ".ll") || has_suffix(source.path, ".bc");
     if (!(is_ir ? input_read(mem, source.path, &input, error)
                 : run_clang(mem, source.path, clang_flags, result, &input, error)) ||
-        !read_module(mem, &input, result, error) || !find_machine(result, error) ||
-        (llc->for_size && !input_mark_for_size(mem, &input, error)))
+        !read_module(mem, &input, result, error) || !find_machine(result, error))
         return false;
     fill_in_defaults(mem, result);
     return file_write(result->ir, input.bytes, input.size, error);

@@ -1,7 +1,8 @@
 /* Inputs to measure: LLVM IR, C or OpenCL, each made into one file of IR that every selector gets. */
 #pragma once
+#include "bench/llc.h"
 #include "bench/machine.h"
-#include "driver/llc.h"
+#include "driver/input.h"
 
 typedef struct {
     const char *name; /* for reports */
@@ -21,11 +22,11 @@ typedef struct {
     const char *name;
     const char *ir; /* a path */
     const bench_machine *machine;
-    llc_options llc;            /* with the triple and a processor filled in */
+    codegen_options llc;        /* with the triple and a processor filled in */
     const char *cpu, *features; /* those that its first function is compiled for */
     bool is_program;            /* it defines main, and is not for a GPU */
 } workload;
 
 /* Writes the IR at the path `stem` plus a suffix. Threads may call this at once, with their own arenas. */
-bool workload_prepare(arena *mem, workload_source source, const llc_options *llc, string_vec clang_flags,
+bool workload_prepare(arena *mem, workload_source source, const codegen_options *llc, string_vec clang_flags,
                       const char *stem, workload *result, diag *error);

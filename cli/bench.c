@@ -56,7 +56,7 @@ static void require(const cli_arguments *arguments, const char *option, bool met
 
 static bench_plan read_plan(const cli_arguments *arguments) {
     bench_plan plan = {
-        .llc = cli_compile_options(arguments).llc,
+        .llc = cli_compile_options(arguments).codegen,
         .clang_flags = cli_values(arguments, "--cflag"),
         .threads = (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0),
         .run = cli_has(arguments, "--run") || cli_has(arguments, "--run-with"),
@@ -165,6 +165,6 @@ const cli_command bench_command = {
                 "eqsel bench src --cflag=-Iinclude --json old.json\n"
                 "eqsel bench src --cflag=-Iinclude --rules mine.rules --compare old.json --max-regression=0.5",
     .max_operands = UINT32_MAX,
-    .options = {options, cli_llc_options, cli_session_options},
+    .options = {options, cli_codegen_options, cli_session_options},
     .run = run,
 };

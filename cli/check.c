@@ -16,7 +16,7 @@ static const cli_option options[] = {
     {0},
 };
 
-static void show_progress(void *context, size_t done, size_t total) {
+static void show_progress(void *context, uint32_t done, uint32_t total) {
     (void)context;
     cli_progress("functions", done, total);
 }
@@ -53,18 +53,18 @@ static int report(const char *file, const checked_functions *functions) {
 static int run(const cli_arguments *arguments) {
     compile_options how = cli_compile_options(arguments);
     how.session.skip_proofs = cli_has(arguments, "--skip-proofs");
-    how.selection.progress = show_progress;
     comparison_options comparing = {
         .inputs = (uint32_t)cli_integer(arguments, "--inputs", 1, 100000000, 200),
         .seed = cli_integer(arguments, "--seed", 0, INT64_MAX, 1),
         .steps = (uint32_t)cli_integer(arguments, "--steps", 1, 100000000, 5000),
     };
+    check_options checking = {how, comparing, cli_has(arguments, "--llvm-selection"), cli_threads(arguments),
+                              show_progress};
     diag error;
     ir_input input;
     checked_functions functions = {0};
     if (!input_read(arguments->mem, arguments->operands.items[0], &input, &error) ||
-        !check_module(arguments->mem, &input, &how, &comparing, cli_has(arguments, "--llvm-selection"), &functions,
-                      &error))
+        !check_module(arguments->mem, &input, &checking, &functions, &error))
         return cli_fail(&error);
     return report(input.name, &functions);
 }
@@ -80,6 +80,6 @@ const cli_command check_command = {
                 "eqsel check kernels.ll -mcpu=gfx900 --llvm-selection",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options, cli_llc_options, cli_session_options, cli_selection_options},
+    .options = {options, cli_codegen_options, cli_session_options, cli_selection_options},
     .run = run,
 };

@@ -2,25 +2,23 @@
 
 #include "cli/print.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 enum { MOST_THREADS = 1024 };
 
-const cli_option cli_llc_options[] = {
-    {"-O", "0|1|2|3|s", "1 is a small budget, 2 the default, 3 extracts exactly, s minimises bytes"},
+const cli_option cli_codegen_options[] = {
+    {"-O", "0|1|2|3|s|z", "1 is a small budget, 2 the default, 3 extracts exactly, s and z minimise bytes"},
     {"-mtriple", "TRIPLE", "the target, in place of the file's"},
     {"-mcpu", "CPU", "the processor of functions that name none; also picks the cost file"},
     {"-mattr", "+A,-B", "features to add to each function's"},
     {"-relocation-model", "static|pic|dynamic-no-pic|ropi|rwpi|ropi-rwpi", "only static and pic are selected by eqsel"},
     {"-code-model", "tiny|small|kernel|medium|large", "only small is selected by eqsel"},
-    {"-float-abi", "default|soft|hard", "where ARM passes floats; soft is left to LLVM"},
+    {"-float-abi", "default|soft|hard", "where ARM passes floats"},
     {"-frame-pointer", "all|non-leaf|non-leaf-no-reserve|reserved|none", "which functions keep a frame pointer"},
     {"-function-sections", NULL, "put each function in its own section"},
     {"-data-sections", NULL, "put each variable in its own section"},
-    {"-verify-machineinstrs", NULL, "have llc verify the Machine IR after every pass"},
-    {"-Xllc", "FLAG", "pass a flag that does not affect selection to llc; may repeat"},
-    {"--llc", "PATH", "the llc of LLVM 22 to run (default: " LLC_DEFAULT ")"},
+    {"-verify-machineinstrs", NULL, "have LLVM verify the Machine IR after every pass"},
+    {"-Xllc", "FLAG", "any other of llc's flags; may repeat"},
     {0},
 };
 
@@ -35,8 +33,19 @@ const cli_option cli_selection_options[] = {
     {"--fallback", "llvm|none", "leave what eqsel cannot select to LLVM (the default), or fail"},
     {"--greedy", NULL, "apply the same rules greedily, keeping no alternatives, as a baseline"},
     {"--bisect", "N", "stop optional rewriting after N steps, and name the last"},
-    {"-j", "N", "select on N threads (default: one for each core)"},
+    {"-j", "N", "use at most N threads (default: one for each core)"},
     {0},
+};
+
+static const cli_option plugin_options[] = {
+    {"-O", "0|1|2|3", NULL},
+    {"--stats", "FILE", NULL},
+    {0},
+};
+
+const cli_command cli_plugin_command = {
+    .name = "opt",
+    .options = {plugin_options, cli_session_options, cli_selection_options},
 };
 
 static const char *joined_features(const cli_arguments *arguments) {
@@ -59,34 +68,38 @@ static string_vec extra_flags(const cli_arguments *arguments) {
     return flags;
 }
 
-static llc_options read_llc_options(const cli_arguments *arguments) {
+static codegen_options read_codegen_options(const cli_arguments *arguments) {
     char level = cli_value(arguments, "-O", "2")[0];
-    return (llc_options){
-        .program = cli_value(arguments, "--llc", NULL),
+    return (codegen_options){
         .triple = cli_value(arguments, "-mtriple", NULL),
         .cpu = cli_value(arguments, "-mcpu", NULL),
         .features = joined_features(arguments),
         .relocation_model = cli_value(arguments, "-relocation-model", NULL),
         .code_model = cli_value(arguments, "-code-model", NULL),
         .float_abi = cli_value(arguments, "-float-abi", NULL),
-        .level = level == 's' ? 2 : (uint32_t)(level - '0'),
-        .for_size = level == 's',
+        .level = level > '3' ? 2 : (uint32_t)(level - '0'),
+        .for_size = level > '3',
+        .for_least_size = level == 'z',
         .verify = cli_has(arguments, "-verify-machineinstrs"),
         .extra_flags = extra_flags(arguments),
     };
 }
 
+uint32_t cli_threads(const cli_arguments *arguments) {
+    return (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0);
+}
+
 compile_options cli_compile_options(const cli_arguments *arguments) {
+    (void)cli_threads(arguments); /* a mistake in it is an error for every command */
     return (compile_options){
-        .llc = read_llc_options(arguments),
+        .codegen = read_codegen_options(arguments),
         .session = {.rule_files = cli_values(arguments, "--rules"),
                     .disabled_rules = cli_values(arguments, "--disable-rule"),
                     .cost_file = cli_value(arguments, "--cost-model", NULL),
                     .greedy = cli_has(arguments, "--greedy")},
-        .selection = {.threads = (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0),
+        .selection = {.forbid_fallback = !strcmp(cli_value(arguments, "--fallback", "llvm"), "none"),
                       .bisect = cli_has(arguments, "--bisect"),
                       .bisect_steps = cli_integer(arguments, "--bisect", 0, INT64_MAX, 0)},
-        .forbid_fallback = !strcmp(cli_value(arguments, "--fallback", "llvm"), "none"),
     };
 }
 
@@ -101,17 +114,10 @@ string_vec cli_session_flags(const cli_arguments *arguments) {
     return flags;
 }
 
-void cli_report_compilation(const compile_options *options, const compilation *result) {
-    vec_each (warning, &result->warnings)
+void cli_report_selection(const selection *selected, string_vec warnings) {
+    vec_each (warning, &warnings)
         cli_warn("%s", *warning);
-    if (!options->selection.bisect || !result->functions)
-        return;
-    const rewrite_log *log = &result->log;
-    if (log->steps < options->selection.bisect_steps)
-        fprintf(stderr, "bisect: rewriting ended after %" PRIu64 " steps\n", log->steps);
-    else if (log->last)
-        fprintf(stderr, "bisect: step %" PRIu64 " is rule '%s' (%s:%u)\n", log->steps, log->last->name,
-                log->last->where.file, log->last->where.line);
-    else
-        fputs("bisect: no optional rule was applied\n", stderr);
+    const char *bisection = selected ? selection_describe_bisection(selected) : NULL;
+    if (bisection)
+        fprintf(stderr, "%s\n", bisection);
 }

@@ -49,11 +49,11 @@ static int run(const cli_arguments *arguments) {
     compile_options compile = cli_compile_options(arguments);
     temporary_folder folder;
     discovery_plan plan = {
-        .llc = compile.llc,
+        .llc = compile.codegen,
         .clang_flags = cli_values(arguments, "--cflag"),
         .session = compile.session,
         .searches = (uint32_t)cli_integer(arguments, "--searches", 1, MOST_SEARCHES, DEFAULT_SEARCHES),
-        .threads = compile.selection.threads,
+        .threads = cli_threads(arguments),
         .folder = &folder,
         .progress = cli_progress,
     };
@@ -85,6 +85,6 @@ const cli_command discover_command = {
                 "eqsel bench src --cflag=-Iinclude --rules found.rules",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
-    .options = {options, cli_llc_options, cli_session_options},
+    .options = {options, cli_codegen_options, cli_session_options},
     .run = run,
 };

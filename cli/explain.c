@@ -60,6 +60,6 @@ const cli_command explain_command = {
                 "eqsel explain program.ll --function main -o main.html",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options, cli_llc_options, cli_session_options},
+    .options = {options, cli_codegen_options, cli_session_options},
     .run = run,
 };

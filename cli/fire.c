@@ -27,10 +27,8 @@ static const selector *make_selectors(arena *mem, const chosen_rule_sets *sets) 
     selector *selectors = ARENA_ARRAY(mem, selector, sets->count);
     for (uint32_t i = 0; i < sets->count && sets->items[i].target; i++) {
         const chosen_rules *set = &sets->items[i];
-        selectors[i] = (selector){.target = set->target,
-                                  .rules = set->rules,
-                                  .matchers = rule_matchers_new(mem, set->rules, NULL),
-                                  .options = {.level = 2}};
+        selectors[i] = (selector){
+            .target = set->target, .rules = set->rules, .matchers = rule_matchers_new(mem, set->rules, NULL)};
         selector_index_rules(mem, &selectors[i], NULL);
     }
     return selectors;

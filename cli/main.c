@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/plugin_path.h"
 #include "cli/print.h"
 #include "cli/signals.h"
 #include "support/words.h"
@@ -49,6 +50,16 @@ static int run_command(arena *mem, const cli_command *command, string_vec words)
     return command->run(&arguments);
 }
 
+static int print_plugin(void) {
+    arena *mem = arena_new();
+    diag error;
+    const char *path = cli_plugin_path(mem, &error);
+    if (path)
+        puts(path);
+    arena_free(mem);
+    return path ? EXIT_SUCCESS : cli_fail(&error);
+}
+
 int main(int argc, char **argv) {
     atexit(check_standard_output);
     if (argc < 2)
@@ -64,6 +75,8 @@ int main(int argc, char **argv) {
         puts("eqsel " EQSEL_VERSION);
         return EXIT_SUCCESS;
     }
+    if (!strcmp(argv[1], "--print-plugin"))
+        return print_plugin();
     const cli_command *command = find_command(argv[1]);
     arena *mem = arena_new();
     string_vec words = {0};

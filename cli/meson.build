@@ -13,6 +13,7 @@ cli_sources = files(
   'main.c',
   'manual.c',
   'opt.c',
+  'plugin_path.c',
   'print.c',
   'prove.c',
   'signals.c',
@@ -20,3 +21,5 @@ cli_sources = files(
   'unfired.c',
   'wins.c',
 )
+
+plugin_sources = files('command.c', 'compile_options.c', 'help.c', 'plugin.c', 'print.c', '../llvm/plugin.cpp')

@@ -25,20 +25,12 @@ static emit_kind read_emit(const cli_arguments *arguments) {
     return strcmp(emit, "mir") ? EMIT_DAG : EMIT_MIR;
 }
 
-static void show_progress(void *context, size_t done, size_t total) {
-    enum { EVERY = 64 };
-    (void)context;
-    if (total > EVERY && (done % EVERY < 2 || done == total))
-        cli_progress("functions", done, total);
-}
-
 static int run(const cli_arguments *arguments) {
     const char *output = cli_value(arguments, "-o", "-");
     const char *stats = cli_value(arguments, "--stats", NULL);
     compile_options how = cli_compile_options(arguments);
     how.emit = read_emit(arguments);
     how.want_stats = stats != NULL;
-    how.selection.progress = show_progress;
     if (how.emit == EMIT_OBJECT && !strcmp(output, "-") && isatty(STDOUT_FILENO))
         cli_usage_error(arguments->command, "an object file is not for a terminal: name a file with -o");
 
@@ -48,7 +40,7 @@ static int run(const cli_arguments *arguments) {
         return cli_fail(&error);
     compilation result;
     bool ok = compile(arguments->mem, &input, &how, &result, &error);
-    cli_report_compilation(&how, &result);
+    cli_report_selection(result.selected, result.warnings);
     ok = ok && (!stats || file_write(stats, text_string(&result.stats), result.stats.length, &error)) &&
          file_write(output, text_string(&result.output), result.output.length, &error);
     return ok ? EXIT_SUCCESS : cli_fail(&error);
@@ -65,6 +57,6 @@ const cli_command opt_command = {
                 "clang-22 --target=aarch64-linux-gnu -O2 -S -emit-llvm program.c -o - | eqsel opt --emit=dag\n"
                 "eqsel opt program.ll --rules mine.rules --fallback=none --stats=stats.json -o program.s",
     .max_operands = 1,
-    .options = {options, cli_llc_options, cli_session_options, cli_selection_options},
+    .options = {options, cli_codegen_options, cli_session_options, cli_selection_options},
     .run = run,
 };

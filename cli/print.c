@@ -45,9 +45,11 @@ void cli_warn(const char *format, ...) {
     erase_progress();
     va_list arguments;
     va_start(arguments, format);
+    flockfile(stderr);
     fputs("eqsel: warning: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+    funlockfile(stderr);
     va_end(arguments);
 }
 

@@ -37,10 +37,10 @@ typedef struct {
 } tune_run;
 
 static bool open_subject(tune_run *self) {
-    self->subject = (tuning){.mem = self->arguments->mem, .llc = self->compile.llc, .progress = cli_progress};
+    self->subject = (tuning){.mem = self->arguments->mem, .llc = self->compile.codegen, .progress = cli_progress};
     if (!tuning_open(&self->subject, &self->compile.session, &self->error))
         return false;
-    const char *cpu = self->compile.llc.cpu;
+    const char *cpu = self->compile.codegen.cpu;
     self->subject.tuned.name = cli_value(self->arguments, "--name", cpu ? cpu : self->subject.base->name);
     return true;
 }
@@ -91,7 +91,7 @@ static bool write_results(tune_run *self) {
 }
 
 static bool run_derive(tune_run *self) {
-    if (!self->compile.llc.cpu)
+    if (!self->compile.codegen.cpu)
         cli_usage_error(self->arguments->command, "derive needs -mcpu");
     string_vec lacking = {0};
     if (!open_subject(self) || !tune_derive(&self->subject, &lacking, &self->error))
@@ -162,7 +162,7 @@ static void report_search(tune_run *self, const char *goal, const search_report 
 
 static bool search_corpus(tune_run *self, corpus *inputs, uint32_t steps) {
     const cli_arguments *arguments = self->arguments;
-    llc_options *llc = &self->compile.llc;
+    codegen_options *llc = &self->compile.codegen;
     for (uint32_t index = 1; index < arguments->operands.count; index++)
         if (!sources_add(inputs->mem, arguments->operands.items[index], &inputs->sources, &self->error))
             return false;
@@ -266,6 +266,6 @@ const cli_command tune_command = {
                 "eqsel tune search src --cost-model board.cost -o tuned.cost",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
-    .options = {options, cli_llc_options, cli_session_options},
+    .options = {options, cli_codegen_options, cli_session_options},
     .run = run,
 };

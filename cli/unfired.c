@@ -1,6 +1,6 @@
 #include "cli/unfired.h"
 
-#include "check/emulate/platform.h"
+#include "check/emulate/emulator.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "driver/targets.h"
@@ -33,7 +33,7 @@ static bool is_test_for(arena *mem, const char *path, const target *chosen) {
     for (const target *const *each = all_targets; *each; each++)
         if (is_in_folder(mem, path, (*each)->name))
             return *each == chosen;
-    return platform_of(chosen)->emulator;
+    return emulator_of(chosen)->program;
 }
 
 /* Adds the words of each line that starts with `directive`. */
@@ -56,7 +56,7 @@ static bool mark_fired(arena *mem, const char *path, const target *chosen, const
     ir_input input;
     if (!input_read(mem, path, &input, error))
         return false;
-    const platform *where = platform_of(chosen);
+    const emulator *where = emulator_of(chosen);
     string_vec words = {0};
     words_add(mem, &words, "-mtriple", where->triple, "-mcpu", where->cpu, NULL);
     if (*where->features)
@@ -69,19 +69,15 @@ static bool mark_fired(arena *mem, const char *path, const target *chosen, const
     cli_arguments parsed = cli_parse(mem, &opt_command, (int)words.count, (char **)words.items);
     compile_options how = cli_compile_options(&parsed);
     how.selection.count_rules = true;
-    module *opened = module_open(&input, &how.llc, error);
-    how.session.skip_proofs = true;
-    const session *loaded = opened ? session_new(mem, opened->target, &how.session, error) : NULL;
-    if (loaded) {
-        const uint32_t *fired = select_module(mem, selection_plan_new(mem, loaded, opened), &how.selection)->log.fired;
-        vec_each (entry, &loaded->rules->rules)
-            for (uint32_t i = 0; fired[(*entry)->index] && i < rewrites->count; i++)
-                if (is_entry_of(&rewrites->items[i], *entry))
-                    rewrites->items[i].fired = true;
-    }
-    if (opened)
-        module_free(opened);
-    return loaded;
+    how.emit = EMIT_NOTHING;
+    compilation result;
+    if (!compile(mem, &input, &how, &result, error))
+        return false;
+    vec_each (entry, &result.selected->jobs.session->rules->rules)
+        for (uint32_t i = 0; result.selected->log.fired[(*entry)->index] && i < rewrites->count; i++)
+            if (is_entry_of(&rewrites->items[i], *entry))
+                rewrites->items[i].fired = true;
+    return true;
 }
 
 int report_unfired(const cli_arguments *arguments, const chosen_rule_sets *sets, const char *folder) {

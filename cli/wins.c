@@ -1,6 +1,7 @@
 #include "explain/wins.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
+#include "driver/imports.h"
 #include "driver/proofs.h"
 
 #include <inttypes.h>
@@ -30,16 +31,16 @@ static rule_total *total_of(arena *mem, rule_totals *totals, const rule *entry) 
     return &vec_last(totals);
 }
 
-static void add_module(arena *mem, const module *opened, const session *loaded, rule_totals *totals) {
+static void add_module(arena *mem, const imported_module *imported, rule_totals *totals) {
+    const module *opened = imported->module;
+    const session *loaded = imported->session;
     uint32_t count = loaded->rules->rules.count;
     rule_counts counts = {ARENA_ARRAY(opened->mem, uint32_t, count), ARENA_ARRAY(opened->mem, uint32_t, count)};
-    const selection_plan *plan = selection_plan_new(opened->mem, loaded, opened);
     arena *scratch = arena_new();
-    for (uint32_t index = 0; index < opened->functions.count; index++, arena_reset(scratch)) {
-        select_job job;
-        diag why_not;
-        if (selection_job(scratch, plan, index, &job, &why_not))
-            count_wins(scratch, job, &counts);
+    vec_each (function, &imported->functions) {
+        if (!function->why_not)
+            count_wins(scratch, function->job, &counts);
+        arena_reset(scratch);
     }
     arena_free(scratch);
     vec_each (entry, &loaded->rules->rules) {
@@ -53,13 +54,14 @@ static void add_module(arena *mem, const module *opened, const session *loaded, 
 
 static bool add_file(arena *mem, const char *path, const compile_options *how, rule_totals *totals, diag *error) {
     ir_input input;
-    module *opened = input_read(mem, path, &input, error) ? module_open(&input, &how->llc, error) : NULL;
+    module *opened = input_read(mem, path, &input, error) ? module_open(&input, &how->codegen, error) : NULL;
     const session *loaded = opened ? session_new(opened->mem, opened->target, &how->session, error) : NULL;
-    if (loaded)
-        add_module(mem, opened, loaded, totals);
+    const imported_module *imported = loaded ? module_import(opened, loaded, how->codegen.cpu, error) : NULL;
+    if (imported)
+        add_module(mem, imported, totals);
     if (opened)
         module_free(opened);
-    return loaded;
+    return imported;
 }
 
 static int run(const cli_arguments *arguments) {
@@ -94,6 +96,6 @@ const cli_command wins_command = {
                 "eqsel wins corpus/*.bc --unused",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
-    .options = {options, cli_llc_options, cli_session_options},
+    .options = {options, cli_codegen_options, cli_session_options},
     .run = run,
 };

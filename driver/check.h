@@ -5,11 +5,19 @@
 
 typedef struct {
     const char *name;
-    comparison outcome; /* `why_not` also covers a function that is left to LLVM */
+    const char *fallback; /* why it is left to LLVM, or NULL */
+    comparison outcome;   /* `why_not` also covers a function that is left to LLVM */
 } checked_function;
 typedef VEC(checked_function) checked_functions;
 
-/* Selects each function of the input, and compares it with its IR. With `llvm_selects`, the instructions are
- * those that llc selects, with the meanings that our rules give them. The result lives in `mem`. */
-bool check_module(arena *mem, const ir_input *input, const compile_options *how, const comparison_options *options,
-                  bool llvm_selects, checked_functions *result, diag *error);
+typedef struct {
+    compile_options compile;
+    comparison_options comparison;
+    bool llvm_selects; /* run the instructions that LLVM selects, with the meanings that our rules give them */
+    uint32_t threads;  /* 0 for one on each core */
+    void (*progress)(void *context, uint32_t done, uint32_t all);
+} check_options;
+
+/* Selects each function of the input, and compares it with its IR. The result lives in `mem`. */
+bool check_module(arena *mem, const ir_input *input, const check_options *options, checked_functions *result,
+                  diag *error);

@@ -1,24 +1,23 @@
 /* From LLVM IR to assembly: everything that `eqsel opt` does but print. */
 #pragma once
+#include "driver/module.h"
 #include "driver/selection.h"
 
-typedef enum { EMIT_ASSEMBLY, EMIT_OBJECT, EMIT_MIR, EMIT_DAG, EMIT_EGRAPH } emit_kind;
+typedef enum { EMIT_ASSEMBLY, EMIT_OBJECT, EMIT_MIR, EMIT_DAG, EMIT_EGRAPH, EMIT_NOTHING } emit_kind;
 
 typedef struct {
-    llc_options llc;
+    codegen_options codegen;
     session_options session;
     selection_options selection;
     emit_kind emit;
-    bool forbid_fallback;
     bool want_stats;
 } compile_options;
 
 typedef struct {
     text output;
-    text stats;          /* JSON */
-    string_vec warnings; /* llc's, and one for each function left to LLVM */
-    uint32_t functions, left_to_llvm;
-    rewrite_log log;
+    text stats;                /* JSON */
+    string_vec warnings;       /* LLVM's, and one for each reason why functions were left to it */
+    const selection *selected; /* NULL if it did not get that far */
 } compilation;
 
 /* The result lives in `mem`. It has the warnings even after a failure. */

@@ -10,37 +10,24 @@ struct eqsel_result {
 
 static compile_options translate(arena *mem, const eqsel_options *options) {
     compile_options how = {
-        .llc = {.program = options->llc,
-                .triple = options->triple,
-                .cpu = options->cpu,
-                .features = options->features,
-                .relocation_model = options->position_independent ? "pic" : NULL,
-                .level = 2,
-                .for_size = options->level == EQSEL_OS},
+        .codegen = {.triple = options->triple,
+                    .cpu = options->cpu,
+                    .features = options->features,
+                    .relocation_model = options->position_independent ? "pic" : NULL,
+                    .level = 2,
+                    .for_size = options->level == EQSEL_OS},
         .session = {.cost_file = options->cost_file},
-        .selection = {.threads = options->threads},
+        .selection = {.forbid_fallback = options->forbid_fallback},
         .emit = options->output == EQSEL_OBJECT ? EMIT_OBJECT : EMIT_ASSEMBLY,
-        .forbid_fallback = options->forbid_fallback,
         .want_stats = true,
     };
     if (options->level == EQSEL_O1 || options->level == EQSEL_O3)
-        how.llc.level = options->level == EQSEL_O1 ? 1 : 3;
+        how.codegen.level = options->level == EQSEL_O1 ? 1 : 3;
     if (options->output == EQSEL_MACHINE_IR)
         how.emit = EMIT_MIR;
     for (const char *const *path = options->rule_files; path && *path; path++)
         vec_push(mem, &how.session.rule_files, *path);
     return how;
-}
-
-static const char *describe(arena *mem, const diag *error) {
-    text out = {.mem = mem};
-    text_puts(&out, error->file);
-    if (error->line)
-        text_printf(&out, ":%u", error->line);
-    if (error->line && error->column)
-        text_printf(&out, ":%u", error->column);
-    text_printf(&out, "%s%s", out.length ? ": " : "", error->message);
-    return text_string(&out);
 }
 
 eqsel_result *eqsel_compile(const char *name, const void *ir, size_t size, const eqsel_options *options) {
@@ -51,7 +38,7 @@ eqsel_result *eqsel_compile(const char *name, const void *ir, size_t size, const
     compile_options how = translate(mem, options ? options : &(eqsel_options){0});
     diag error;
     if (!compile(mem, &input, &how, &result->made, &error)) {
-        result->error = describe(mem, &error);
+        result->error = diag_text(mem, &error);
         result->made.output.length = 0;
     }
     return result;

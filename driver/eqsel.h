@@ -1,7 +1,7 @@
 /* libeqsel: compiles LLVM IR, with instructions selected by equality saturation.
  *
- * Nothing here prints or exits, though running out of memory aborts. Threads may compile at once. Each compilation runs
- * llc from LLVM 22 as a child process. */
+ * Nothing here prints or exits, though running out of memory aborts. Threads may compile at once. LLVM's code
+ * generator runs in the calling process. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,8 +22,7 @@ typedef struct {
     bool forbid_fallback;          /* fail, instead of leaving a function to LLVM */
     const char *const *rule_files; /* paths of more rules, ending with NULL */
     const char *cost_file;         /* the path of a cost model for every function */
-    const char *llc;               /* by default, llc-22 in PATH */
-    unsigned threads;              /* by default, one for each core */
+    unsigned threads;              /* the most that it may use; it uses one */
 } eqsel_options;
 
 /* Owns every string that is read from it. */
@@ -37,7 +36,7 @@ void eqsel_free(eqsel_result *result);
 const char *eqsel_error(const eqsel_result *result);
 /* Followed by a zero, which `size` does not count. `size` may be NULL. Empty after a failure. */
 const char *eqsel_output(const eqsel_result *result, size_t *size);
-/* One for each function left to LLVM, and llc's own. NULL past the last. */
+/* One for each reason why functions are left to LLVM, and LLVM's own. NULL past the last. */
 const char *eqsel_warning(const eqsel_result *result, size_t index);
 /* The JSON that `eqsel opt --stats` writes. Empty after a failure. */
 const char *eqsel_stats(const eqsel_result *result);

@@ -1,8 +1,5 @@
 #include "driver/features.h"
 
-#include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
-
 typedef enum { UNMENTIONED, TURNED_ON, TURNED_OFF } mention;
 
 static mention last_mention(const char *features, const char *name) {
@@ -23,33 +20,25 @@ static bool lists_cpu(const rule_feature *feature, const char *cpu) {
     return false;
 }
 
-static LLVMDisasmContextRef new_disassembler(const char *triple, const char *cpu, const char *features) {
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllDisassemblers();
-    return LLVMCreateDisasmCPUFeatures(triple, cpu, features, NULL, 0, NULL, NULL);
-}
-
-static bool decodes(LLVMDisasmContextRef disassembler, uint32_t word) {
-    uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16), (uint8_t)(word >> 24)};
-    char assembly[128];
-    return disassembler && LLVMDisasmInstruction(disassembler, bytes, sizeof bytes, 0, assembly, sizeof assembly);
-}
-
-feature_set features_of_processor(const rule_set *rules, const char *triple, const char *cpu, const char *features) {
-    /* Made only when a probe needs it: LLVM has none for some GPUs, and aborts. */
-    LLVMDisasmContextRef disassembler = NULL;
+feature_set features_of_processor(arena *mem, const rule_set *rules, host_function *host) {
+    const char *features = host_features(host, mem);
     feature_set found = 0;
     for (uint32_t index = 0; index < rules->features.count; index++) {
         const rule_feature *feature = &rules->features.items[index];
         mention said = last_mention(features, feature->name);
-        bool present = said != TURNED_OFF && lists_cpu(feature, cpu);
-        if (feature->has_probe && !disassembler)
-            disassembler = new_disassembler(triple, cpu, features);
-        present |= feature->has_probe ? decodes(disassembler, feature->probe) : said == TURNED_ON;
+        bool present = said != TURNED_OFF && lists_cpu(feature, host_describe(host)->cpu);
+        present |= feature->has_probe ? host_decodes(host, feature->probe) : said == TURNED_ON;
         found |= (feature_set)present << index;
     }
-    if (disassembler)
-        LLVMDisasmDispose(disassembler);
     return found & ~(feature_set)(FEATURE_PIC | FEATURE_OPTSIZE);
+}
+
+feature_set features_of_attributes(const rule_set *rules, const ir_function *function) {
+    feature_set found = 0;
+    vec_each (attribute, &function->attributes) {
+        uint16_t feature = rule_set_feature(rules, strcmp(attribute->key, "minsize") ? attribute->key : "optsize");
+        if (feature != RULE_NONE && strcmp(attribute->value, "false") != 0)
+            found |= (feature_set)1 << feature;
+    }
+    return found;
 }

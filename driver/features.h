@@ -1,7 +1,9 @@
-/* Which of a rule set's features a processor has. */
+/* Which of a rule set's features a function may use. */
 #pragma once
 #include "rules/rule.h"
+#include "llvm/host.h"
 
-/* `features` is LLVM's string, such as "+lse,-neon"; it and `cpu` may be empty. The result has neither FEATURE_PIC nor
- * FEATURE_OPTSIZE. This asks LLVM's disassembler, so keep the answer. */
-feature_set features_of_processor(const rule_set *rules, const char *triple, const char *cpu, const char *features);
+/* Those of the function's processor. This may ask LLVM's disassembler, so keep the answer. */
+feature_set features_of_processor(arena *mem, const rule_set *rules, host_function *host);
+/* Those named like one of its attributes, and FEATURE_OPTSIZE. */
+feature_set features_of_attributes(const rule_set *rules, const ir_function *function);

@@ -1,11 +1,11 @@
 library_sources += files(
-  'clang.c',
   'check.c',
   'compile.c',
   'eqsel.c',
   'features.c',
+  'imports.c',
   'input.c',
-  'llc.c',
+  'jobs.c',
   'module.c',
   'proofs.c',
   'selection.c',
@@ -13,7 +13,6 @@ library_sources += files(
   'stats.c',
   'targets.c',
   'templates.c',
-  'yaml.c',
 )
 embed = find_program('embed.py')
 library_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d',

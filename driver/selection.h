@@ -1,46 +1,46 @@
-/* Selecting the functions of a module. */
+/* Selecting the functions of a module, one by one, as LLVM's code generator hands them over. */
 #pragma once
-#include "driver/module.h"
-#include "driver/session.h"
-
-/* A module, ready to be selected with a session's rules. Read-only, so threads share it. */
-typedef struct {
-    const session *session;
-    const module *module;
-    selector selector;
-    feature_set *features; /* for each function; FEATURE_OPTSIZE is known only once it is imported */
-} selection_plan;
-
-selection_plan *selection_plan_new(arena *mem, const session *loaded, const module *opened);
-
-/* Imports one function, and fills in all of its job but `log` and `stats`. False if it must be left to LLVM. */
-bool selection_job(arena *mem, const selection_plan *plan, uint32_t index, select_job *job, diag *why_not);
-
-/* Runs on any thread. `mem`, `job` and `function` last only for the call. */
-typedef void selection_visitor(void *context, arena *mem, uint32_t index, const select_job *job,
-                               const machine_function *function);
+#include "driver/jobs.h"
+#include "llvm/pass.h"
 
 typedef struct {
-    uint32_t threads; /* 0 for one on each core */
-    bool as_dag;      /* print for people, not Machine IR */
+    bool forbid_fallback;
+    bool as_dag;      /* also print each function for people */
     bool timed;       /* measure each phase */
     bool count_rules; /* fill in log.fired */
-    bool bisect;      /* stop optional rewriting after `bisect_steps`, which takes one thread */
+    bool bisect;      /* stop optional rewriting after `bisect_steps` */
     uint64_t bisect_steps;
-    const select_observer *observer;                            /* sees every block, which takes one thread; or NULL */
-    selection_visitor *visit;                                   /* sees each selected function; or NULL */
-    void (*progress)(void *context, size_t done, size_t total); /* runs on the calling thread; or NULL */
-    void *context;
+    uint32_t max_level;              /* 1 + the highest level of effort; 0 for no limit */
+    const select_observer *observer; /* sees every block; or NULL */
 } selection_options;
 
-/* The arrays have an entry for each function. Only the times depend on the number of threads. */
 typedef struct {
-    const char **documents; /* NULL for one that is left to LLVM */
-    const char **why_not;   /* for those, the construct */
-    double *function_seconds;
-    double seconds; /* CPU time from import to printed text, summed over threads */
+    const char *name;
+    const char *why_not; /* if it is left to LLVM, the construct */
+    uint32_t instructions;
+    double seconds;
+} function_record;
+
+typedef struct {
+    job_maker jobs;
+    selection_options options;
+    VEC(function_record) functions;
+    double seconds; /* CPU time of all that the pass did */
     select_stats stats;
-    rewrite_log log; /* `last` is set only by bisection */
+    rewrite_log log;
+    text dag;
+    bool failed; /* `error` says why. Later functions are left to LLVM. */
+    diag error;
+    arena *function_mem, *block_mem;
 } selection;
 
-selection *select_module(arena *mem, const selection_plan *plan, const selection_options *options);
+/* It lives in `mem`, but must be ended too. `cpu` is as in job_maker. */
+selection *selection_begin(arena *mem, const session *loaded, const char *cpu, const selection_options *options);
+/* For host_client.select. */
+bool selection_select(void *context, host_function *host);
+void selection_end(selection *run);
+
+/* Appends a line for each reason why functions were left to LLVM. */
+void selection_list_fallbacks(const selection *run, const char *file, string_vec *lines);
+/* Where bisection stopped; NULL if there was none. */
+const char *selection_describe_bisection(const selection *run);

@@ -113,7 +113,7 @@ static bool load_rules(arena *mem, session *loaded, const session_options *optio
     loaded->selector = (selector){.target = chosen,
                                   .rules = rules.set,
                                   .matchers = saved ? rules.matchers : rule_matchers_new(mem, rules.set, disabled),
-                                  .options = {.level = 2, .greedy = options->greedy}};
+                                  .greedy = options->greedy};
     selector_index_rules(mem, &loaded->selector, disabled);
     return true;
 }

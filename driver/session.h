@@ -7,7 +7,7 @@ typedef struct {
     const char *included;  /* a built-in file that the target leaves out, read after those; or NULL */
     string_vec disabled_rules;
     const char *cost_file; /* serves every processor; or NULL */
-    bool greedy;           /* as in select_options */
+    bool greedy;           /* as in selector */
     bool skip_proofs;      /* uses `rule_files` unproved: only for commands that write no code */
 } session_options;
 
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const target *target;
     const rule_set *rules;
-    selector selector; /* at -O2 */
+    selector selector;
     const cost_model *default_costs;
     VEC(cpu_costs) other_costs;
     const cost_model *forced_costs; /* if not NULL, serves every processor */

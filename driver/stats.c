@@ -4,16 +4,15 @@
 
 enum { STATS_VERSION = 1, SIGNIFICANT_DIGITS = 6 };
 
-static json_t *functions_json(const module *opened, const selection *selected) {
+static json_t *functions_json(const selection *selected) {
     json_t *functions = json_array();
-    for (uint32_t index = 0; index < opened->functions.count; index++) {
-        ir_function_summary function = opened->functions.items[index].summary;
-        const char *why_not = selected->why_not[index];
-        json_array_append_new(functions, json_pack("{s:o, s:s, s:I, s:f, s:o*}",                         //
-                                                   "name", json_any_string(function.name),               //
-                                                   "selector", why_not ? "llvm" : "eqsel",               //
-                                                   "ir_instructions", (json_int_t)function.instructions, //
-                                                   "seconds", selected->function_seconds[index],         //
+    vec_each (function, &selected->functions) {
+        const char *why_not = function->why_not;
+        json_array_append_new(functions, json_pack("{s:o, s:s, s:I, s:f, s:o*}",                          //
+                                                   "name", json_any_string(function->name),               //
+                                                   "selector", why_not ? "llvm" : "eqsel",                //
+                                                   "ir_instructions", (json_int_t)function->instructions, //
+                                                   "seconds", function->seconds,                          //
                                                    "reason", why_not ? json_any_string(why_not) : NULL));
     }
     return functions;
@@ -34,14 +33,12 @@ static json_t *phases_json(const selection *selected) {
     return phases;
 }
 
-static json_t *seconds_json(const selection_plan *plan, const selection *selected, double finish_seconds) {
-    return json_pack("{s:f, s:o, s:f, s:f, s:f, s:f}",          //
-                     "select", selected->seconds,               //
-                     "phases", phases_json(selected),           //
-                     "load_rules", plan->session->load_seconds, //
-                     "llc_before", plan->module->llc_seconds,   //
-                     "parse", plan->module->parse_seconds,      //
-                     "llc_after", finish_seconds);
+static json_t *seconds_json(const selection *selected, double parse_seconds) {
+    return json_pack("{s:f, s:o, s:f, s:f}",                             //
+                     "select", selected->seconds,                        //
+                     "phases", phases_json(selected),                    //
+                     "load_rules", selected->jobs.session->load_seconds, //
+                     "parse", parse_seconds);
 }
 
 static json_t *ratio(uint64_t part, uint64_t whole) {
@@ -63,12 +60,12 @@ static json_t *saturation_json(const selection *selected) {
                      "rewrites", (json_int_t)selected->log.steps);
 }
 
-void stats_print(const selection_plan *plan, const selection *selected, double finish_seconds, text *out) {
-    json_t *stats = json_pack("{s:i, s:s, s:o, s:o, s:o}",                         //
-                              "version", STATS_VERSION,                            //
-                              "target", plan->module->target->name,                //
-                              "functions", functions_json(plan->module, selected), //
-                              "saturation", saturation_json(selected),             //
-                              "seconds", seconds_json(plan, selected, finish_seconds));
+void stats_print(const selection *selected, double parse_seconds, text *out) {
+    json_t *stats = json_pack("{s:i, s:s, s:o, s:o, s:o}",                    //
+                              "version", STATS_VERSION,                       //
+                              "target", selected->jobs.session->target->name, //
+                              "functions", functions_json(selected),          //
+                              "saturation", saturation_json(selected),        //
+                              "seconds", seconds_json(selected, parse_seconds));
     json_append(out, stats, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
 }

@@ -2,4 +2,4 @@
 #pragma once
 #include "driver/selection.h"
 
-void stats_print(const selection_plan *plan, const selection *selected, double finish_seconds, text *out);
+void stats_print(const selection *selected, double parse_seconds, text *out);

@@ -4,9 +4,6 @@
 #include "targets/amdgpu/amdgpu.h"
 #include "targets/arm/arm.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/TargetMachine.h>
-
 const target *const all_targets[] = {
     &aarch64_target,
     &arm_target,
@@ -22,11 +19,4 @@ const target *target_find(const char *name, diag *error) {
     for (const target *const *each = all_targets; *each; each++)
         diag_fail(error, "%s%s %s", error->message, each == all_targets ? "" : ",", (*each)->name);
     return NULL;
-}
-
-const char *triple_normalise(arena *mem, const char *triple) {
-    char *normal = LLVMNormalizeTargetTriple(triple);
-    const char *copy = arena_strdup(mem, normal);
-    LLVMDisposeMessage(normal);
-    return copy;
 }

@@ -7,4 +7,3 @@ extern const target *const all_targets[];
 
 /* Takes a target's name or a normalised triple. */
 const target *target_find(const char *name, diag *error);
-const char *triple_normalise(arena *mem, const char *triple);

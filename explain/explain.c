@@ -1,4 +1,5 @@
 /* Selects one function under observation, and puts the document together. */
+#include "driver/imports.h"
 #include "explain/parts.h"
 
 enum { DOCUMENT_VERSION = 1 };
@@ -50,16 +51,16 @@ static json_t *describe_classes(const block_view *view) {
     return list;
 }
 
-static const char *block_label(const block_selection *block) {
-    return block->ir->name ? block->ir->name : "";
+static const char *block_label(const explainer *self, const block_selection *block) {
+    return host_value_name(self->source.host, block->mem, block->ir->source) + strlen("%");
 }
 
-static bool is_requested(const block_selection *block, const char *wanted) {
+static bool is_requested(const explainer *self, const block_selection *block, const char *wanted) {
     if (!wanted)
         return true;
     wanted += wanted[0] == '%';
-    return !strcmp(wanted, block_label(block)) ||
-           !strcmp(arena_printf(block->mem, "\"%s\"", wanted), block_label(block)) ||
+    return !strcmp(wanted, block_label(self, block)) ||
+           !strcmp(arena_printf(block->mem, "\"%s\"", wanted), block_label(self, block)) ||
            !strcmp(wanted, arena_printf(block->mem, "bb.%u", block->index));
 }
 
@@ -67,7 +68,7 @@ static json_t *describe_block(explainer *self, const block_selection *block) {
     static const char *const stops[] = {"saturated", "node limit", "match limit", "round limit"};
     if (!self->input_names)
         self->input_names = name_values(&self->source, block->function->lower->in);
-    block_view view = {block, &self->source, &self->past, name_block_classes(block, self->input_names),
+    block_view view = {block, &self->source, &self->past, name_block_classes(&self->source, block, self->input_names),
                        .candidates = ARENA_ARRAY(block->mem, index_vec, block->goals.count)};
     for (uint32_t node = 0; node < block->costed.nodes.count; node++)
         vec_push(block->mem, &view.candidates[block->costed.nodes.items[node].eclass], node);
@@ -76,7 +77,7 @@ static json_t *describe_block(explainer *self, const block_selection *block) {
     vec_each (entry, &self->asked)
         json_array_append_new(why_not, explain_why_not(&view, *entry, self->disabled, self->input_names));
     return json_pack("{s:i, s:o, s:f, s:f, s:s, s:i, s:o, s:o, s:o}", "index", (int)block->index, "label",
-                     json_any_string(block_label(block)), "frequency", (double)block->ir->frequency, "cost",
+                     json_any_string(block_label(self, block)), "frequency", (double)block->ir->frequency, "cost",
                      block->chosen.cost, "stop", block->function->greedy ? "greedy" : stops[block->stop], "nodes",
                      (int)egraph_node_count(view.named.classes), "instructions", instructions, "why_not", why_not,
                      "classes", describe_classes(&view));
@@ -84,23 +85,24 @@ static json_t *describe_block(explainer *self, const block_selection *block) {
 
 static void note_block(void *context, const block_selection *block) {
     explainer *self = context;
-    if (is_requested(block, self->request->block))
+    if (is_requested(self, block, self->request->block))
         json_array_insert_new(self->blocks, 0, describe_block(self, block));
     self->past.steps.count = 0;
 }
 
-static bool find_function(const module *opened, const char *name, uint32_t *found, diag *error) {
+static bool find_function(const imported_module *imported, const char *name, uint32_t *found, diag *error) {
+    const module *opened = imported->module;
     text known = {.mem = opened->mem};
-    for (*found = 0; *found < opened->functions.count; ++*found) {
-        const char *each = opened->functions.items[*found].summary.name;
-        if (name ? !strcmp(each, name) || (name[0] == '@' && !strcmp(each, name + 1)) : opened->functions.count == 1)
+    for (*found = 0; *found < imported->functions.count; ++*found) {
+        const char *each = imported->functions.items[*found].name;
+        if (name ? !strcmp(each, name) || (name[0] == '@' && !strcmp(each, name + 1)) : imported->functions.count == 1)
             return true;
         if (*found < 8)
             text_printf(&known, "%s'%s'", *found ? ", " : "; it has ", each);
     }
-    const char *more = opened->functions.count > 8 ? " and more" : "";
+    const char *more = imported->functions.count > 8 ? " and more" : "";
     source_position where = {.file = opened->name};
-    if (!name && opened->functions.count)
+    if (!name && imported->functions.count)
         return diag_fail_at(error, where, "name a function with --function%s%s", text_string(&known), more);
     return diag_fail_at(error, where, "it defines no function '%s'%s%s", name ? name : "", text_string(&known), more);
 }
@@ -118,47 +120,48 @@ static bool find_entries(explainer *self, const session *loaded, const session_o
            diag_fail(error, "%s has no rule, instruction or operand named '%s'", loaded->target->name, name);
 }
 
-static bool observe(explainer *self, const module *opened, const session *loaded, diag *error) {
-    const char *name = opened->functions.items[self->source.function].summary.name;
+static bool observe(explainer *self, const module *opened, const imported_function *function, diag *error) {
+    const char *name = function->name;
     rewrite_log log = {.step_limit = UINT64_MAX, .watch = history_watch, .context = &self->past};
     select_stats stats = {0};
     select_observer observer = {note_refinement, note_block, self};
-    select_job job;
+    select_job job = function->job;
     diag why_not;
-    bool ok = selection_job(opened->mem, selection_plan_new(opened->mem, loaded, opened), self->source.function, &job,
-                            &why_not);
     job.log = &log;
     job.stats = &stats;
     job.observer = &observer;
     source_position where = {.file = opened->name};
-    if (!ok || !select_function(opened->mem, &job, &why_not))
-        return diag_fail_at(error, where, "function '%s' is left to LLVM: %s", name, why_not.message);
+    if (function->why_not || !select_function(opened->mem, &job, &why_not))
+        return diag_fail_at(error, where, "function '%s' is left to LLVM: %s", name,
+                            function->why_not ? function->why_not : why_not.message);
     return json_array_size(self->blocks) ||
            diag_fail_at(error, where, "function '%s' has no block '%s'; give a label, or bb.0 to bb.%u", name,
                         self->request->block, job.function->blocks.count - 1);
 }
 
-static json_t *explain_opened(const module *opened, const compile_options *options, const explain_request *request,
+static json_t *explain_opened(module *opened, const compile_options *options, const explain_request *request,
                               diag *error) {
-    explainer self = {request, {.mem = opened->mem, .module = opened->ir}, .past = {.mem = opened->mem}};
+    explainer self = {request, .past = {.mem = opened->mem}};
     const session *loaded = session_new(opened->mem, opened->target, &options->session, error);
-    if (!loaded || !find_function(opened, request->function, &self.source.function, error) ||
+    const imported_module *imported = loaded ? module_import(opened, loaded, options->codegen.cpu, error) : NULL;
+    uint32_t index = 0;
+    if (!imported || !find_function(imported, request->function, &index, error) ||
         !find_entries(&self, loaded, &options->session, error))
         return NULL;
-    ir_function_summary function = opened->functions.items[self.source.function].summary;
-    self.source.count = function.instructions;
-    self.source.lines = ARENA_ARRAY(opened->mem, const char *, function.instructions);
+    const imported_function *function = &imported->functions.items[index];
+    uint32_t count = host_describe(function->host)->instruction_count;
+    self.source = (listing){opened->mem, function->host, count, ARENA_ARRAY(opened->mem, const char *, count)};
     self.blocks = json_array();
-    if (!observe(&self, opened, loaded, error)) {
+    if (!observe(&self, opened, function, error)) {
         json_decref(self.blocks);
         return NULL;
     }
-    return json_pack("{s:i, s:o, s:s, s:o}", "version", DOCUMENT_VERSION, "function", json_any_string(function.name),
+    return json_pack("{s:i, s:o, s:s, s:o}", "version", DOCUMENT_VERSION, "function", json_any_string(function->name),
                      "target", opened->target->name, "blocks", self.blocks);
 }
 
 json_t *explain(const ir_input *input, const compile_options *options, const explain_request *request, diag *error) {
-    module *opened = module_open(input, &options->llc, error);
+    module *opened = module_open(input, &options->codegen, error);
     if (!opened)
         return NULL;
     json_t *document = explain_opened(opened, options, request, error);

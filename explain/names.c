@@ -7,7 +7,7 @@ const char *listing_line(const listing *source, uint32_t number) {
     if (number >= source->count)
         return "";
     if (!source->lines[number]) {
-        const char *line = ir_module_instruction_text(source->mem, source->module, source->function, number);
+        const char *line = host_instruction_text(source->host, source->mem, number);
         const char *metadata = strstr(line, ", !");
         char *shown = arena_strndup(source->mem, line, metadata ? (size_t)(metadata - line) : strlen(line));
         shown[strcspn(shown, "\n")] = '\0';
@@ -23,13 +23,14 @@ static const char *defined_name(arena *mem, const char *line) {
     return arena_strndup(mem, line, line[1] == '"' ? 3 + strcspn(line + 2, "\"") : strcspn(line, " "));
 }
 
-static const char *described_name(arena *mem, const ir_function *function, const ir_node *node) {
+static const char *described_name(const listing *source, const ir_function *function, const ir_node *node) {
     uint64_t bits = (uint64_t)function->nodes.items[node->args[0]].constant;
     if (node->op == IR_SYMBOL)
-        return function->symbols.items[((ir_symbol_descriptor){.bits = bits}).index].spelling;
+        return arena_printf(source->mem, "@%s",
+                            function->symbols.items[((ir_symbol_descriptor){.bits = bits}).index].name);
     uint32_t slot = ((ir_slot_descriptor){.bits = bits}).index;
-    const char *name = function->slots.items[slot].name;
-    return name ? arena_printf(mem, "%%%s", name) : arena_printf(mem, "slot%u", slot);
+    void *alloca = function->slots.items[slot].alloca;
+    return alloca ? host_value_name(source->host, source->mem, alloca) : arena_printf(source->mem, "slot%u", slot);
 }
 
 const char **name_values(const listing *source, const ir_function *function) {
@@ -40,9 +41,9 @@ const char **name_values(const listing *source, const ir_function *function) {
         const ir_node *node = &function->nodes.items[value];
         if (node->op == IR_PARAMETER) {
             uint32_t position = function->signature.arguments.items[node->entry].position;
-            names[value] = ir_module_parameter_text(source->mem, source->module, source->function, position);
+            names[value] = position ? host_parameter_text(source->host, source->mem, position - 1) : NULL;
         } else if (node->op == IR_SYMBOL || node->op == IR_SLOT) {
-            names[value] = described_name(source->mem, function, node);
+            names[value] = described_name(source, function, node);
         } else if (node->type != IR_STATE && node->op != IR_CONST && node->source < source->count &&
                    !taken[node->source]) {
             taken[node->source] = true;
@@ -58,7 +59,7 @@ static void name_class(const block_selection *block, named_classes *named, ir_va
         named->names[block_class_of(block, value)] = name;
 }
 
-named_classes name_block_classes(const block_selection *block, const char *const *input_names) {
+named_classes name_block_classes(const listing *source, const block_selection *block, const char *const *input_names) {
     const egraph *classes = graph_egraph(block->graph);
     named_classes named = {block->mem, block->graph, classes,
                            ARENA_ARRAY(block->mem, const char *, egraph_id_limit(classes))};
@@ -74,7 +75,7 @@ named_classes name_block_classes(const block_selection *block, const char *const
     vec_each (value, &block->imported) {
         const ir_node *node = &lower->out->nodes.items[*value];
         if (node->op == IR_SYMBOL || node->op == IR_SLOT)
-            name_class(block, &named, *value, described_name(block->mem, lower->out, node));
+            name_class(block, &named, *value, described_name(source, lower->out, node));
     }
     return named;
 }

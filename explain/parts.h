@@ -2,12 +2,12 @@
 #pragma once
 #include "explain/explain.h"
 #include "select/cover/block.h"
+#include "llvm/host.h"
 
 /* The function's LLVM text. */
 typedef struct {
     arena *mem;
-    const ir_module *module;
-    uint32_t function;
+    host_function *host;
     uint32_t count;
     const char **lines; /* by ir_node.source; filled in when asked for */
 } listing;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* For each node of a freshly imported function, its name in the LLVM text, or NULL. */
 const char **name_values(const listing *source, const ir_function *function);
-named_classes name_block_classes(const block_selection *block, const char *const *input_names);
+named_classes name_block_classes(const listing *source, const block_selection *block, const char *const *input_names);
 const char *class_name(const named_classes *named, eclass value);
 /* Operands after these describe an access, a symbol or a slot, and mean nothing to a reader. */
 uint32_t shown_operands(ir_op op, uint32_t arity);

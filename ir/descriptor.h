@@ -45,8 +45,6 @@ typedef union {
     };
 } ir_access;
 
-typedef enum { IR_NOT_THREAD_LOCAL, IR_TLS_DYNAMIC, IR_TLS_INITIAL_EXEC, IR_TLS_LOCAL_EXEC } ir_tls_model;
-
 typedef union {
     uint64_t bits;
     struct {
@@ -54,10 +52,9 @@ typedef union {
         uint64_t size : 16;  /* of the object, in bytes; 65535 for that or more, and 0 if unknown */
         uint64_t log_alignment : 4;
         uint64_t space : 4;
-        uint64_t local : 1; /* cannot be preempted, so it needs no GOT entry */
+        uint64_t local : 1; /* LLVM reaches it without a GOT entry */
         uint64_t weak : 1;  /* may be null */
         uint64_t function : 1;
-        uint64_t tls : 2; /* an ir_tls_model */
     };
 } ir_symbol_descriptor;
 

@@ -28,10 +28,14 @@ static void print_arguments(const ir_arguments *arguments, text *out) {
     text_putc(out, ')');
 }
 
-static void print_call(const ir_call *call, text *out) {
+static void print_call(const ir_function *function, const ir_call *call, text *out) {
     if (call->intrinsic)
         text_printf(out, " %s", call->intrinsic);
     else
+        text_printf(out, " %s", call->transfer.kind ? call->transfer.kind : "marker");
+    if (call->transfer.kind && call->transfer.symbol != IR_NONE)
+        text_printf(out, " @%s", function->symbols.items[call->transfer.symbol].name);
+    if (call->callee != IR_NONE)
         text_printf(out, " %%%u", call->callee);
     print_arguments(&call->signature.arguments, out);
     text_puts(out, call->tail ? " tail" : "");
@@ -41,7 +45,7 @@ static void print_call(const ir_call *call, text *out) {
 static void print_symbol(const ir_function *function, const ir_node *descriptor, text *out) {
     ir_symbol_descriptor symbol = {.bits = (uint64_t)descriptor->constant};
     if (descriptor->op == IR_CONST && symbol.index < function->symbols.count)
-        text_printf(out, " %s", function->symbols.items[symbol.index].spelling);
+        text_printf(out, " @%s", function->symbols.items[symbol.index].name);
 }
 
 /* What the node keeps besides its operands. */
@@ -53,7 +57,7 @@ static void print_payload(const ir_function *function, const ir_node *node, text
         break;
     case IR_PARAMETER:
     case IR_RESULT: text_printf(out, " #%u", node->entry); break;
-    case IR_CALL: print_call(&function->calls.items[node->entry], out); break;
+    case IR_CALL: print_call(function, &function->calls.items[node->entry], out); break;
     case IR_SYMBOL: print_symbol(function, &function->nodes.items[node->args[0]], out); break;
     case IR_PHI:
         vec_each (input, &function->phis.items[node->entry].inputs)
@@ -100,8 +104,6 @@ void ir_function_print(const ir_function *function, const char *const *defined_n
         text_printf(out, "b%u: frequency %.4g", index, block->frequency);
         if (block->loop != IR_NONE)
             text_printf(out, ", in loop b%u", block->loop);
-        if (block->name)
-            text_printf(out, ", %s %%%s", block->is_piece ? "piece of" : "from", block->name);
         text_putc(out, '\n');
         for (ir_value value = block->first; value < block->end; value++)
             print_node(function, value, defined_names, out);
@@ -114,6 +116,7 @@ ir_function *ir_function_without_code(arena *mem, const ir_function *in) {
     *out = (ir_function){.mem = mem,
                          .name = in->name,
                          .pointer_bits = in->pointer_bits,
+                         .convention = in->convention,
                          .attributes = in->attributes,
                          .blocks = in->blocks,
                          .accesses = in->accesses,

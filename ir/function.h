@@ -4,7 +4,6 @@
  * so an operand always precedes its user; only a phi's inputs do not. Memory is a chain of states from each block's
  * `start` node to its `state`. Constants are nodes of the block that uses them. */
 #pragma once
-#include "ir/aliasing.h"
 #include "ir/descriptor.h"
 #include "ir/facts.h"
 #include "support/text.h"
@@ -20,7 +19,7 @@ typedef struct {
     uint8_t arity;
     bool undefined; /* a constant 0 that stands for undef or poison */
     uint32_t block;
-    uint32_t location; /* an index into the module's source locations, from 1; 0 for none */
+    uint32_t location; /* 1 + the LLVM instruction whose source location it has; 0 for none */
     uint32_t source;   /* the LLVM instruction that it came from, counted from 0 within the function */
     /* For parameter, phi and call: an index into their table. For result: which of the call's results. */
     uint32_t entry;
@@ -31,55 +30,54 @@ typedef struct {
 } ir_node;
 
 enum {
-    IR_SIGNEXT = 1 << 0,
-    IR_ZEROEXT = 1 << 1,
-    IR_INREG = 1 << 2,
-    IR_SRET = 1 << 3,
-    IR_BYVAL = 1 << 4,
-    IR_BYREF = 1 << 5,
-    IR_VARIADIC = 1 << 6, /* passed in the place of "..." */
-    IR_POINTER = 1 << 7,
-    IR_ONE_LANE = 1 << 8, /* a vector of one lane, which is imported as its scalar */
-    IR_NOALIAS = 1 << 9,
-    IR_RETURNED_ARGUMENT = 1 << 10,
-    IR_IN_ARRAY = 1 << 11, /* its aggregate is an array: conventions keep its members together */
+    IR_UNIFORM_REGISTER = 1 << 0, /* its register is one for a whole wave, as all are on a CPU */
+    IR_POINTER = 1 << 1,
 };
 
-/* One scalar or vector that a call or a return passes. An aggregate is flattened into several. */
+/* What one register passes to or from a call or a function; or one argument or result of an intrinsic. */
 typedef struct {
     ir_value value; /* IR_NONE for a result that nothing reads */
     ir_type type;
     uint16_t attributes;
-    uint16_t position;  /* which LLVM argument it is part of */
-    uint32_t offset;    /* in bytes, within that argument */
-    uint32_t size;      /* of the object behind a byval, byref or elementtype pointer */
-    uint32_t alignment; /* of that object; otherwise the alignstack attribute, or 0 */
-    uint32_t start;     /* of a parameter's LLVM argument, were all of them the fields of a structure */
+    uint16_t position; /* of a parameter: 1 + the LLVM argument that it is the whole of; else 0 */
+    uint32_t reg;      /* LLVM's number for the register */
+    uint32_t size;     /* of the object behind an intrinsic's elementtype pointer */
 } ir_argument;
 typedef VEC(ir_argument) ir_arguments;
 
+/* Whatever the convention passes in memory is loaded and stored by ordinary nodes. */
 typedef struct {
-    uint32_t convention; /* LLVM's number for it */
-    bool variadic;
     ir_arguments arguments, results;
-    uint32_t size, alignment; /* of a function's parameters as a structure, without padding at its end */
 } ir_signature;
 
 typedef struct {
-    const char *key, *value; /* the value is "" if it has none; "align" is the function's own alignment */
+    const char *key, *value; /* the value is "" if it has none */
 } ir_attribute;
 
+/* How a call or a return passes control, as LLVM's target lowered it. */
+typedef struct {
+    const char *kind; /* the name of the target's node, such as "CALL"; NULL if control stays */
+    uint32_t site;    /* as in mir_instruction */
+    uint32_t symbol;  /* the callee, if the instruction names it; else IR_NONE */
+} ir_transfer;
+
+/* One of the two markers around a call, between which the stack has room for its arguments. */
+typedef struct {
+    bool present;
+    int64_t amounts[2];
+} ir_frame_marker;
+
+/* An intrinsic or a call. One without a transfer is just a marker, or reads the registers of its results. */
 typedef struct {
     ir_signature signature;
-    ir_value callee;       /* a symbol node if the call is direct; IR_NONE for an intrinsic */
+    ir_value callee;       /* its address, if that is in a register; else IR_NONE */
     const char *intrinsic; /* its full name, if the importer has no operators for it */
-    /* An intrinsic that neither touches memory nor is convergent. It is not part of the chain of states. */
+    /* It neither touches memory nor is convergent. It is not part of the chain of states. */
     bool pure;
     ir_flags flags; /* an intrinsic's fast-math flags */
-    bool tail;      /* may become a jump: it is its block's last effect, and the block returns just what it gives */
-    bool must_tail;
-    bool returns_twice;
-    VEC(ir_attribute) attributes; /* the string attributes of the call and its callee, if the target asks for them */
+    bool tail;      /* it is a jump, and ends its block in place of the return */
+    ir_transfer transfer;
+    ir_frame_marker setup, destroy;
 } ir_call;
 
 typedef struct {
@@ -115,9 +113,9 @@ typedef struct {
     index_vec table;
     index_vec returned; /* values, one for each of the function's results */
     uint32_t location;  /* of its last instruction */
-    /* The LLVM block that it is, or is a piece of, as Machine IR spells it after "%ir-block.". */
-    const char *name;
-    uint32_t layout; /* sorting by it gives the order in which llc would first lay the blocks out */
+    ir_transfer exit;   /* of one that returns without a tail call */
+    void *source;       /* the LLVM block that it is, or is a piece of */
+    uint32_t layout;    /* sorting by it gives the order in which llc would first lay the blocks out */
     bool address_taken;
     bool is_piece;       /* made by lowering a switch or splitting a condition */
     bool uniform_branch; /* LLVM marked its branch !amdgpu.uniform */
@@ -129,34 +127,37 @@ typedef struct {
     float frequency;     /* runs for each call of the function */
 } ir_block;
 
-/* What Machine IR's memory operands say of an access. Strings are in its syntax. */
+/* LLVM's alias metadata: by type, by scope, against scopes, and against address spaces. */
 typedef struct {
-    const char *pointer;   /* "%ir.p" or "@g"; NULL if it has no name */
-    const char *scope;     /* the sync scope's name; NULL for the default */
-    const char *metadata;  /* such as ", !tbaa !5"; NULL for none */
-    uint32_t scope_number; /* as LLVM numbers an atomic access's scope when it reads the module's text */
+    void *nodes[4];
+} ir_alias_tags;
+
+/* What Machine IR's memory operands say of an access. */
+typedef struct {
+    void *pointer; /* LLVM's value, or NULL */
+    void *operand; /* instead, LLVM's memory operand, if its target made the access */
+    uint64_t size; /* the most bytes past the pointer that are accessed */
+    ir_alias_tags tags;
+    uint32_t scope; /* LLVM's number for an atomic access's sync scope */
     ir_ordering failure_ordering;
+    uint16_t target_flags;
     bool dereferenceable, nontemporal;
-    ir_aliasing aliasing;
 } ir_access_entry;
 
 typedef struct {
-    const char *name;     /* as the linker sees it */
-    const char *spelling; /* in Machine IR: "@f", or "&memcpy" for one that the module does not declare */
-    int64_t absolute;     /* its address, if !absolute_symbol fixes one; else -1 */
+    const char *name;
+    uint32_t operand; /* LLVM's, among those that the function's host keeps */
 } ir_symbol;
 
-typedef enum { IR_SLOT_LOCAL, IR_SLOT_DYNAMIC, IR_SLOT_INCOMING } ir_slot_kind;
+typedef enum { IR_SLOT_LOCAL, IR_SLOT_DYNAMIC, IR_SLOT_EXISTING } ir_slot_kind;
 
 typedef struct {
     ir_slot_kind kind;
-    const char *name; /* of its alloca, safe to print in YAML; NULL if it has none */
+    void *alloca; /* LLVM's, or NULL */
     uint64_t size;
     uint32_t alignment;
-    int64_t offset;  /* of an incoming one, from the stack pointer on entry */
-    bool has_array;  /* stack protectors place these next to the guard */
-    bool is_guard;   /* holds the stack protector's value */
-    bool is_mutable; /* an incoming one that the function may write */
+    int32_t frame_index; /* of an existing one, which LLVM's target made */
+    bool is_guard;       /* holds the stack protector's value */
 } ir_slot;
 
 /* What holds of a parameter, a result or a loaded value on pain of undefined behaviour. */
@@ -169,7 +170,8 @@ typedef struct {
     arena *mem;
     const char *name;
     uint32_t pointer_bits;  /* in address space 0 */
-    ir_signature signature; /* arguments' values are parameter nodes; results have none */
+    uint32_t convention;    /* LLVM's number for it */
+    ir_signature signature; /* arguments' values are parameter nodes; those of results mean nothing */
     VEC(ir_attribute) attributes;
     VEC(ir_node) nodes;
     VEC(ir_block) blocks;
@@ -187,9 +189,7 @@ ir_function *ir_function_without_code(arena *mem, const ir_function *in);
 /* NULL if the function does not have it. */
 const char *ir_function_attribute(const ir_function *function, const char *key);
 
-/* Fills in each block's predecessors, dominator, loops and frequency from its successors. */
-void ir_analyse_control_flow(ir_function *function);
-/* The same without the frequencies, so that it needs no probabilities. */
+/* Fills in each block's predecessors, dominator and loops from its successors. */
 void ir_find_loops(ir_function *function);
 /* Whether `block` is in the loop that `header` heads, or in one inside it. */
 bool ir_loop_contains(const ir_function *function, uint32_t header, uint32_t block);

@@ -48,6 +48,11 @@ typedef struct {
 
 extern const ir_op_info ir_ops[IR_GENERIC_OPS];
 
+/* Nothing is known here of an operator that rule files define. */
+static inline uint8_t ir_typing_of(ir_op op) {
+    return op < IR_GENERIC_OPS ? ir_ops[op].typing : (uint8_t)TYPING_FREE;
+}
+
 /* Whether a generic operator can give `result` from operands of these types. */
 bool ir_op_accepts(ir_op op, ir_type result, const ir_type *operands);
 

@@ -1,6 +1,21 @@
-subdir('import')
+llvm_config = find_program('llvm-config-22')
+llvm_includes = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+llvm_libraries = run_command(llvm_config, '--libdir', check: true).stdout().strip()
+library_deps += declare_dependency(
+  include_directories: include_directories(llvm_includes, is_system: true),
+  dependencies: cc.find_library('LLVM-22', dirs: llvm_libraries),
+)
 
-# LLVM may be built without type information, which a class derived from one of its own would need.
-add_languages('cpp', native: false)
-add_project_arguments('-std=c++17', '-fno-rtti', language: 'cpp')
-library_sources += files('opcodes.cpp')
+subdir('import')
+library_sources += files(
+  'boundary.cpp',
+  'build.cpp',
+  'dag_effects.cpp',
+  'dag_values.cpp',
+  'module.cpp',
+  'names.cpp',
+  'opcodes.cpp',
+  'pass.cpp',
+  'questions.cpp',
+  'vetting.cpp',
+)

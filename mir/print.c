@@ -37,11 +37,8 @@ static void print_value(const mir_function *function, const mir_operand *operand
     case MIR_IMMEDIATE: text_int(out, operand->number); break;
     case MIR_SUBREGISTER: text_printf(out, "%%subreg.%s", operand->name); break;
     case MIR_BLOCK: print_numbered("%bb.", operand->index, out); break;
-    case MIR_SLOT:
-        print_numbered(ir->slots.items[operand->index].kind == IR_SLOT_INCOMING ? "%fixed-stack." : "%stack.",
-                       operand->index, out);
-        break;
-    case MIR_SYMBOL: text_puts(out, ir->symbols.items[operand->index].spelling); break;
+    case MIR_SLOT: print_numbered("%stack.", operand->index, out); break;
+    case MIR_SYMBOL: text_printf(out, "@%s", ir->symbols.items[operand->index].name); break;
     case MIR_EXTERNAL: text_printf(out, "&%s", operand->name); break;
     case MIR_POOL: print_numbered("%const.", operand->index, out); break;
     case MIR_TABLE: print_numbered("%jump-table.", operand->index, out); break;
@@ -63,7 +60,7 @@ static void print_atomicity(ir_access access, const ir_access_entry *entry, text
     static const char *const orderings[] = {"",         "unordered ", "monotonic ", "acquire ",
                                             "release ", "acq_rel ",   "seq_cst "};
     if (entry->scope)
-        text_printf(out, "syncscope(\"%s\") ", entry->scope);
+        text_printf(out, "syncscope(%u) ", entry->scope);
     text_printf(out, "%s%s", orderings[access.ordering], orderings[entry->failure_ordering]);
 }
 
@@ -73,7 +70,7 @@ static void print_memory(const mir_function *function, const mir_memory *memory,
     ir_access access = memory->access;
     bool is_named = memory->source == MIR_FROM_ACCESS && access.index != IR_UNNAMED_ACCESS;
     const ir_access_entry *entry = is_named ? &function->ir->accesses.items[access.index] : &unnamed;
-    const char *pointer = is_named ? entry->pointer : sources[memory->source];
+    const char *pointer = sources[memory->source];
     text_printf(out, " :: (%s%s%s%s%s%s%s", access.is_volatile ? "volatile " : "",
                 entry->nontemporal ? "non-temporal " : "", memory->dereferenceable ? "dereferenceable " : "",
                 access.invariant ? "invariant " : "", access.unclobbered ? "\"amdgpu-noclobber\" " : "",
@@ -87,8 +84,6 @@ static void print_memory(const mir_function *function, const mir_memory *memory,
         print_numbered(" + ", access.offset, out);
     if (8U << access.log_alignment != memory->bits)
         print_numbered(", basealign ", 1 << access.log_alignment, out);
-    if (entry->metadata)
-        text_puts(out, entry->metadata);
     if (access.space)
         print_numbered(", addrspace ", access.space, out);
     text_putc(out, ')');

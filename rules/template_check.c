@@ -235,10 +235,10 @@ static bool walk_item(checker *self, walk *here, const template_item *item) {
                (!item->text || check_name(self, here, MIR_SUBREGISTER_NAMES, item->text));
     case ITEM_MASK: return close_name(self, here) && check_name(self, here, MIR_MASK_NAMES, item->text);
     case ITEM_EXTERNAL:
-    case ITEM_SYMBOL:
     case ITEM_SUCCESSOR:
     case ITEM_TABLE: return add_operand(self, here, item, SHAPE_IMMEDIATE);
-    case ITEM_SLOT: /* these two may stand for a base register */
+    case ITEM_SYMBOL: /* these may stand for a base register, a symbol if it is an entry of the constant pool */
+    case ITEM_SLOT:
     case ITEM_POOL: return add_operand(self, here, item, SHAPE_SOURCE);
     case ITEM_ANY:
         if (!(here->form->needs & self->target->never_selected))

@@ -2,6 +2,7 @@
 #pragma once
 #include "mir/mir.h"
 #include "rules/expr.h"
+#include "select/platform.h"
 
 typedef struct {
     const char *register_class; /* for a physical bank, the register's own name */
@@ -18,28 +19,11 @@ typedef struct {
     rule_binding *bindings;
 } machine_form;
 
-/* Where a calling convention puts one part of an argument or result. */
 typedef struct {
-    const char *reg; /* such as "$x0"; NULL if it is on the stack */
-    uint32_t offset; /* from the stack pointer at the call */
-    uint32_t slot;   /* of a parameter, or a tail call's argument, on the stack: its incoming slot */
-    uint16_t place;  /* the bank that holds it in the function */
-} argument_location;
-
-typedef struct {
-    VEC(argument_location) arguments, results;
-    uint32_t stack_size;
-    uint32_t registers_used[2]; /* by the arguments: integer, then floating-point */
-} call_layout;
-
-typedef struct {
-    const ir_signature *signature; /* in parts that each fit a register */
-    const call_layout *layout;
-    const char *symbol; /* the callee in Machine IR's syntax; NULL if it is in `callee` */
-    vreg callee;
+    const ir_call *info;
+    vreg callee; /* VREG_NONE unless its address is in a register */
     vreg *arguments, *results;
     ir_value node; /* the call in machine_function.ir; IR_NONE if a form makes it */
-    bool tail;     /* it ends its block, in place of the return */
 } machine_call;
 
 typedef enum {
@@ -77,11 +61,9 @@ typedef struct machine_function {
     feature_set features;
     /* The input after refinement, with everything that crosses a block or a call split into registers. */
     const ir_function *ir;
-    const call_layout *layout; /* of its own signature */
+    const platform *system;
     const void *target_data;
-    vreg *parameters;
-    /* Optional: for each instruction of the entry block, and then its end, the stack parameters to load before it. */
-    index_vec *parameter_loads;
+    vreg *parameters; /* VREG_NONE for one that nothing reads */
     machine_block *blocks;
     VEC(machine_register) registers;
     VEC(machine_form) operands;

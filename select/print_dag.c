@@ -30,7 +30,7 @@ static void print_term(const machine_function *function, const machine_form *use
 
 static void print_registers(const vreg *registers, uint32_t count, text *out) {
     for (uint32_t i = 0; i < count; i++)
-        text_printf(out, " %%%u", registers[i]);
+        text_printf(out, registers[i] == VREG_NONE ? " _" : " %%%u", registers[i]);
 }
 
 static void print_outputs(const machine_function *function, const machine_form *use, text *out) {
@@ -47,15 +47,18 @@ static void print_outputs(const machine_function *function, const machine_form *
     }
 }
 
-static void print_call(const machine_call *call, text *out) {
-    text_printf(out, "  %-20s", call->tail ? "tail call" : "call");
-    print_registers(call->results, call->layout->results.count, out);
-    text_puts(out, call->layout->results.count ? " = " : " ");
-    if (call->symbol)
-        text_puts(out, call->symbol);
+static void print_call(const machine_function *function, const machine_call *call, text *out) {
+    text_printf(out, "  %-20s", call->info->tail ? "tail call" : "call");
+    print_registers(call->results, call->info->signature.results.count, out);
+    text_puts(out, call->info->signature.results.count ? " = " : " ");
+    const ir_transfer *transfer = &call->info->transfer;
+    if (!transfer->kind)
+        text_puts(out, call->info->signature.results.count ? "(reads a register)" : "(frame marker)");
+    else if (transfer->symbol != IR_NONE)
+        text_printf(out, "@%s", text_printable(out->mem, function->ir->symbols.items[transfer->symbol].name));
     else
         text_printf(out, "%%%u", call->callee);
-    print_registers(call->arguments, call->layout->arguments.count, out);
+    print_registers(call->arguments, call->info->signature.arguments.count, out);
     text_putc(out, '\n');
 }
 
@@ -63,7 +66,7 @@ void machine_print_instruction(const machine_function *function, const machine_i
     if (instruction->kind == MACHINE_FORM)
         print_outputs(function, &instruction->use, out);
     else if (instruction->kind == MACHINE_CALL)
-        print_call(instruction->call, out);
+        print_call(function, instruction->call, out);
     else
         text_printf(out, "  %-20s %%%u\n", "undefined", instruction->result);
 }
@@ -90,7 +93,7 @@ static void print_block(const machine_function *function, uint32_t index, text *
 
 void machine_print_dag(const machine_function *function, text *out) {
     text_printf(out, "function %s", function->ir->name);
-    print_registers(function->parameters, function->layout->arguments.count, out);
+    print_registers(function->parameters, function->ir->signature.arguments.count, out);
     text_putc(out, '\n');
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         print_block(function, index, out);

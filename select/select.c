@@ -62,11 +62,11 @@ static uint16_t home_of(const function_selection *function, ir_value value) {
     if (node->type == IR_STATE)
         return STATE_PLACE;
     if (node->op == IR_PARAMETER)
-        return lower->layout->arguments.items[node->entry].place;
-    if (node->op == IR_RESULT)
-        return lower->call_layouts.items[function->ir->nodes.items[node->args[0]].entry]
-            ->results.items[node->entry]
-            .place;
+        return argument_bank(lower, &function->ir->signature.arguments.items[node->entry]);
+    if (node->op == IR_RESULT) {
+        const ir_call *call = &function->ir->calls.items[function->ir->nodes.items[node->args[0]].entry];
+        return argument_bank(lower, &call->signature.results.items[node->entry]);
+    }
     return lower->hooks->home(lower->rules, node->type,
                               function->facts[value].taints & (TAINT_DIVERGENT | TAINT_PER_THREAD));
 }
@@ -166,8 +166,9 @@ static void find_roots(block_selection *block, const root_vec *fed) {
     function->machine->blocks[block->index].returned = returned;
     for (uint32_t i = 0; i < block->ir->returned.count; i++)
         vec_push(block->mem, &block->roots,
-                 (block_root){block->ir->returned.items[i], function->lower->layout->results.items[i].place,
-                              &returned[i], .feeds = IR_NONE});
+                 (block_root){block->ir->returned.items[i],
+                              argument_bank(function->lower, &function->ir->signature.results.items[i]), &returned[i],
+                              .feeds = IR_NONE});
 }
 
 static void discount_use(void *context, ir_value value) {
@@ -205,7 +206,7 @@ static void name_arrivals(function_selection *function) {
     machine_function *machine = function->machine;
     machine->parameters = ARENA_ARRAY(function->mem, vreg, parameters->count);
     for (uint32_t i = 0; i < parameters->count; i++)
-        machine->parameters[i] = register_of(function, parameters->items[i].value);
+        machine->parameters[i] = function->values[parameters->items[i].value].reg;
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         vec_each (phi, &machine->blocks[index].phis)
             phi->result = register_of(function, phi->phi->node);
@@ -218,7 +219,7 @@ static machine_function *new_machine_function(const lowering *lower) {
                                   .cpu = lower->job->cpu,
                                   .features = lower->job->features,
                                   .ir = lower->out,
-                                  .layout = lower->layout,
+                                  .system = lower->job->system,
                                   .target_data = lower->target_data,
                                   .blocks = ARENA_ARRAY(lower->mem, machine_block, lower->out->blocks.count)};
     return machine;
@@ -240,7 +241,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
                                    .phase_start = start};
     analyse(&function);
     set_prices(&function);
-    if (shared->options.greedy)
+    if (shared->greedy)
         function.greedy = greedy_plan_new(&function);
     if (!select_blocks(&function, why_not))
         return NULL;

@@ -5,11 +5,6 @@
 #include "select/machine.h"
 #include "select/target.h"
 
-typedef struct {
-    uint32_t level; /* 1 to 3: the budget, and at 3 exact extraction */
-    bool greedy;    /* rewrite destructively and cover by maximal munch, as a baseline */
-} select_options;
-
 typedef VEC(const rule *) rule_list;
 
 /* Everything that functions of one module share. Read-only. */
@@ -17,7 +12,7 @@ typedef struct {
     const target *target;
     const rule_set *rules;
     const rule_matchers *matchers;
-    select_options options;
+    bool greedy;            /* rewrite destructively and cover by maximal munch, as a baseline */
     rule_list *refinements; /* for each operator */
     rule_list intrinsics;
 } selector;
@@ -49,6 +44,8 @@ typedef struct {
 typedef struct {
     const selector *selector;
     const ir_function *function;
+    platform *system;
+    uint32_t level; /* 0 to 3: the budget for optional rules, and at 3 exact extraction */
     const char *cpu;
     feature_set features;
     const cost_model *costs;
@@ -61,8 +58,8 @@ typedef struct {
 /* NULL, with the construct named in `why_not`, if the function must be left to LLVM. */
 machine_function *select_function(arena *mem, const select_job *job, diag *why_not);
 
-/* The function's YAML document, from "---" to "...". `locations` is as ir_module_locations gives it. */
-void machine_print_mir(const machine_function *function, const uint32_t *locations, text *out);
+/* NULL, with the reason, if the target has no opcode for one of its calls. */
+const mir_function *machine_emit(arena *mem, const machine_function *function, diag *why_not);
 /* For people: each block's chosen instructions with their meanings. */
 void machine_print_dag(const machine_function *function, text *out);
 void machine_print_instruction(const machine_function *function, const machine_instruction *instruction, text *out);

@@ -1,25 +1,36 @@
-/* What a target tells the driver and the selector, beyond its rule files. */
+/* What a target tells the driver, the importer and the selector, beyond its rule files. */
 #pragma once
+#include "ir/function.h"
 #include "rules/rule.h"
-#include "llvm/import.h"
 
 typedef struct target_hooks target_hooks; /* see select/hooks.h */
+
+/* How a target wants conditions, block moves and memory imported. */
+typedef struct {
+    bool split_conditions;       /* branch twice on an `and` or `or` of comparisons */
+    float min_early_exit;        /* but only if the edge that either test can take is at least this likely */
+    bool split_edges;            /* make the constants for phis only on the edges that need them */
+    uint32_t paired_bytes;       /* the narrowest accesses that llc pairs with their neighbours; 0 for none */
+    uint32_t move_bytes;         /* the widest access of an inlined memcpy or memset; 16 uses v16i8 */
+    uint32_t max_moves;          /* the most stores of one; longer ones call the library, and UINT32_MAX never does */
+    uint32_t max_moves_for_size; /* the same under optsize */
+    bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
+    bool has_library;
+    uint16_t constant_spaces; /* a bit for each address space that nothing writes */
+    uint8_t stack_space;
+    const char *const *lowered_intrinsics; /* those to take as LLVM lowers them, ending with NULL; or NULL */
+} import_options;
 
 typedef struct target {
     const char *name; /* its folder in targets/, which holds NAME.rules and costs/CPU.cost */
     /* Whether a normalised triple has this target's architecture. */
     bool (*has_triple)(const char *triple);
-    /* NULL if it selects for that triple; else what it does not support, and every function is left to LLVM. */
-    const char *(*refuse_triple)(const char *triple);
-    const char *stop_before, *start_before; /* llc's passes at the two cuts */
-    const char *default_cpu;                /* whose cost file serves a processor that has none */
-    const rule_native *natives;             /* ends with a zeroed entry */
-    /* Fills in all but position_independent. */
-    ir_import_options (*import_options)(const rule_set *rules, feature_set features);
+    const char *default_cpu;    /* whose cost file serves a processor that has none */
+    const rule_native *natives; /* ends with a zeroed entry */
+    import_options (*import_options)(const rule_set *rules, feature_set features);
+    /* The shapes in which LLVM lowers the addresses that the rules for `symbol` make: see llvm/host.h. */
+    const char *const *direct_addresses, *const *indirect_addresses;
     const target_hooks *hooks;
-    const char *start_before_below_o2; /* optional: in place of a `start_before` that llc then does not run */
-    /* A document resets what llc derives from a function's attributes, so one that is left to LLVM gets none. */
-    bool leaves_without_document;
     /* Optional: the features that the triple and a function's attributes imply. */
     feature_set (*function_features)(const rule_set *rules, const char *triple, const ir_function *function);
 } target;

@@ -1,5 +1,7 @@
 #include "support/diag.h"
 
+#include "support/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,4 +38,15 @@ void diag_quote(diag *error, const char *contents) {
     }
     if (contents && error->line)
         snprintf(error->excerpt, sizeof error->excerpt, "%.*s", (int)strcspn(contents, "\r\n"), contents);
+}
+
+const char *diag_text(arena *mem, const diag *error) {
+    text out = {.mem = mem};
+    text_puts(&out, error->file);
+    if (error->line)
+        text_printf(&out, ":%u", error->line);
+    if (error->line && error->column)
+        text_printf(&out, ":%u", error->column);
+    text_printf(&out, "%s%s", out.length ? ": " : "", error->message);
+    return text_string(&out);
 }

@@ -1,5 +1,7 @@
 /* Why something failed. The library fills one in and returns false or NULL; only cli/ prints it. */
 #pragma once
+#include "support/arena.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,5 +20,7 @@ typedef struct {
 /* Both return false, so that a caller can fail in one statement. */
 bool diag_fail(diag *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool diag_fail_at(diag *error, source_position where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* "FILE:LINE:COLUMN: cause", without the parts of the place that are unknown. */
+const char *diag_text(arena *mem, const diag *error);
 /* Copies the line that `error` points at out of the file's contents. */
 void diag_quote(diag *error, const char *contents);

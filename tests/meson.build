@@ -23,15 +23,12 @@ foreach suite : suites
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
 
-vetting = executable('test_vetting', 'unit/vetting.cpp', '../llvm/vetting.cpp', include_directories: root,
-  dependencies: [library_deps, cmocka], override_options: ['cpp_std=c++17', 'cpp_rtti=false', 'optimization=0'])
+vetting = executable('test_vetting', 'unit/vetting.cpp', dependencies: [core_dep, cmocka], override_options: 'optimization=0')
 test('vetting', vetting, suite: 'unit')
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
 
 test('fire', eqsel, args: ['prove', '--fire'], suite: 'command', timeout: 900)
-
-divergence = executable('divergence', 'divergence.c', dependencies: core_dep)
 
 # Each script tests the built eqsel as users run it. Those called run_… use every core.
 scripts = [
@@ -53,7 +50,7 @@ scripts = [
 ]
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',
-    depends: [eqsel, divergence], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
+    depends: [eqsel, plugin], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
 endforeach
 
 # Each name is a libFuzzer target in fuzz/.

@@ -20,7 +20,7 @@ typedef struct {
     const discovery_plan *plan;
     const session *session;
     VEC(module *) modules;
-    VEC(const selection_plan *) programs;
+    VEC(const imported_module *) programs;
     harvest expressions;
     VEC(candidate_rule) candidates;
     selector extended; /* has the candidates too */
@@ -50,7 +50,10 @@ static bool add_program(discovery *self, workload_source source) {
     if (opened->target != self->session->target)
         return diag_fail_at(self->error, (source_position){.file = source.name}, "it is for %s, but %s is for %s",
                             opened->target->name, plan->sources.items[0].name, self->session->target->name);
-    vec_push(self->mem, &self->programs, selection_plan_new(self->mem, self->session, opened));
+    const imported_module *imported = module_import(opened, self->session, file.llc.cpu, self->error);
+    if (!imported)
+        return false;
+    vec_push(self->mem, &self->programs, imported);
     harvest_program(&self->expressions, vec_last(&self->programs));
     return true;
 }
@@ -120,9 +123,7 @@ static void add_candidate(discovery *self, const harvested *entry, const char *r
 /* The processor is that of the function with the most promising expression. */
 static bool search_expressions(discovery *self) {
     const occurrence *first = self->expressions.found.items[0]->sites.items;
-    select_job job;
-    if (!selection_job(self->mem, self->programs.items[first->program], first->function, &job, self->error))
-        return false;
+    const select_job job = self->programs.items[first->program]->functions.items[first->function].job;
     search_pool pool = {self->plan, .source = component_source_new(self->mem, &job)};
     choose_searches(self, &pool);
     parallel_run(&(parallel_job){pool.searches.count, self->plan->threads, run_search, show_progress, &pool});
@@ -156,7 +157,7 @@ static bool read_candidates(discovery *self) {
         self->disabled[next] = true;
         each->entry = rules->rules.items[next++];
     }
-    self->extended = self->programs.items[0]->selector;
+    self->extended = self->programs.items[0]->session->selector;
     self->extended.rules = rules;
     selector_index_rules(self->mem, &self->extended, self->disabled);
     return true;
@@ -165,12 +166,11 @@ static bool read_candidates(discovery *self) {
 /* In units of the simplest instruction. */
 static double saving_at(const discovery *self, const occurrence *site, const selector *without, const selector *with) {
     arena *mem = arena_new();
-    select_job job;
+    select_job job = self->programs.items[site->program]->functions.items[site->function].job;
     code_price before;
     code_price after;
-    bool ok = selection_job(mem, self->programs.items[site->program], site->function, &job, &(diag){0});
     job.selector = without;
-    ok = ok && function_price(mem, &job, &before);
+    bool ok = function_price(mem, &job, &before);
     job.selector = with;
     ok = ok && function_price(mem, &job, &after);
     arena_free(mem);

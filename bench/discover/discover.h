@@ -6,7 +6,7 @@
 
 typedef struct {
     source_list sources; /* each is one program */
-    llc_options llc;
+    codegen_options llc;
     string_vec clang_flags;
     session_options session;
     uint32_t searches; /* the most expressions to search */

@@ -130,13 +130,13 @@ static uint32_t *count_uses(arena *mem, const ir_function *function) {
     return uses;
 }
 
-void harvest_program(harvest *self, const selection_plan *plan) {
+void harvest_program(harvest *self, const imported_module *plan) {
     arena *mem = arena_new();
     function_harvest each = {self, plan->session->rules, arena_new(), .site.program = self->operations.count};
     double operations = 0;
-    for (; each.site.function < plan->module->functions.count; each.site.function++, arena_reset(mem)) {
-        select_job job;
-        if (!selection_job(mem, plan, each.site.function, &job, &(diag){0}))
+    for (; each.site.function < plan->functions.count; each.site.function++, arena_reset(mem)) {
+        const select_job job = plan->functions.items[each.site.function].job;
+        if (!job.function)
             continue;
         each.function = job.function;
         each.uses = count_uses(mem, job.function);

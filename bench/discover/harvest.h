@@ -1,7 +1,7 @@
 /* The expressions of a corpus, with how often they run. */
 #pragma once
 #include "bench/discover/expression.h"
-#include "driver/selection.h"
+#include "driver/imports.h"
 
 #include <uthash.h>
 
@@ -27,7 +27,7 @@ typedef struct {
 } harvest;
 
 /* Adds the next program's expressions. */
-void harvest_program(harvest *self, const selection_plan *plan);
+void harvest_program(harvest *self, const imported_module *plan);
 /* Sorts `found` by heat times the number of programs, and frees the table. */
 void harvest_finish(harvest *self);
 uint32_t harvested_programs(const harvested *entry);

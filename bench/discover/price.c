@@ -53,7 +53,8 @@ static void add_parameters(ir_function *function, const expression *formula) {
 
 bool expression_price(arena *mem, const select_job *job, const expression *formula, code_price *total) {
     ir_function function = {mem, "expression", .pointer_bits = job->function->pointer_bits};
-    ir_block block = {.state = add_node(&function, (ir_node){IR_START, .type = IR_STATE}),
+    ir_block block = {.frequency = 1,
+                      .state = add_node(&function, (ir_node){IR_START, .type = IR_STATE}),
                       .ending = IR_END_RETURN,
                       .condition = IR_NONE};
     add_parameters(&function, formula);
@@ -72,7 +73,7 @@ bool expression_price(arena *mem, const select_job *job, const expression *formu
     vec_push(mem, &block.returned, vec_last(&values));
     vec_push(mem, &function.signature.results, (ir_argument){IR_NONE, .type = vec_last(formula).type});
     vec_push(mem, &function.blocks, block);
-    ir_analyse_control_flow(&function);
+    ir_find_loops(&function);
     select_job own = *job;
     own.function = &function;
     return function_price(mem, &own, total);

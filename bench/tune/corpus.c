@@ -14,7 +14,7 @@ static const char *stem_of(arena *mem, const corpus *self, uint32_t index) {
     return arena_printf(mem, "%s/%u", self->folder->path, index);
 }
 
-bool corpus_prepare(corpus *self, const llc_options *llc, string_vec clang_flags, diag *error) {
+bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_flags, diag *error) {
     vec_each (source, &self->sources) {
         workload file;
         if (!workload_prepare(self->mem, *source, llc, clang_flags, stem_of(self->mem, self, self->files.count), &file,

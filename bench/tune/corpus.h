@@ -21,6 +21,6 @@ typedef struct {
 } corpus;
 
 /* Makes each source into IR. They must all be for one machine. */
-bool corpus_prepare(corpus *self, const llc_options *llc, string_vec clang_flags, diag *error);
+bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_flags, diag *error);
 /* `model` is the text of a cost file. Cycles give a geometric mean over functions; anything else gives a sum. */
 bool corpus_score_model(const corpus *self, const text *model, corpus_score *score, diag *error);

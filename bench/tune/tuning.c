@@ -4,6 +4,8 @@
 #include "driver/targets.h"
 #include "support/file.h"
 
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 #include <math.h>
 
 static bool read_over_base(tuning *self, const char *path, const char *contents, size_t size, diag *error) {
@@ -27,7 +29,9 @@ static bool read_user_file(tuning *self, const char *path, diag *error) {
 
 bool tuning_open(tuning *self, const session_options *options, diag *error) {
     arena *mem = self->mem;
-    self->llc.triple = triple_normalise(mem, self->llc.triple);
+    char *triple = LLVMNormalizeTargetTriple(self->llc.triple);
+    self->llc.triple = arena_strdup(mem, triple);
+    LLVMDisposeMessage(triple);
     const target *chosen = target_find(self->llc.triple, error);
     if (!chosen || !nlopt_library_load(&self->nlopt, error))
         return false;

@@ -1,8 +1,8 @@
 /* A cost model that is being tuned, beside the one that it started from. */
 #pragma once
+#include "bench/llc.h"
 #include "bench/machine.h"
 #include "bench/tune/optimiser.h"
-#include "driver/llc.h"
 #include "driver/session.h"
 
 #include <jansson.h>
@@ -11,7 +11,7 @@ typedef void tuning_progress(const char *label, size_t done, size_t total);
 
 typedef struct {
     arena *mem;
-    llc_options llc; /* with a triple */
+    codegen_options llc; /* with a triple */
     const bench_machine *machine;
     const rule_set *rules;
     const cost_model *base;

@@ -1,1 +1,0 @@
-library_sources += files('decode.c', 'match.c', 'mir.c', 'solve.c', 'spellings.c')

@@ -126,7 +126,7 @@ static int128 symbol_descriptor(const ir_function *function, const char *name) {
     vec_each (node, &function->nodes) {
         uint128 bits = node->op == IR_SYMBOL ? function->nodes.items[node->args[0]].constant : 0;
         if (node->op == IR_SYMBOL &&
-            !strcmp(function->symbols.items[((ir_symbol_descriptor){.bits = (uint64_t)bits}).index].spelling, name))
+            !strcmp(function->symbols.items[((ir_symbol_descriptor){.bits = (uint64_t)bits}).index].name, name))
             return (int128)bits;
     }
     return -1;

@@ -217,7 +217,7 @@ static void run_batch(void *context, uint32_t index) {
     diag error;
     temporary_folder folder;
     bool has_folder = folder_open(mem, &folder, &error);
-    work.program = (program_options){platform_of(run->set->target), text_string(&features), folder.path};
+    work.program = (program_options){emulator_of(run->set->target), text_string(&features), folder.path};
     bool ok = has_folder && run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error);
     for (uint32_t test = 0; ok && test < count; test++)
         add_probes(&work, test);
@@ -236,8 +236,8 @@ static void run_batch(void *context, uint32_t index) {
 
 bool test_instructions(arena *mem, const chosen_rules *set, const proof_options *options, instruction_tests *tests,
                        diag *error) {
-    const platform *where = set->target ? platform_of(set->target) : NULL;
-    if (!where || !where->emulator)
+    const emulator *where = set->target ? emulator_of(set->target) : NULL;
+    if (!where || !where->program)
         return true;
     target_run run = {set, options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
     use_maker uses = use_maker_new(mem, set->target, set->rules, processor_features(set->rules, &(text){.mem = mem}));

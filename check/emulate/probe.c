@@ -187,20 +187,7 @@ static void lay_out(builder *b) {
     }
     vec_each (name, &b->results)
         vec_push(b->mem, &signature->results, (ir_argument){.type = carrier(b, *name)});
-    diag ignored;
-    const select_job job = {.function = &b->ir, .features = b->machine.features};
-    lowering lower = {b->mem, &job,   b->machine.rules,    b->maker->target->hooks,
-                      &b->ir, &b->ir, .why_not = &ignored, .failed = b->failed};
-    call_layout *layout = lay_out_signature(&lower, signature, NULL);
-    b->failed = !layout || b->parameters.count > PROBE_VALUES;
-    for (uint32_t i = 0; !b->failed && i < layout->arguments.count; i++) {
-        argument_location *location = &layout->arguments.items[i];
-        if (!location->reg)
-            location->slot = lower_add_slot(&lower, (ir_slot){IR_SLOT_INCOMING,
-                                                              .size = ir_size(signature->arguments.items[i].type) / 8,
-                                                              .alignment = 4, .offset = location->offset});
-    }
-    b->machine.layout = layout;
+    b->failed = true;
     b->machine.parameters = b->parameters.items;
 }
 
@@ -299,7 +286,6 @@ static const char *listing_of(arena *mem, const char *mir) {
 static void describe(const builder *b, probe *made) {
     arena *mem = b->maker->uses.mem;
     text mir = {.mem = mem};
-    machine_print_mir(&b->machine, NULL, &mir);
     made->mir = text_string(&mir);
     made->listing = listing_of(mem, made->mir);
     vec_each (argument, &b->ir.signature.arguments)

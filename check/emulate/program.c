@@ -1,6 +1,6 @@
 #include "check/emulate/program.h"
 
-#include "driver/llc.h"
+#include "bench/llc.h"
 #include "support/file.h"
 #include "support/process.h"
 
@@ -119,8 +119,7 @@ static bool run_tool(string_vec words, const text *input, text *output, diag *er
 static bool compile_object(const program_options *options, const text *source, bool is_mir, diag *error) {
     arena *mem = source->mem;
     string_vec words = {0};
-    words_add(mem, &words, LLC_DEFAULT, "-O0", "-filetype=obj",
-              arena_printf(mem, "-mtriple=%s", options->where->triple),
+    words_add(mem, &words, "llc-22", "-O0", "-filetype=obj", arena_printf(mem, "-mtriple=%s", options->where->triple),
               arena_printf(mem, "-mattr=%s", options->features), "-o", file_path(mem, options, !is_mir), NULL);
     if (is_mir)
         words_add(mem, &words, "-x", "mir", "-start-before=finalize-isel", NULL);
@@ -145,7 +144,7 @@ bool run_probes(const program_options *options, const probe *probes, uint32_t co
               "-fuse-ld=lld", arena_printf(mem, "-Wl,--section-start=.record=%#x", PROBE_ADDRESS),
               file_path(mem, options, 0), file_path(mem, options, 1), "-o", file_path(mem, options, 2), NULL);
     string_vec run = {0};
-    words_add(mem, &run, options->where->emulator, "-cpu", "max", file_path(mem, options, 2), NULL);
+    words_add(mem, &run, options->where->program, "-cpu", "max", file_path(mem, options, 2), NULL);
     bool ok = compile_object(options, &mir, true, error) && compile_object(options, &harness, false, error) &&
               process_check(link, NULL, error) && run_tool(run, &inputs, records, error);
     if (ok && records->length != inputs.length)

@@ -1,10 +1,10 @@
 /* Building probes into a program, and running it under QEMU. */
 #pragma once
-#include "check/emulate/platform.h"
+#include "check/emulate/emulator.h"
 #include "check/emulate/probe.h"
 
 typedef struct {
-    const platform *where;
+    const emulator *where;
     const char *features; /* in LLVM's spelling */
     const char *folder;   /* for the program */
 } program_options;

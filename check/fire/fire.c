@@ -25,6 +25,7 @@ static bool selects(tester *test, const rule_instance *instance, const ir_functi
     memset(test->fired, 0, count * sizeof *test->fired);
     select_job job = {.selector = test->shared,
                       .function = function,
+                      .level = 2,
                       .cpu = instance->processor->cpu,
                       .features = instance->features,
                       .costs = test->costs,

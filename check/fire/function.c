@@ -34,8 +34,10 @@ static ir_value add_constant(void *context, ir_type type, uint128 lane) {
 
 static void start_block(builder *build) {
     ir_function *function = build->function;
-    vec_push(function->mem, &function->blocks,
-             (ir_block){.first = function->nodes.count, .condition = IR_NONE, .layout = function->blocks.count});
+    vec_push(
+        function->mem, &function->blocks,
+        (ir_block){
+            .frequency = 1, .first = function->nodes.count, .condition = IR_NONE, .layout = function->blocks.count});
     ADD(build, IR_START, IR_STATE, 0);
 }
 
@@ -176,7 +178,7 @@ static void add_results(builder *build) {
 static ir_function *build_function(arena *mem, const rule_instance *instance, void (*add_terms)(builder *build)) {
     ir_function *function = ARENA_NEW(mem, ir_function);
     *function = (ir_function){.mem = mem, .name = "test", .pointer_bits = instance->processor->pointer_bits};
-    vec_push(mem, &function->symbols, (ir_symbol){.name = "object", .absolute = -1});
+    vec_push(mem, &function->symbols, (ir_symbol){.name = "object"});
     vec_push(mem, &function->slots, (ir_slot){.size = 1 << LOG_SPACING, .alignment = 16});
     builder build = {.instance = instance, .function = function};
     for (uint32_t i = 0; i < RULE_MAX_VARIABLES; i++) {
@@ -192,7 +194,7 @@ static ir_function *build_function(arena *mem, const rule_instance *instance, vo
     }
     add_terms(&build);
     end_block(&build, loops ? 1 : IR_NONE);
-    ir_analyse_control_flow(function);
+    ir_find_loops(function);
     return function;
 }
 

@@ -3,7 +3,6 @@
 #include "check/run/machine.h"
 #include "check/run/reference.h"
 #include "check/wave/compare.h"
-#include "ir/eval_parts.h"
 #include "ir/sample.h"
 #include "select/legalize/prepare.h"
 
@@ -27,7 +26,6 @@ typedef struct {
     arena *mem;
     const machine_function *machine;
     const ir_function *reference;
-    lowering lower; /* for asking the target how values split */
     uint64_t seed;
     uint64_t own_slots, end_of_slots; /* the selector's own slots are between these addresses */
     uint64_t first_slot;
@@ -36,43 +34,6 @@ typedef struct {
     uint32_t blocks; /* how many the IR ran */
     text *out;
 } contest;
-
-/* A value in a wider register: its upper bits are unknown, unless an attribute extends it. */
-static open_value widen(const open_value *value, ir_type to, uint16_t attributes) {
-    ir_type from = value->bits.type;
-    bool by_lane = ir_is_int(from) && ir_is_int(to) && ir_lanes(from) == ir_lanes(to);
-    open_value wide = *value;
-    wide.bits.type = wide.unknown.type = by_lane ? from : ir_int(ir_size(from));
-    ir_type type = by_lane ? to : ir_int(ir_size(to));
-    if (ir_size(from) < ir_size(to)) {
-        bool extended = attributes & (IR_SIGNEXT | IR_ZEROEXT);
-        ir_datum low = ir_datum_splat(type, ir_low_bits(ir_bits(wide.bits.type)));
-        (void)ir_eval(attributes & IR_SIGNEXT ? IR_SEXT : IR_ZEXT, type, &wide.bits, &wide.bits);
-        (void)ir_eval(IR_SEXT, type, &wide.unknown, &wide.unknown);
-        for (uint32_t i = 0; !extended && i < COUNT_OF(low.words); i++)
-            wide.unknown.words[i] |= ~low.words[i];
-    }
-    return (open_value){ir_datum_slice(&wide.bits, 0, to), ir_datum_slice(&wide.unknown, 0, to)};
-}
-
-static void add_parts(contest *c, crossing how, const open_value *value, value_vec *parts) {
-    ir_type type = value->bits.type;
-    type_vec types = {0};
-    if (c->reference != c->machine->ir)
-        part_types(&c->lower, how, type, &types);
-    if (types.count <= 1) {
-        vec_push(c->mem, parts, types.count ? widen(value, types.items[0], how.argument->attributes) : *value);
-        return;
-    }
-    for (uint32_t half = 0; half < 2; half++) {
-        ir_type part = half ? ir_hi_type(type) : ir_lo_type(type);
-        uint32_t offset = half * ir_size(ir_lo_type(type));
-        add_parts(
-            c, how,
-            &(open_value){ir_datum_slice(&value->bits, offset, part), ir_datum_slice(&value->unknown, offset, part)},
-            parts);
-    }
-}
 
 /* Pointers are aligned and close, so that accesses overlap. Other values are made to keep their promises. */
 static ir_datum sample_argument(const contest *c, random_source *random, const ir_argument *argument) {
@@ -93,15 +54,14 @@ static ir_datum sample_argument(const contest *c, random_source *random, const i
 }
 
 /* Makes up what arrives in a function, or comes back from a call. */
-static value_vec receive(contest *c, reference_thread *thread, const ir_signature *signature,
-                         const ir_arguments *arguments, uint64_t seed) {
+static value_vec receive(contest *c, reference_thread *thread, const ir_arguments *arguments, uint64_t seed) {
     random_source random = {seed};
     value_vec parts = {0};
     vec_each (argument, arguments) {
         open_value value = {sample_argument(c, &random, argument), {.type = argument->type}};
         if (argument->value != IR_NONE)
             reference_set(thread, argument->value, &value);
-        add_parts(c, (crossing){.signature = signature, .argument = argument}, &value, &parts);
+        vec_push(c->mem, &parts, value);
     }
     return parts;
 }
@@ -112,9 +72,14 @@ static uint64_t hash_part(uint64_t hash, const ir_datum *part) {
     return hash;
 }
 
+static uint64_t callee_in(reference_thread *thread, const ir_function *function, const ir_call *call) {
+    return call->callee == IR_NONE ? symbol_address(function, call->transfer.symbol)
+                                   : reference_decide(thread, call->callee);
+}
+
 /* A call of a pure routine may move or vanish, so it is no event: its results are a hash of its arguments. */
-static void call_pure(reference_thread *thread, const ir_call *call) {
-    random_source hash = {thread->values[call->callee].bits.words[0]};
+static void call_pure(const contest *c, reference_thread *thread, const ir_call *call) {
+    random_source hash = {callee_in(thread, c->reference, call)};
     bool known = true;
     vec_each (argument, &call->signature.arguments) {
         hash.state = hash_part(hash.state, &thread->values[argument->value].bits);
@@ -133,24 +98,29 @@ static void change_memory(const contest *c, sparse_memory *memory, uint32_t even
 }
 
 static void call_out(contest *c, reference_thread *thread, const ir_call *call) {
-    event made = {EVENT_CALL, reference_decide(thread, call->callee), .memory = *thread->run.memory};
+    event made = {EVENT_CALL, callee_in(thread, c->reference, call), .memory = *thread->run.memory};
     if (thread->undefined)
         return;
     vec_each (argument, &call->signature.arguments)
-        add_parts(c, (crossing){.signature = &call->signature, .argument = argument}, &thread->values[argument->value],
-                  &made.passed);
-    made.results =
-        receive(c, thread, &call->signature, &call->signature.results, c->seed ^ (c->events.count + 1ULL) << 32);
+        vec_push(c->mem, &made.passed, thread->values[argument->value]);
+    made.results = receive(c, thread, &call->signature.results, c->seed ^ (c->events.count + 1ULL) << 32);
     vec_push(c->mem, &c->events, made);
     change_memory(c, thread->run.memory, c->events.count);
 }
 
+static void run_call(contest *c, reference_thread *thread, const ir_call *call) {
+    if (!call->transfer.kind)
+        (void)receive(c, thread, &call->signature.results, c->seed);
+    else if (call->pure)
+        call_pure(c, thread, call);
+    else
+        call_out(c, thread, call);
+}
+
 static void end_reference(contest *c, const reference_thread *thread, const ir_block *block) {
-    const ir_signature *signature = &c->reference->signature;
     event made = {thread->run.trapped ? EVENT_TRAP : EVENT_RETURN, .memory = *thread->run.memory};
     for (uint32_t i = 0; !thread->run.trapped && i < block->returned.count; i++)
-        add_parts(c, (crossing){.signature = signature, .argument = &signature->results.items[i]},
-                  &thread->values[block->returned.items[i]], &made.passed);
+        vec_push(c->mem, &made.passed, thread->values[block->returned.items[i]]);
     vec_push(c->mem, &c->events, made);
 }
 
@@ -164,10 +134,8 @@ static bool run_reference(contest *c, reference_thread *thread, uint32_t steps) 
             const ir_node *at = &function->nodes.items[node];
             if (at->op != IR_CALL)
                 reference_execute(thread, node);
-            else if (function->calls.items[at->entry].pure)
-                call_pure(thread, &function->calls.items[at->entry]);
             else
-                call_out(c, thread, &function->calls.items[at->entry]);
+                run_call(c, thread, &function->calls.items[at->entry]);
         }
         bool chooses = block->ending == IR_END_BRANCH || block->ending == IR_END_DISPATCH;
         if (!thread->undefined && (thread->run.trapped || block->ending == IR_END_RETURN)) {
@@ -225,26 +193,25 @@ static void deliver(machine_thread *thread, const value_vec *parts, const vreg *
         ir_datum value = parts->items[i].bits;
         for (uint32_t at = 0; at < ir_size(value.type); at += 64)
             value.words[at / 64] ^= random_next(&thread->junk) & parts->items[i].unknown.words[at / 64];
-        machine_write(thread, registers[i], &value);
+        if (registers[i] != VREG_NONE)
+            machine_write(thread, registers[i], &value);
     }
 }
 
 static uint64_t callee_of(machine_thread *thread, const machine_call *call) {
-    const ir_function *ir = thread->function->ir;
-    if (!call->symbol)
-        return machine_read(thread, call->callee, thread->function->registers.items[call->callee].type).words[0];
-    const ir_node *symbol = &ir->nodes.items[ir->calls.items[ir->nodes.items[call->node].entry].callee];
-    return symbol_address(ir, ir->nodes.items[symbol->args[0]].constant & IR_UNNAMED_ACCESS);
+    if (call->callee == VREG_NONE)
+        return symbol_address(thread->function->ir, call->info->transfer.symbol);
+    return machine_read(thread, call->callee, thread->function->registers.items[call->callee].type).words[0];
 }
 
 static void call_pure_routine(machine_thread *thread, const machine_call *call) {
     random_source hash = {callee_of(thread, call)};
-    for (uint32_t i = 0; i < call->signature->arguments.count; i++) {
-        ir_datum part = machine_read(thread, call->arguments[i], call->signature->arguments.items[i].type);
+    for (uint32_t i = 0; i < call->info->signature.arguments.count; i++) {
+        ir_datum part = machine_read(thread, call->arguments[i], call->info->signature.arguments.items[i].type);
         hash.state = hash_part(hash.state, &part);
     }
-    for (uint32_t i = 0; i < call->signature->results.count; i++) {
-        ir_datum part = ir_sample_datum(&hash, call->signature->results.items[i].type);
+    for (uint32_t i = 0; i < call->info->signature.results.count; i++) {
+        ir_datum part = ir_sample_datum(&hash, call->info->signature.results.items[i].type);
         machine_write(thread, call->results[i], &part);
     }
 }
@@ -257,17 +224,18 @@ static bool event_agrees(contest *c, machine_thread *thread, uint32_t *seen, eve
     if (expected->kind != kind)
         text_printf(c->out, "  it should %s, but would %s\n", verbs[expected->kind], verbs[kind]);
     else if (call && (expected->callee != callee_of(thread, call) ||
-                      expected->passed.count != call->signature->arguments.count))
-        text_printf(c->out, "  it calls the wrong function, %s\n", call->symbol ? call->symbol : "through a pointer");
+                      expected->passed.count != call->info->signature.arguments.count))
+        text_puts(c->out, "  it calls the wrong function\n");
     else if (values_agree(c, thread, expected, passed) && memory_agrees(c, expected, thread->run.memory))
         return true;
     return false;
 }
 
 static bool call_agrees(contest *c, machine_thread *thread, uint32_t *seen, const machine_call *call) {
-    const ir_function *ir = c->machine->ir;
     thread->flags = VREG_NONE;
-    if (ir->calls.items[ir->nodes.items[call->node].entry].pure) {
+    if (!call->info->transfer.kind)
+        return true;
+    if (call->info->pure) {
         call_pure_routine(thread, call);
         return true;
     }
@@ -286,7 +254,7 @@ static bool machine_agrees(contest *c, machine_thread *thread, uint32_t *seen) {
                 machine_execute(thread, instruction);
             else if (!call_agrees(c, thread, seen, instruction->call))
                 return false;
-            if (thread->fault || *seen == c->events.count || (instruction->call && instruction->call->tail))
+            if (thread->fault || *seen == c->events.count || (instruction->call && instruction->call->info->tail))
                 return !thread->fault;
             if (thread->run.trapped)
                 return event_agrees(c, thread, seen, EVENT_TRAP, NULL, NULL);
@@ -317,13 +285,11 @@ static void describe_input(const contest *c, const reference_thread *thread, uin
 static void try_input(contest c, uint32_t steps, comparison *result, text *difference) {
     sparse_memory memories[2] = {{.mem = c.mem, .seed = c.seed}, {.mem = c.mem, .seed = c.seed}};
     reference_thread *reference = reference_thread_new(c.mem, c.machine->rules, c.reference, &memories[0]);
-    c.parameters = receive(&c, reference, &c.reference->signature, &c.reference->signature.arguments, c.seed);
+    c.parameters = receive(&c, reference, &c.reference->signature.arguments, c.seed);
     bool complete = run_reference(&c, reference, steps);
     if (!c.events.count)
         return;
     machine_thread *thread = machine_thread_new(c.mem, c.machine, &memories[1], ~c.seed);
-    for (uint32_t i = 0; i < c.machine->layout->arguments.count; i++)
-        machine_write(thread, c.machine->parameters[i], &(ir_datum){0});
     deliver(thread, &c.parameters, c.machine->parameters);
     c.out = &(text){.mem = c.mem};
     uint32_t seen = 0;
@@ -335,19 +301,12 @@ static void try_input(contest c, uint32_t steps, comparison *result, text *diffe
     text_printf(difference, thread->fault ? "  %s\n" : "%s", thread->fault ? thread->fault : text_string(c.out));
 }
 
-static bool passes_by_value(const ir_signature *signature) {
-    vec_each (argument, &signature->arguments)
-        if (argument->attributes & IR_BYVAL)
-            return true;
-    return false;
-}
-
-/* Intrinsics and objects passed by value have a meaning only once the function is prepared. */
+/* Intrinsics have a meaning only once the function is prepared. */
 static bool needs_preparing(const ir_function *function) {
     vec_each (call, &function->calls)
-        if (call->intrinsic || passes_by_value(&call->signature))
+        if (call->intrinsic)
             return true;
-    return passes_by_value(&function->signature);
+    return false;
 }
 
 comparison compare_function(arena *mem, const select_job *job, const machine_function *function,
@@ -361,14 +320,12 @@ comparison compare_function(arena *mem, const select_job *job, const machine_fun
     if (function->target->hooks->mark_divergence)
         return compare_work_groups(mem, job, function, options);
     const uint64_t *slots = address_map_new(mem, function->ir).slots;
-    diag ignored;
     contest c = {.mem = arena_new(),
                  .machine = function,
                  .reference = sides[needs_preparing(job->function)],
                  .first_slot = slots[0],
                  .own_slots = slots[job->function->slots.count],
                  .end_of_slots = slots[function->ir->slots.count]};
-    c.lower = (lowering){c.mem, job, function->rules, function->target->hooks, job->function, .why_not = &ignored};
     text difference = {.mem = mem};
     random_source seeds = {options->seed};
     for (uint32_t i = 0; i < options->inputs && !difference.length; i++, arena_reset(c.mem)) {

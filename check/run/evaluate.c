@@ -23,8 +23,7 @@ uint64_t symbol_address(const ir_function *function, uint32_t symbol) {
     random_source hash = {0};
     for (const char *at = known->name; *at; at++)
         hash.state = random_next(&hash) + (uint8_t)*at;
-    return known->absolute >= 0 ? (uint64_t)known->absolute
-                                : SYMBOLS + (uint64_t)random_below(&hash, 4096) * SYMBOL_SPACING;
+    return SYMBOLS + (uint64_t)random_below(&hash, 4096) * SYMBOL_SPACING;
 }
 
 void evaluator_begin(evaluator *run) {

@@ -60,8 +60,6 @@ ir_value import_element_address(importer *im, LLVMValueRef gep, binding *bound) 
     bound->read_only = base->read_only;
     if (!total.varies && offset >= 0) {
         bound->readable = base->readable > offset ? base->readable - (uint64_t)offset : 0;
-        bound->global = bound->remade ? base->global : NULL;
-        bound->offset = bound->global ? base->offset + (uint64_t)offset : 0;
         total.flags |= no_wrap & LLVMGEPFlagNUSW ? IR_NUW : 0;
     }
     if (offset == 0)
@@ -69,17 +67,12 @@ ir_value import_element_address(importer *im, LLVMValueRef gep, binding *bound) 
     return with_flags(im, emit_with_constant(im, IR_ADD, total.sum, (uint128)offset), total.flags);
 }
 
-/* AMDGPU's flat, global and constant spaces share their addresses. */
-static bool is_flat(const importer *im, uint32_t space) {
-    return !im->module->is_amdgpu || space == 0 || space == 1 || space == 4;
-}
-
 ir_value import_space_cast(importer *im, LLVMValueRef cast) {
     uint32_t from = import_address_space(im, LLVMGetOperand(cast, 0));
     uint32_t to = import_address_space(im, cast);
     ir_value pointer = operand_of(im, cast, 0);
     ir_type type = import_type_of(im, cast);
-    if (type == type_of(im, pointer) && is_flat(im, from) && is_flat(im, to))
+    if (type == type_of(im, pointer) && host_spaces_agree(im->host, from, to))
         return pointer;
     return import_own_intrinsic(im, arena_printf(im->mem, "addrspacecast.%u.%u", from, to), true, type, &pointer, 1);
 }
@@ -92,11 +85,7 @@ void import_alloca(importer *im, LLVMValueRef alloca) {
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
     import_check_fixed_size(im, allocated);
     uint64_t size = LLVMABISizeOfType(im->layout, allocated);
-    size_t length = 0;
-    ir_slot slot = {.kind = IR_SLOT_DYNAMIC,
-                    .name = arena_strdup(im->mem, LLVMGetValueName2(alloca, &length)),
-                    .alignment = LLVMGetAlignment(alloca),
-                    .has_array = true};
+    ir_slot slot = {.kind = IR_SLOT_DYNAMIC, .alloca = alloca, .alignment = LLVMGetAlignment(alloca)};
     if (im->block == 0 && LLVMIsAConstantInt(count)) {
         binding *bound = &im->bindings[im->instruction];
         ir_slot_descriptor descriptor = {.bits = im->function->slots.count};
@@ -106,8 +95,9 @@ void import_alloca(importer *im, LLVMValueRef alloca) {
         bound->readable = size * (uint64_t)import_integer(count);
         slot.kind = IR_SLOT_LOCAL;
         slot.size = bound->readable ? bound->readable : 1; /* each needs an address of its own */
-        slot.has_array = import_integer(count) != 1 || import_has_array(im, allocated);
     } else {
+        if (ir_function_attribute(im->function, "probe-stack"))
+            import_refuse(im, "a dynamic alloca with stack probes");
         ir_type type = import_type_of(im, alloca);
         ir_value bytes = import_scale(im, import_resize(im, value_of(im, count), type, IR_ZEXT), size);
         ir_value arguments[] = {bytes, emit_constant(im, type, slot.alignment)};

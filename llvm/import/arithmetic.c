@@ -1,5 +1,4 @@
 /* Arithmetic, comparisons, conversions and selects, with their flags. */
-#include "ir/eval.h"
 #include "llvm/import/importer.h"
 
 static const ir_op operators[] = {
@@ -106,16 +105,6 @@ static ir_value comparison(importer *im, LLVMValueRef value, predicate test, ir_
     ir_value right = operand_of(im, value, !test.swapped);
     ir_value result = with_flags(im, emit_test(im, test.op, left, right), flags);
     return test.negated ? emit_with_constant(im, IR_XOR, result, 1) : result;
-}
-
-bool import_holds_for(importer *im, LLVMValueRef icmp, LLVMValueRef left) {
-    predicate test = integer_predicates[LLVMGetICmpPredicate(icmp)];
-    LLVMValueRef right = LLVMGetOperand(icmp, 1);
-    uint128 operands[IR_MAX_ARITY] = {0};
-    operands[test.swapped] = LLVMIsNull(left) ? 0 : import_integer(left);
-    operands[!test.swapped] = LLVMIsNull(right) ? 0 : import_integer(right);
-    uint128 holds = 0;
-    return ir_eval_lane(test.op, IR_I1, import_type_of(im, left), operands, &holds) && holds;
 }
 
 ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound) {

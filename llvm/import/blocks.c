@@ -5,8 +5,8 @@
 /* Gives each phi its entries, and hands its inputs to the blocks that they come from. Each block's moves are then
  * sorted by target. */
 static void distribute_phi_inputs(importer *im, source_block *block) {
-    for (uint32_t index = block->first; LLVMIsAPHINode(im->source->instructions.items[index].ref); index++) {
-        LLVMValueRef phi = im->source->instructions.items[index].ref;
+    for (uint32_t index = block->first; LLVMIsAPHINode(instruction_at(im, index)); index++) {
+        LLVMValueRef phi = instruction_at(im, index);
         binding *bound = &im->bindings[index];
         bound->first_phi = im->function->phis.count;
         for (uint32_t parts = import_shape(im, LLVMTypeOf(phi))->count; parts > 0; parts--)
@@ -78,6 +78,8 @@ static ir_value make_test(plan *flow, piece *current) {
     const piece_test *test = &current->test;
     if (test->kind == TEST_NONE)
         return IR_NONE;
+    if (test->kind == TEST_GUARD)
+        return import_guard_is_broken(im);
     ir_value operand = value_of(im, test->operand);
     uint128 low = (uint128)test->low;
     uint128 high = (uint128)test->high;
@@ -96,13 +98,13 @@ static ir_value make_test(plan *flow, piece *current) {
 
 static void move_to(importer *im, uint32_t instruction) {
     im->instruction = instruction;
-    im->location = current_notes(im)->location;
+    im->location = instruction + 1;
 }
 
 static void import_body(importer *im, const source_block *origin, uint32_t delay) {
     if (im->block == 0)
         import_parameters(im);
-    for (uint32_t index = origin->first; index < origin->last; index++) {
+    for (uint32_t index = origin->first; index < origin->last && !im->has_jumped; index++) {
         if (im->bindings[index].absorbed || im->bindings[index].delay != delay)
             continue;
         move_to(im, index);
@@ -116,22 +118,28 @@ static void fill_block(plan *flow, const uint32_t *pieces) {
     ir_block *block = &im->function->blocks.items[im->block];
     piece *current = &flow->pieces.items[pieces[im->block]];
     const source_block *origin = current->origin;
-    block->name = origin->name;
+    block->source = origin->ref;
     block->is_piece = pieces[im->block] != origin->piece;
 
     im->instruction = block->is_piece ? origin->last : origin->first;
     im->location = 0;
-    im->tail_call = IR_NONE;
+    im->has_jumped = false;
     block->first = im->start = im->state = emit(im, (ir_node){.op = IR_START, .type = IR_STATE});
     if (!block->is_piece || current->delay)
         import_body(im, origin, current->delay);
 
     move_to(im, origin->last);
     block->location = im->location;
-    block->uniform_branch = current_notes(im)->uniform;
+    LLVMValueRef terminator = instruction_at(im, origin->last);
+    terminator_notes notes = host_terminator_notes(im->host, terminator);
+    block->uniform_branch = notes.uniform;
     block->condition = make_test(flow, current);
-    if (block->ending == IR_END_RETURN)
-        import_return(im, current_notes(im)->ref, block);
+    if (block->ending == IR_END_RETURN && !im->has_jumped)
+        import_return(im, terminator, block);
+    else if (im->block && pieces[im->block] == flow->guard_failure)
+        import_guard_failure(im);
+    else if (notes.traps)
+        im->state = emit1(im, IR_TRAP, IR_STATE, im->state);
     vec_each (edge, &block->successors) {
         const source_block *target = flow->pieces.items[pieces[edge->block]].origin;
         if (target->piece == pieces[edge->block])
@@ -139,6 +147,20 @@ static void fill_block(plan *flow, const uint32_t *pieces) {
     }
     block->state = im->state;
     block->end = im->function->nodes.count;
+}
+
+/* LLVM's frequency of a block flows on through its pieces, which come after it. */
+static void set_frequencies(const importer *im) {
+    static const float least = 1e-6F;
+    ir_block *blocks = im->function->blocks.items;
+    vec_each (block, &im->function->blocks) {
+        if (!block->is_piece)
+            block->frequency = host_block_frequency(im->host, block->source);
+        block->frequency = block->frequency > least ? block->frequency : least;
+        vec_each (edge, &block->successors)
+            if (blocks[edge->block].is_piece)
+                blocks[edge->block].frequency += block->frequency * edge->probability;
+    }
 }
 
 void import_blocks(importer *im) {
@@ -160,4 +182,6 @@ void import_blocks(importer *im) {
             distribute_phi_inputs(im, block);
     for (im->block = 0; im->block < im->function->blocks.count; im->block++)
         fill_block(&flow, pieces);
+    ir_find_loops(im->function);
+    set_frequencies(im);
 }

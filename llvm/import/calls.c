@@ -1,286 +1,248 @@
-/* Signatures, calls and returns. */
+/* Parameters, calls and returns. */
 #include "llvm/import/importer.h"
 
-/* One for each part of `type`, without values. */
-static void add_arguments(importer *im, ir_arguments *list, LLVMTypeRef type, uint32_t position,
-                          const value_attributes *attributes) {
-    if (position > UINT16_MAX)
-        import_refuse(im, "more than %d arguments", UINT16_MAX);
-    ir_argument argument = {.value = IR_NONE, .position = (uint16_t)position, .alignment = attributes->stack_alignment};
-    uint16_t passing = attributes->passing | (LLVMGetTypeKind(type) == LLVMArrayTypeKind ? IR_IN_ARRAY : 0);
-    if (attributes->pointee) {
-        import_check_fixed_size(im, attributes->pointee);
-        argument.size = (uint32_t)LLVMABISizeOfType(im->layout, attributes->pointee);
-        if (!argument.alignment)
-            argument.alignment = attributes->alignment;
-        if (!argument.alignment)
-            argument.alignment = LLVMABIAlignmentOfType(im->layout, attributes->pointee);
-    }
-    const shape *parts = import_shape(im, type);
-    vec_each (each, parts) {
-        argument.type = each->type;
-        argument.offset = each->offset;
-        argument.attributes = passing | each->attributes;
-        vec_push(im->mem, list, argument);
-    }
+static uint16_t sign_bits_of(int128 value, uint32_t width) {
+    uint64_t magnitude = (uint64_t)(value < 0 ? ~value : value);
+    return (uint16_t)(magnitude ? width - 64 + (uint32_t)__builtin_clzll(magnitude) : width);
 }
 
-/* Gives the offset at which a GPU kernel finds the parameter in memory. */
-static uint32_t append_field(importer *im, LLVMTypeRef type, const value_attributes *attributes) {
-    ir_signature *signature = &im->function->signature;
-    LLVMTypeRef stored = attributes->pointee ? attributes->pointee : type;
-    uint32_t alignment = attributes->pointee && attributes->alignment ? (uint32_t)attributes->alignment
-                                                                      : LLVMABIAlignmentOfType(im->layout, stored);
-    uint32_t start = (signature->size + alignment - 1) & ~(alignment - 1);
-    signature->size = start + (uint32_t)LLVMABISizeOfType(im->layout, stored);
-    signature->alignment = alignment > signature->alignment ? alignment : signature->alignment;
-    return start;
+static void add_range(ir_facts *facts, value_range range, uint32_t width) {
+    uint64_t last = (range.high - 1) & (uint64_t)ir_low_bits(width);
+    if (range.low <= last) {
+        facts->umin = range.low;
+        facts->umax = last;
+    }
+    int128 smin = ir_sign_extend(range.low, width);
+    int128 smax = ir_sign_extend(last, width);
+    if (smin <= smax)
+        facts->sign_bits = sign_bits_of(~smin > smax ? smin : smax, width);
 }
 
-static void import_parameter(importer *im, LLVMValueRef parameter, uint32_t position) {
-    ir_arguments *list = &im->function->signature.arguments;
-    value_attributes attributes = import_value_attributes(im, im->source->ref, position + 1);
-    uint32_t first = list->count;
-    add_arguments(im, list, LLVMTypeOf(parameter), position, &attributes);
-    uint32_t start = im->module->is_amdgpu ? append_field(im, LLVMTypeOf(parameter), &attributes) : 0;
+void import_promise(importer *im, ir_value value, const value_notes *notes) {
+    ir_type type = type_of(im, value);
+    bool has_range = notes->range.low != notes->range.high;
+    if (!notes->noundef || (!has_range && notes->alignment <= 1) || !ir_is_int(type) || ir_bits(type) > 64)
+        return;
+    ir_facts promised = ir_facts_unknown(type);
+    if (has_range)
+        add_range(&promised, notes->range, ir_bits(type));
+    if (notes->alignment > 1)
+        promised.zeros |= (notes->alignment - 1) & (uint64_t)ir_low_bits(ir_bits(type));
+    ir_promise promise = {value, ir_facts_unknown(type)};
+    ir_facts_strengthen(&promise.facts, &promised, type);
+    vec_push(im->mem, &im->function->promises, promise);
+}
+
+static void bind_parameter(importer *im, LLVMValueRef parameter, uint32_t position, ir_value *values) {
+    const shape *parts = import_shape(im, LLVMTypeOf(parameter));
+    value_notes notes = host_parameter_notes(im->source->function, position);
     binding *bound = pointer_map_get(&im->known, parameter);
-    bound->parts = ARENA_ARRAY(im->scratch, ir_value, list->count - first + 1);
-    bound->readable = attributes.pointee ? list->items[first].size : attributes.dereferenceable;
-    bound->noalias = attributes.passing & IR_NOALIAS;
-    for (uint32_t entry = first; entry < list->count; entry++) {
-        ir_argument *argument = &list->items[entry];
-        argument->start = start;
-        argument->value = emit(im, (ir_node){.op = IR_PARAMETER, .type = argument->type, .entry = entry});
-        bound->parts[entry - first] = argument->value;
-        if (attributes.noundef && !attributes.pointee)
-            import_promise(im, argument->value, attributes.range, attributes.alignment);
+    bound->readable = notes.dereferenceable;
+    bound->parts = !parts->count || *values != IR_NONE ? values : NULL;
+    if (parts->count != 1 || !bound->parts)
+        return;
+    import_promise(im, *values, &notes);
+    if (node_of(im, *values)->op == IR_PARAMETER) {
+        ir_argument *whole = &im->function->signature.arguments.items[node_of(im, *values)->entry];
+        whole->position = (uint16_t)(position + 1);
+        whole->attributes |= parts->items[0].is_pointer ? IR_POINTER : 0;
     }
 }
 
 void import_parameters(importer *im) {
-    LLVMValueRef function = im->source->ref;
-    LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    ir_signature *signature = &im->function->signature;
-    signature->convention = LLVMGetFunctionCallConv(function);
-    signature->variadic = LLVMIsFunctionVarArg(type);
-    value_attributes attributes = import_value_attributes(im, function, LLVMAttributeReturnIndex);
-    add_arguments(im, &signature->results, LLVMGetReturnType(type), 0, &attributes);
-    for (unsigned position = 0; position < LLVMCountParams(function); position++)
-        import_parameter(im, LLVMGetParam(function, position), position);
-}
-
-/* Adds the call's node, and those of its results if they are `used`. */
-static void emit_call(importer *im, const ir_call *call, bool used) {
-    ir_value node = emit1(im, IR_CALL, IR_STATE, call->pure ? im->start : im->state);
-    node_of(im, node)->entry = im->function->calls.count;
-    vec_push(im->mem, &im->function->calls, *call);
-    if (!call->pure)
-        im->state = node;
-    const ir_arguments *results = &call->signature.results;
-    for (uint32_t i = 0; used && i < results->count; i++)
-        results->items[i].value = emit(
-            im, (ir_node){.op = IR_RESULT, .type = results->items[i].type, .arity = 1, .entry = i, .args = {node}});
-}
-
-static const intrinsic_translation *translation_of(const importer *im, LLVMValueRef call) {
-    const global_notes *notes = pointer_map_get(&im->module->globals, LLVMGetCalledValue(call));
-    return notes ? notes->translation : NULL;
-}
-
-/* Whether nothing but a return, hints, and instructions that only rearrange values follow the current call. */
-static bool precedes_return(const importer *im) {
-    for (const instruction_notes *next = current_notes(im) + 1;; next++) {
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(next->ref);
-        if (opcode == LLVMRet)
-            return true;
-        bool is_hint = opcode == LLVMCall && import_is_hint(translation_of(im, next->ref));
-        if (!is_hint && opcode != LLVMExtractValue && opcode != LLVMInsertValue && opcode != LLVMBitCast &&
-            opcode != LLVMPtrToInt && opcode != LLVMIntToPtr)
-            return false;
+    LLVMValueRef function = im->source->function;
+    import_shape(im, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+    uint32_t count = 0;
+    for (LLVMValueRef each = LLVMGetFirstParam(function); each; each = LLVMGetNextParam(each))
+        count += import_shape(im, LLVMTypeOf(each))->count;
+    ir_value *values = ARENA_ARRAY(im->scratch, ir_value, count + 1);
+    ir_builder at = import_builder(im);
+    import_resume(im, &at, host_lower_entry(im->host, &at, values, &im->result_address, im->why_not));
+    uint32_t position = 0;
+    for (LLVMValueRef each = LLVMGetFirstParam(function); each; each = LLVMGetNextParam(each)) {
+        bind_parameter(im, each, position++, values);
+        values += import_shape(im, LLVMTypeOf(each))->count;
     }
 }
 
-/* The return decides, when it has its values. */
-static void consider_tail_call(importer *im, LLVMValueRef instruction) {
-    if (!LLVMIsTailCall(instruction) || !precedes_return(im))
-        return;
-    const char *disabled = ir_function_attribute(im->function, "disable-tail-calls");
-    if (!disabled || strcmp(disabled, "true") != 0 || LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail)
-        im->tail_call = im->function->calls.count;
-}
-
-static void add_call_arguments(importer *im, LLVMValueRef instruction, ir_signature *signature) {
-    LLVMTypeRef type = LLVMGetCalledFunctionType(instruction);
-    signature->convention = LLVMGetInstructionCallConv(instruction);
-    signature->variadic = LLVMIsFunctionVarArg(type);
-    for (unsigned position = 0, count = LLVMGetNumArgOperands(instruction); position < count; position++) {
+/* The parts of the first `count` operands, in order. */
+static index_vec operand_parts(importer *im, LLVMValueRef instruction, unsigned count) {
+    index_vec values = {0};
+    for (unsigned position = 0; position < count; position++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, position);
-        value_attributes attributes = import_value_attributes(im, instruction, position + 1);
-        attributes.passing |= position >= LLVMCountParamTypes(type) ? IR_VARIADIC : 0;
-        uint32_t first = signature->arguments.count;
-        add_arguments(im, &signature->arguments, LLVMTypeOf(operand), position, &attributes);
-        const ir_value *values = import_binding(im, operand)->parts;
-        for (uint32_t i = first; i < signature->arguments.count; i++)
-            signature->arguments.items[i].value = values[i - first];
+        const ir_value *parts = import_binding(im, operand)->parts;
+        for (uint32_t i = 0, end = import_shape(im, LLVMTypeOf(operand))->count; i < end; i++)
+            vec_push(im->scratch, &values, parts[i]);
     }
+    return values;
 }
 
-static bool has_prefix(const char *string, const char *prefix) {
-    return strncmp(string, prefix, strlen(prefix)) == 0;
+static void note_result(importer *im, LLVMValueRef call, bool is_defined) {
+    value_notes notes = host_result_notes(call);
+    binding *bound = &im->bindings[im->instruction];
+    bound->readable = notes.dereferenceable;
+    notes.noundef |= is_defined;
+    /* A callee that returns its argument gives back an earlier value, of which nothing is promised. */
+    if (import_shape(im, LLVMTypeOf(call))->count == 1 && node_of(im, bound->parts[0])->source == im->instruction)
+        import_promise(im, bound->parts[0], &notes);
 }
 
-static void describe_intrinsic(importer *im, LLVMValueRef instruction, ir_call *call) {
-    size_t length = 0;
-    call->intrinsic = arena_strdup(im->mem, LLVMGetValueName2(LLVMGetCalledValue(instruction), &length));
-    if (has_prefix(call->intrinsic, "llvm.experimental.constrained."))
-        import_refuse(im, "constrained floating point (%s)", call->intrinsic);
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
-        if (LLVMGetValueKind(LLVMGetOperand(instruction, i)) == LLVMMetadataAsValueValueKind)
-            import_refuse(im, "the metadata argument of %s", call->intrinsic);
-    /* The call site's own attributes could hide what the intrinsic does. */
-    LLVMAttributeRef memory =
-        LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(instruction), (unsigned)LLVMAttributeFunctionIndex,
-                                    im->module->attribute_kinds[ATTRIBUTE_memory]);
-    call->pure = memory && LLVMGetEnumAttributeValue(memory) == 0 &&
-                 LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind &&
-                 !import_call_attribute(im, instruction, ATTRIBUTE_convergent);
+/* A call that must check the stack protector first cannot be a jump. */
+static void lower_call(importer *im, call_request *request) {
+    ir_builder at = import_builder(im);
+    request->may_jump = !im->checks_guard;
+    import_resume(im, &at, host_lower_call(im->host, &at, request, im->why_not));
+    im->has_jumped = request->may_jump;
 }
 
-static void bind_results(importer *im, const ir_call *call, const value_attributes *attributes) {
-    const ir_arguments *results = &call->signature.results;
-    ir_value *values = import_results(im, results->count);
-    for (uint32_t i = 0; i < results->count; i++)
-        values[i] = results->items[i].value;
-    im->bindings[im->instruction].readable = attributes->dereferenceable;
-    const instruction_notes *notes = current_notes(im);
-    bool defined = attributes->noundef || notes->noundef ||
-                   (call->intrinsic && has_prefix(call->intrinsic, "llvm.amdgcn.workitem.id."));
-    if (defined && results->count == 1)
-        import_promise(im, values[0], notes->range ? notes->range : attributes->range, attributes->alignment);
-}
-
-void import_plain_call(importer *im, LLVMValueRef instruction) {
-    LLVMValueRef callee = LLVMGetCalledValue(instruction);
+static void import_function_call(importer *im, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee))
         import_refuse(im, "inline assembly");
-    if (LLVMGetNumOperandBundles(instruction))
-        import_refuse(im, "an operand bundle");
-    ir_call call = {.callee = IR_NONE};
-    if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee)) {
-        describe_intrinsic(im, instruction, &call);
-        call.flags = import_fast_math(instruction);
-    } else {
-        call.callee = value_of(im, callee);
-        call.must_tail = LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;
-        call.returns_twice = import_call_attribute(im, instruction, ATTRIBUTE_returns_twice) != NULL;
-        if (im->options->call_attributes)
-            import_call_attributes(im, instruction, &call);
-        consider_tail_call(im, instruction);
-    }
-    add_call_arguments(im, instruction, &call.signature);
-    value_attributes attributes = import_value_attributes(im, instruction, LLVMAttributeReturnIndex);
-    add_arguments(im, &call.signature.results, LLVMTypeOf(instruction), 0, &attributes);
-    bool used = LLVMGetFirstUse(instruction) != NULL;
-    emit_call(im, &call, used);
-    if (used)
-        bind_results(im, &call, &attributes);
+    if (im->checks_guard && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
+        import_refuse(im, "a musttail call behind a stack protector");
+    index_vec arguments = operand_parts(im, call, LLVMGetNumArgOperands(call));
+    call_request request = {call, .callee = LLVMIsAGlobalValue(callee) ? IR_NONE : value_of(im, callee),
+                            .arguments = arguments.items, .argument_count = arguments.count,
+                            .results = import_results(im, import_shape(im, LLVMTypeOf(call))->count)};
+    lower_call(im, &request);
+    if (!im->has_jumped && LLVMGetFirstUse(call))
+        note_result(im, call, false);
 }
 
-/* llc's IR passes try the instruction first, and spell it as a call to the library that cannot set errno. */
-static bool is_bare_square_root(importer *im, LLVMValueRef instruction) {
-    LLVMValueRef callee = LLVMGetCalledValue(instruction);
-    if (LLVMGetNumArgOperands(instruction) != 1 || !LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee))
-        return false;
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if ((kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind) || LLVMTypeOf(LLVMGetOperand(instruction, 0)) != type)
-        return false;
-    size_t length = 0;
-    LLVMAttributeRef memory = import_call_attribute(im, instruction, ATTRIBUTE_memory);
-    return !strcmp(LLVMGetValueName2(callee, &length), kind == LLVMFloatTypeKind ? "sqrtf" : "sqrt") && memory &&
-           LLVMGetEnumAttributeValue(memory) == 0 && !import_call_attribute(im, instruction, ATTRIBUTE_nobuiltin);
+void import_routine(importer *im, const char *name, const ir_value *arguments, uint32_t count) {
+    lower_call(im,
+               &(call_request){instruction_at(im, im->instruction), name, IR_NONE, arguments, .argument_count = count});
 }
 
-void import_call(importer *im, LLVMValueRef instruction) {
-    const intrinsic_translation *translation = translation_of(im, instruction);
-    if (!translation && is_bare_square_root(im, instruction))
-        translation = import_find_translation(LLVMLookupIntrinsicID("llvm.sqrt", strlen("llvm.sqrt")));
-    if (translation)
-        import_translate_intrinsic(im, instruction, translation);
-    else if (!import_pointer_routine(im, instruction) && !import_block_comparison(im, instruction))
-        import_plain_call(im, instruction);
+void import_lowered(importer *im, LLVMValueRef instruction) {
+    bool is_call = LLVMIsACallInst(instruction) != NULL;
+    index_vec operands = operand_parts(im, instruction, is_call ? LLVMGetNumArgOperands(instruction) : 1);
+    uint32_t count = import_shape(im, LLVMTypeOf(instruction))->count;
+    ir_builder at = import_builder(im);
+    import_resume(
+        im, &at,
+        host_lower_instruction(im->host, &at, instruction, operands.items, import_results(im, count), im->why_not));
+    if (is_call && count)
+        note_result(im, instruction, true);
 }
 
-static void pass_values(importer *im, ir_signature *signature, ir_type result, const ir_value *values, uint32_t count) {
+static ir_arguments passing(importer *im, const ir_value *values, uint32_t count) {
+    ir_arguments arguments = {0};
     for (uint32_t i = 0; i < count; i++)
-        vec_push(im->mem, &signature->arguments,
-                 (ir_argument){.value = values[i], .type = type_of(im, values[i]), .position = (uint16_t)i});
-    vec_push(im->mem, &signature->results, (ir_argument){.value = IR_NONE, .type = result});
+        vec_push(im->mem, &arguments, (ir_argument){.value = values[i], .type = type_of(im, values[i])});
+    return arguments;
+}
+
+/* A pure one hangs from the start of the block, outside the chain of states. */
+static void emit_intrinsic(importer *im, const ir_call *call) {
+    ir_builder at = import_builder(im);
+    at.state = call->pure ? im->start : im->state;
+    ir_build_call(&at, call);
+    im->state = call->pure ? im->state : at.state;
+}
+
+void import_intrinsic_call(importer *im, LLVMValueRef instruction) {
+    LLVMValueRef callee = LLVMGetCalledValue(instruction);
+    size_t length = 0;
+    ir_call call = {
+        .callee = IR_NONE, .intrinsic = LLVMGetValueName2(callee, &length), .flags = import_fast_math(instruction)};
+    for (unsigned position = 0; position < LLVMGetNumArgOperands(instruction); position++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, position);
+        if (LLVMGetValueKind(operand) == LLVMMetadataAsValueValueKind)
+            import_refuse(im, "the intrinsic %s", call.intrinsic);
+        const ir_value *values = import_binding(im, operand)->parts;
+        const shape *parts = import_shape(im, LLVMTypeOf(operand));
+        uint32_t size = host_parameter_notes(instruction, position).element_size;
+        vec_each (each, parts)
+            vec_push(im->mem, &call.signature.arguments, (ir_argument){*values++, each->type, .size = size});
+    }
+    const shape *parts = import_shape(im, LLVMTypeOf(instruction));
+    vec_each (each, parts)
+        vec_push(im->mem, &call.signature.results, (ir_argument){.type = each->type});
+    /* The call site's own attributes could hide what the intrinsic does. */
+    call.pure = host_accesses_no_memory(callee) && parts->count && !host_call_has(instruction, "convergent");
+    emit_intrinsic(im, &call);
+    ir_value *results = import_results(im, parts->count);
+    for (uint32_t i = 0; i < parts->count; i++)
+        results[i] = call.signature.results.items[i].value;
+    note_result(im, instruction, false);
 }
 
 ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
                               uint32_t count) {
-    ir_call call = {.callee = IR_NONE, .intrinsic = name, .pure = pure};
-    pass_values(im, &call.signature, type, arguments, count);
-    emit_call(im, &call, true);
+    ir_call call = {
+        .signature.arguments = passing(im, arguments, count), .callee = IR_NONE, .intrinsic = name, .pure = pure};
+    vec_push(im->mem, &call.signature.results, (ir_argument){.type = type});
+    emit_intrinsic(im, &call);
     return call.signature.results.items[0].value;
 }
 
 ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count) {
-    ir_call call = {.callee = import_library_symbol(im, name)};
-    pass_values(im, &call.signature, type, arguments, count);
-    emit_call(im, &call, true);
-    return call.signature.results.items[0].value;
+    ir_arguments given = passing(im, arguments, count);
+    ir_argument result = {.type = type};
+    ir_builder at = import_builder(im);
+    platform *system = host_platform(im->host);
+    import_resume(im, &at,
+                  system->call_library(system, &at, name, &given, &(ir_arguments){&result, 1, 1}, im->why_not));
+    return result.value;
 }
 
-void import_library_move(importer *im, LLVMValueRef instruction, const char *name, const ir_value *arguments) {
-    ir_call call = {.callee = import_library_symbol(im, name)};
-    pass_values(im, &call.signature, type_of(im, arguments[0]), arguments, 3);
-    call.signature.arguments.items[0].attributes = IR_POINTER | IR_RETURNED_ARGUMENT;
-    call.signature.results.items[0].attributes = IR_POINTER;
-    consider_tail_call(im, instruction);
-    emit_call(im, &call, false);
+LLVMValueRef import_direct_callee(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(call) ? callee : NULL;
 }
 
-/* If the block returns the argument that the call gives back, makes it return the call's result instead. */
-static void return_through_call(importer *im, ir_call *call, ir_block *block) {
-    if (block->returned.count != 1 || call->signature.results.count != 1)
+bool import_calls_builtin(const importer *im, LLVMValueRef call, const char *name) {
+    LLVMValueRef callee = import_direct_callee(call);
+    size_t length = 0;
+    return callee && !strcmp(LLVMGetValueName2(callee, &length), name) && host_is_builtin(im->host, call);
+}
+
+/* llc's IR passes try the instruction first, and spell it as a call to the library that cannot set errno. */
+static bool is_bare_square_root(const importer *im, LLVMValueRef call) {
+    return (import_calls_builtin(im, call, "sqrt") || import_calls_builtin(im, call, "sqrtf")) &&
+           host_accesses_no_memory(call);
+}
+
+static bool is_lowered_by_target(const importer *im, const char *intrinsic) {
+    for (const char *const *name = im->options->lowered_intrinsics; name && *name; name++)
+        if (!strcmp(*name, intrinsic))
+            return true;
+    return false;
+}
+
+void import_call(importer *im, LLVMValueRef instruction) {
+    const char *intrinsic = host_intrinsic_name(LLVMGetCalledValue(instruction));
+    if (!intrinsic && is_bare_square_root(im, instruction))
+        intrinsic = "llvm.sqrt";
+    if (intrinsic && import_generic_intrinsic(im, instruction, intrinsic))
         return;
-    ir_argument *result = &call->signature.results.items[0];
-    vec_each (argument, &call->signature.arguments) {
-        if (!(argument->attributes & IR_RETURNED_ARGUMENT) || argument->value != block->returned.items[0] ||
-            argument->type != result->type)
-            continue;
-        if (result->value == IR_NONE)
-            result->value = emit1(im, IR_RESULT, result->type, im->state);
-        block->returned.items[0] = result->value;
+    if (!host_has_known_bundles(instruction))
+        import_refuse(im, "an operand bundle");
+    if (!intrinsic) {
+        if (!import_block_comparison(im, instruction))
+            import_function_call(im, instruction);
+    } else if (is_lowered_by_target(im, intrinsic)) {
+        import_lowered(im, instruction);
+    } else if (!import_pointer_routine(im, instruction)) {
+        import_intrinsic_call(im, instruction);
     }
 }
 
-static bool returns_results(const importer *im, const ir_call *call, const ir_block *block) {
-    const ir_arguments *given = &call->signature.results;
-    if (block->returned.count && block->returned.count != given->count)
-        return false;
-    for (uint32_t i = 0; i < block->returned.count; i++) {
-        uint16_t wanted = im->function->signature.results.items[i].attributes;
-        uint16_t different = wanted ^ given->items[i].attributes;
-        if (block->returned.items[i] != given->items[i].value || different & wanted & (IR_SIGNEXT | IR_ZEROEXT) ||
-            different & (IR_INREG | IR_ONE_LANE))
-            return false;
-    }
-    return true;
+static void store_results(importer *im, LLVMTypeRef type, const ir_value *values) {
+    const shape *parts = import_shape(im, type);
+    place to = {im->result_address, .access.index = IR_UNNAMED_ACCESS,
+                .alignment = LLVMABIAlignmentOfType(im->layout, type)};
+    to.access.space = im->options->stack_space & 15U;
+    for (uint32_t i = 0; i < parts->count; i++)
+        import_store_at(im, &to, parts->items[i].offset, values[i]);
 }
 
 void import_return(importer *im, LLVMValueRef instruction, ir_block *block) {
-    uint32_t count = im->function->signature.results.count;
-    const ir_value *values = count ? import_binding(im, LLVMGetOperand(instruction, 0))->parts : NULL;
-    for (uint32_t i = 0; i < count; i++)
-        vec_push(im->mem, &block->returned, values[i]);
-    if (im->tail_call == IR_NONE)
-        return;
-    ir_call *call = &im->function->calls.items[im->tail_call];
-    return_through_call(im, call, block);
-    call->tail = returns_results(im, call, block);
-    if (call->must_tail && !call->tail)
-        import_refuse(im, "a musttail call whose result is not returned as it is");
+    index_vec values = operand_parts(im, instruction, (unsigned)LLVMGetNumOperands(instruction));
+    if (im->result_address != IR_NONE)
+        store_results(im, LLVMTypeOf(LLVMGetOperand(instruction, 0)), values.items);
+    ir_builder at = import_builder(im);
+    import_resume(im, &at, host_lower_return(im->host, &at, values.items, block, im->why_not));
 }

@@ -2,12 +2,8 @@
 
 #include <stdlib.h>
 
-enum {
-    MIN_DENSITY = 10, /* of a table, in percent */
-    MIN_DENSITY_FOR_SIZE = 40,
-    MAX_SEARCHED =
-        512, /* the most ranges in a table that holds only some of the cases, which keeps the search linear */
-};
+/* The most ranges in a table that holds only some of the cases, which keeps the search linear. */
+enum { MAX_SEARCHED = 512 };
 
 /* The best way to group the ranges from one of them to the end. */
 typedef struct {
@@ -68,15 +64,15 @@ static bool suits_bit_tests(const importer *im, const cluster *first, uint32_t c
 
 static bool is_dense(const importer *im, const cluster *first, const cluster *last, uint64_t cases) {
     uint128 span = span_of(first->low, last->high);
-    uint64_t density = im->for_size ? MIN_DENSITY_FOR_SIZE : MIN_DENSITY;
-    return span < UINT32_MAX && cases * 100 >= ((uint64_t)span + 1) * density;
+    return span < im->source->max_jump_table &&
+           cases * 100 >= ((uint64_t)span + 1) * im->source->min_jump_table_density;
 }
 
 /* Breaks ties between groupings: a lone case is best, and a group too small for a table but not tiny is worst. */
 static uint32_t table_score(const importer *im, uint32_t count) {
     if (count == 1)
         return 2;
-    return count <= im->options->min_jump_table / 2 || count >= im->options->min_jump_table;
+    return count <= im->source->min_jump_table / 2 || count >= im->source->min_jump_table;
 }
 
 /* The fewest dense groups, by dynamic programming from the last range. */
@@ -121,7 +117,7 @@ static bool pays(const importer *im, cluster_kind kind, const cluster *first, ui
     if (count == 1)
         return false;
     bool bit_tests = suits_bit_tests(im, first, count);
-    return kind == CLUSTER_BITS ? bit_tests : !bit_tests && count >= im->options->min_jump_table;
+    return kind == CLUSTER_BITS ? bit_tests : !bit_tests && count >= im->source->min_jump_table;
 }
 
 static void regroup(importer *im, cluster_vec *clusters, const grouping *best, cluster_kind kind) {
@@ -144,9 +140,8 @@ static void regroup(importer *im, cluster_vec *clusters, const grouping *best, c
 }
 
 void clusters_group(importer *im, cluster_vec *clusters) {
-    const char *forbidden = ir_function_attribute(im->function, "no-jump-tables");
-    uint32_t fewest = im->options->min_jump_table;
-    if (fewest && clusters->count >= fewest && !(forbidden && strcmp(forbidden, "true") == 0))
+    uint32_t fewest = im->source->min_jump_table;
+    if (fewest && clusters->count >= fewest)
         regroup(im, clusters, group_for_tables(im, clusters), CLUSTER_TABLE);
     regroup(im, clusters, group_for_bit_tests(im, clusters), CLUSTER_BITS);
 }

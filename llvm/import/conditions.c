@@ -158,18 +158,17 @@ static void number_pieces(plan *flow, uint32_t first, LLVMBasicBlockRef block) {
 /* What only later leaves need is computed in their pieces, which an early exit skips. */
 static void delay_instructions(plan *flow, uint32_t first) {
     const source_block *origin = flow->pieces.items[first].origin;
-    const instruction_notes *notes = flow->im->source->instructions.items;
     number_pieces(flow, first, origin->ref);
     bool memory_is_final = true;
     for (uint32_t index = origin->last; index-- > origin->first;) {
-        LLVMValueRef instruction = notes[index].ref;
+        LLVMValueRef instruction = instruction_at(flow->im, index);
         bool moves = is_pure(instruction) || (memory_is_final && is_plain_load(instruction));
         memory_is_final &= moves;
         flow->im->bindings[index].delay = moves ? first_need(flow, instruction) : 0;
     }
     /* A load can extend only in its own piece. */
     for (uint32_t index = origin->first; index < origin->last; index++) {
-        LLVMValueRef instruction = notes[index].ref;
+        LLVMValueRef instruction = instruction_at(flow->im, index);
         if ((LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&
             LLVMIsALoadInst(LLVMGetOperand(instruction, 0)) && is_local(LLVMGetOperand(instruction, 0), origin->ref))
             flow->im->bindings[index].delay = binding_of(flow, LLVMGetOperand(instruction, 0))->delay;
@@ -180,8 +179,8 @@ void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_ed
     pending_branch whole = {LLVMGetCondition(branch), false, block, edges[0], edges[1]};
     LLVMBasicBlockRef parent = LLVMGetInstructionParent(branch);
     LLVMValueRef operands[2] = {0};
-    bool may_split = flow->im->options->split_conditions && !terminator_of(flow, block)->unpredictable &&
-                     edges[0].block != edges[1].block;
+    bool may_split = flow->im->options->split_conditions &&
+                     !host_terminator_notes(flow->im->host, branch).unpredictable && edges[0].block != edges[1].block;
     connective kind = may_split ? take_apart(whole.condition, parent, operands) : LEAF;
     float early_exit = edges[kind == CONJUNCTION].probability;
     if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind)) {

@@ -1,9 +1,6 @@
 /* Operands, and the nodes for those that are constants. */
 #include "llvm/import/importer.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 /* A whole value. Lanes are packed from bit 0. */
 typedef struct {
     uint64_t words[IR_MAX_TYPE_BITS / 64];
@@ -23,74 +20,14 @@ static uint128 field_at(const bit_string *bits, uint32_t start, uint32_t width) 
     return value & ir_low_bits(width);
 }
 
-static void parse_decimal(const char *digits, uint32_t words, bit_string *bits) {
-    bool negative = *digits == '-';
-    memset(bits->words, 0, words * sizeof *bits->words);
-    for (digits += negative; *digits >= '0' && *digits <= '9'; digits++) {
-        int128 carry = negative ? '0' - *digits : *digits - '0';
-        for (uint32_t i = 0; i < words; i++) {
-            carry += (int128)bits->words[i] * 10;
-            bits->words[i] = (uint64_t)carry;
-            carry >>= 64;
-        }
-    }
-}
-
-/* LLVM-C reads only 64 bits, and the text has the rest. At least two words are set. */
-static void read_integer(LLVMValueRef constant, uint32_t width, bit_string *bits) {
-    if (width <= 64) {
-        bits->words[0] = LLVMConstIntGetZExtValue(constant);
-        bits->words[1] = 0;
-        return;
-    }
-    char *printed = LLVMPrintValueToString(constant);
-    parse_decimal(strrchr(printed, ' ') + 1, (width + 63) / 64, bits);
-    LLVMDisposeMessage(printed);
+static void read_number(LLVMValueRef constant, bit_string *bits) {
+    host_constant_bits(constant, bits->words, COUNT_OF(bits->words));
 }
 
 uint128 import_integer(LLVMValueRef constant) {
-    uint32_t width = LLVMGetIntTypeWidth(LLVMTypeOf(constant));
-    if (width <= 64)
-        return LLVMConstIntGetZExtValue(constant);
-    bit_string bits;
-    read_integer(constant, width < 128 ? width : 128, &bits);
-    return field_at(&bits, 0, width < 128 ? width : 128);
-}
-
-static uint64_t hex_word(const char *digits) {
-    char word[17] = {0};
-    memcpy(word, digits, strnlen(digits, sizeof word - 1));
-    return strtoull(word, NULL, 16);
-}
-
-/* A half is "0xH" and its bits, and an fp128 is "0xL", its low word and its high word. A float is spelled as a double.
- */
-static uint128 printed_float_bits(LLVMValueRef constant, uint32_t width) {
-    char *printed = LLVMPrintValueToString(constant);
-    const char *digits = strstr(printed, "0x") + (width == 16 || width == 128 ? 3 : 2);
-    uint128 bits = hex_word(digits);
-    if (width == 128)
-        bits |= (uint128)hex_word(digits + 16) << 64;
-    else if (width == 32)
-        bits = (bits >> 63 << 31) | (bits >> 29 & INT32_MAX);
-    LLVMDisposeMessage(printed);
-    return bits;
-}
-
-static uint128 float_bits(LLVMValueRef constant, uint32_t width) {
-    LLVMBool inexact = false;
-    union {
-        double value;
-        uint64_t bits;
-    } wide = {LLVMConstRealGetDouble(constant, &inexact)};
-    /* The conversion to a double would make a signalling NaN quiet. */
-    if (width == 16 || width == 128 || isnan(wide.value))
-        return printed_float_bits(constant, width);
-    union {
-        float value;
-        uint32_t bits;
-    } narrow = {(float)wide.value};
-    return width == 32 ? narrow.bits : wide.bits;
+    uint64_t words[2];
+    host_constant_bits(constant, words, COUNT_OF(words));
+    return (uint128)words[1] << 64 | words[0];
 }
 
 static bool lanes_are_equal(ir_type type, const bit_string *bits, uint32_t start) {
@@ -116,19 +53,9 @@ static bool is_number(LLVMValueRef constant) {
     return LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant);
 }
 
-static void read_number(LLVMValueRef constant, uint32_t width, bit_string *bits) {
-    if (LLVMIsAConstantInt(constant)) {
-        read_integer(constant, width, bits);
-        return;
-    }
-    uint128 value = float_bits(constant, width);
-    bits->words[0] = (uint64_t)value;
-    bits->words[1] = (uint64_t)(value >> 64);
-}
-
 static ir_value number(importer *im, LLVMValueRef constant, ir_type type) {
     bit_string bits;
-    read_number(constant, ir_bits(type), &bits);
+    read_number(constant, &bits);
     return ir_bits(type) <= 128 ? emit_constant(im, type, field_at(&bits, 0, ir_bits(type)))
                                 : import_spread(im, from_bits(im, ir_lane_type(type), &bits, 0), type);
 }
@@ -157,7 +84,7 @@ static ir_value from_lanes(importer *im, LLVMValueRef vector, ir_type type) {
         if (!is_number(element))
             continue;
         bit_string value;
-        read_number(element, width, &value);
+        read_number(element, &value);
         for (uint32_t i = 0, at = lane * width; i < width; i++, at++)
             bits.words[at / 64] |= (uint64_t)bit_at(&value, i) << at % 64;
     }
@@ -170,10 +97,17 @@ static ir_value from_lanes(importer *im, LLVMValueRef vector, ir_type type) {
     return result;
 }
 
-static ir_value symbol(importer *im, LLVMValueRef global, ir_type type, binding *bound) {
-    if (!bound->global)
-        import_describe_global(im, global, bound);
-    return emit1(im, IR_SYMBOL, type, emit_constant(im, IR_I64, bound->descriptor));
+static ir_value address_of(importer *im, LLVMValueRef constant, binding *bound) {
+    if (LLVMIsAGlobalVariable(constant)) {
+        LLVMTypeRef type = LLVMGlobalGetValueType(constant);
+        bool exists = LLVMGetLinkage(constant) != LLVMExternalWeakLinkage && LLVMTypeIsSized(type);
+        bound->readable = exists ? LLVMABISizeOfType(im->layout, type) : 0;
+        bound->read_only = LLVMIsGlobalConstant(constant);
+    }
+    ir_builder at = import_builder(im);
+    ir_value address = IR_NONE;
+    import_resume(im, &at, host_lower_address(im->host, &at, constant, &address, im->why_not));
+    return address;
 }
 
 static ir_value make_part(importer *im, LLVMValueRef constant, binding *bound, ir_type type, uint32_t index) {
@@ -190,10 +124,10 @@ static ir_value make_part(importer *im, LLVMValueRef constant, binding *bound, i
     case LLVMFunctionValueKind:
     case LLVMGlobalAliasValueKind:
     case LLVMGlobalIFuncValueKind:
-    case LLVMGlobalVariableValueKind: return symbol(im, constant, type, bound);
+    case LLVMBlockAddressValueKind:
+    case LLVMGlobalVariableValueKind: return address_of(im, constant, bound);
     case LLVMInstructionValueKind: return emit1(im, IR_SLOT, type, emit_constant(im, IR_I64, bound->descriptor));
     case LLVMConstantExprValueKind: return import_operation(im, constant, LLVMGetConstOpcode(constant), bound);
-    case LLVMBlockAddressValueKind: import_refuse(im, "a blockaddress outside a table");
     case LLVMConstantPtrAuthValueKind: import_refuse(im, "a signed pointer");
     default: import_refuse(im, "a constant that is no number, symbol or expression");
     }

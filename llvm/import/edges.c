@@ -11,13 +11,13 @@ static index_vec *find_constant_inputs(const plan *flow) {
     importer *im = flow->im;
     index_vec *targets = ARENA_ARRAY(im->scratch, index_vec, im->blocks.count);
     vec_each (block, &im->blocks) {
-        const instruction_notes *phi = &im->source->instructions.items[block->first];
-        for (; block->piece != IR_NONE && LLVMIsAPHINode(phi->ref); phi++) {
-            for (unsigned i = 0, count = LLVMCountIncoming(phi->ref); i < count; i++) {
-                LLVMValueRef value = LLVMGetIncomingValue(phi->ref, i);
+        const LLVMValueRef *phi = &im->source->instructions[block->first];
+        for (; block->piece != IR_NONE && LLVMIsAPHINode(*phi); phi++) {
+            for (unsigned i = 0, count = LLVMCountIncoming(*phi); i < count; i++) {
+                LLVMValueRef value = LLVMGetIncomingValue(*phi, i);
                 if (!LLVMIsAConstant(value) || LLVMIsUndef(value))
                     continue;
-                const source_block *from = pointer_map_get(&im->known, LLVMGetIncomingBlock(phi->ref, i));
+                const source_block *from = pointer_map_get(&im->known, LLVMGetIncomingBlock(*phi, i));
                 vec_push(im->scratch, &targets[from - im->blocks.items], block->piece);
             }
         }

@@ -1,7 +1,6 @@
 /* Importing one function: finding its values and blocks, and handing each instruction to the file that knows it. */
 #include "llvm/import/importer.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -15,37 +14,14 @@ void import_refuse(importer *im, const char *format, ...) {
     longjmp(im->refusal, 1);
 }
 
-static bool needs_quotes(const char *name, size_t length) {
-    bool plain = !isdigit((unsigned char)name[0]);
-    for (size_t i = 0; plain && i < length; i++)
-        plain = isalnum((unsigned char)name[i]) || name[i] == '.' || name[i] == '_' || name[i] == '-';
-    return !plain;
+ir_builder import_builder(const importer *im) {
+    return (ir_builder){im->function, im->block, im->location, im->instruction, im->state};
 }
 
-static void append_quoted(text *out, const char *name, size_t length) {
-    text_putc(out, '"');
-    for (size_t i = 0; i < length; i++) {
-        unsigned char each = (unsigned char)name[i];
-        if (each < ' ' || each > '~' || each == '"' || each == '\\')
-            text_printf(out, "\\%02X", each);
-        else
-            text_putc(out, name[i]);
-    }
-    text_putc(out, '"');
-}
-
-const char *import_spelling(importer *im, const char *prefix, LLVMValueRef value, uint32_t number) {
-    size_t length = 0;
-    const char *name = LLVMGetValueName2(value, &length);
-    text out = {.mem = im->scratch};
-    text_puts(&out, prefix);
-    if (length == 0)
-        text_int(&out, number);
-    else if (needs_quotes(name, length))
-        append_quoted(&out, name, length);
-    else
-        text_append(&out, name, length);
-    return arena_strndup(im->mem, out.chars, out.length);
+void import_resume(importer *im, const ir_builder *at, bool ok) {
+    if (!ok)
+        longjmp(im->refusal, 1);
+    im->state = at->state;
 }
 
 ir_value *import_results(importer *im, uint32_t count) {
@@ -79,7 +55,7 @@ static void import_member(importer *im, LLVMValueRef instruction, LLVMOpcode opc
 }
 
 void import_instruction(importer *im) {
-    LLVMValueRef instruction = current_notes(im)->ref;
+    LLVMValueRef instruction = instruction_at(im, im->instruction);
     binding *bound = &im->bindings[im->instruction];
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     switch (opcode) {
@@ -95,7 +71,7 @@ void import_instruction(importer *im) {
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
     case LLVMFence: import_memory_instruction(im, instruction, opcode); break;
-    case LLVMVAArg: import_refuse(im, "va_arg");
+    case LLVMVAArg: import_lowered(im, instruction); break;
     case LLVMLandingPad:
     case LLVMCatchPad:
     case LLVMCleanupPad: import_refuse(im, "exception handling");
@@ -103,30 +79,16 @@ void import_instruction(importer *im) {
     }
 }
 
-/* LLVM numbers the arguments, blocks and results that have no name. */
-static uint32_t take_number(LLVMValueRef value, uint32_t *next) {
-    size_t length = 0;
-    LLVMGetValueName2(value, &length);
-    return length == 0 && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind ? (*next)++ : IR_NONE;
-}
-
 static void index_values(importer *im) {
-    LLVMValueRef function = im->source->ref;
-    uint32_t next_number = 0;
-    for (LLVMValueRef each = LLVMGetFirstParam(function); each; each = LLVMGetNextParam(each)) {
-        binding *bound = ARENA_NEW(im->scratch, binding);
-        bound->number = take_number(each, &next_number);
-        pointer_map_put(&im->known, each, bound);
-    }
+    LLVMValueRef function = im->source->function;
+    for (LLVMValueRef each = LLVMGetFirstParam(function); each; each = LLVMGetNextParam(each))
+        pointer_map_put(&im->known, each, ARENA_NEW(im->scratch, binding));
     uint32_t index = 0;
     for (LLVMBasicBlockRef each = LLVMGetFirstBasicBlock(function); each; each = LLVMGetNextBasicBlock(each)) {
-        LLVMValueRef label = LLVMBasicBlockAsValue(each);
         LLVMValueRef terminator = LLVMGetLastInstruction(each);
         source_block block = {.ref = each, .first = index, .piece = IR_NONE};
-        block.name = import_spelling(im, "", label, take_number(label, &next_number));
         for (LLVMValueRef instruction = NULL; instruction != terminator; index++) {
-            instruction = im->source->instructions.items[index].ref;
-            im->bindings[index].number = take_number(instruction, &next_number);
+            instruction = instruction_at(im, index);
             pointer_map_put(&im->known, instruction, &im->bindings[index]);
         }
         block.last = index - 1;
@@ -137,30 +99,21 @@ static void index_values(importer *im) {
 }
 
 static void import_function(importer *im) {
-    const function_notes *source = im->source;
-    uint32_t count = source->instructions.count;
-    if (LLVMByteOrder(im->layout) == LLVMBigEndian)
-        import_refuse(im, "big-endian data");
-    if (LLVMGetGC(source->ref))
-        import_refuse(im, "garbage collection");
-    vec_each (notes, &source->instructions)
-        if (!notes->ref)
-            import_refuse(im, "a function that is already left to LLVM");
-
+    uint32_t count = im->source->instruction_count;
     ir_function *function = im->function;
     *function = (ir_function){.mem = im->mem,
-                              .name = arena_strdup(im->mem, source->summary.name),
-                              .pointer_bits = 8 * LLVMPointerSize(im->layout)};
-    function->nodes.capacity = 2 * count + 8;
-    function->nodes.items = arena_alloc_raw(im->mem, function->nodes.capacity * sizeof(ir_node));
+                              .name = im->source->name,
+                              .pointer_bits = 8 * LLVMPointerSize(im->layout),
+                              .convention = LLVMGetFunctionCallConv(im->source->function)};
+    vec_reserve(im->mem, &function->nodes, 2 * count + 8);
     im->known = pointer_map_new(im->scratch, count + count / 2);
     im->bindings = ARENA_ARRAY(im->scratch, binding, count);
-    import_function_attributes(im);
+    host_list_attributes(im->host, function);
     im->for_min_size = ir_function_attribute(function, "minsize") != NULL;
     im->for_size = im->for_min_size || ir_function_attribute(function, "optsize");
     index_values(im);
     import_blocks(im);
-    ir_analyse_control_flow(function);
+    ir_sort_promises(function);
     import_mark_repeats(function);
     if (im->options->paired_bytes)
         import_mark_neighbours(im);
@@ -173,18 +126,27 @@ static bool try_import(importer *im) {
     return true;
 }
 
-ir_function *ir_import(arena *mem, const ir_module *module, uint32_t index, const ir_import_options *options,
-                       diag *why_not) {
-    importer im = {.module = module,
-                   .options = options,
-                   .source = &module->functions.items[index],
-                   .layout = LLVMCreateTargetData(module->data_layout),
+static ir_op find_operator(const void *rules, const char *name) {
+    uint16_t op = rule_set_operator(rules, name);
+    return op == RULE_NONE ? IR_MAX_OPS : op;
+}
+
+ir_function *ir_import(arena *mem, host_function *host, const target *chosen, const rule_set *rules,
+                       feature_set features, diag *why_not) {
+    const import_options options = chosen->import_options(rules, features);
+    host_set_vocabulary(
+        host, &(target_vocabulary){find_operator, rules, chosen->direct_addresses, chosen->indirect_addresses});
+    const host_summary *source = host_describe(host);
+    importer im = {.host = host,
+                   .source = source,
+                   .options = &options,
+                   .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(source->function)),
                    .mem = mem,
                    .scratch = arena_new(),
                    .why_not = why_not,
-                   .function = ARENA_NEW(mem, ir_function)};
+                   .function = ARENA_NEW(mem, ir_function),
+                   .guard_slot = IR_NONE};
     bool imported = try_import(&im);
-    LLVMDisposeTargetData(im.layout);
     arena_free(im.scratch);
     return imported ? im.function : NULL;
 }

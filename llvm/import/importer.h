@@ -1,7 +1,7 @@
-/* The state of importing one function, and what the importer's files offer each other. Nothing here may change LLVM's
- * context, which other threads are reading. */
+/* The state of importing one function, and what the importer's files offer each other. */
 #pragma once
-#include "llvm/import/module.h"
+#include "llvm/import.h"
+#include "llvm/import/pointer_map.h"
 
 #include <llvm-c/Target.h>
 #include <setjmp.h>
@@ -12,7 +12,7 @@ enum { MAX_PARTS = 4096, MAX_LOG_ALIGNMENT = 15 };
 typedef struct {
     ir_type type;
     uint32_t offset;
-    uint16_t attributes; /* IR_POINTER and IR_ONE_LANE */
+    bool is_pointer;
 } part;
 typedef VEC(part) shape;
 
@@ -20,21 +20,17 @@ typedef VEC(part) shape;
 typedef struct {
     ir_value *parts; /* one for each part of its shape */
     ir_value single; /* where `parts` points if there is just one */
-    uint32_t number; /* LLVM's, if it has no name */
     uint32_t first_phi;
     uint32_t block;      /* the last one that `parts` was made valid for */
     bool remade;         /* a constant or a static alloca: each block has nodes of its own for it */
     bool absorbed;       /* a condition that became control flow */
     uint32_t delay;      /* how many of its block's branches come before it */
-    uint64_t descriptor; /* of a global or a static alloca */
+    uint64_t descriptor; /* of a static alloca */
 
     /* Of a pointer. */
-    bool read_only, noalias;
-    ir_object_kind object; /* of an alloca, once it is known */
-    uint32_t access;       /* 1 + the entry that its ordinary accesses share, or 0 */
-    uint64_t readable;     /* this many bytes can always be read */
-    LLVMValueRef global;   /* a constant's base, if it is `offset` bytes past one */
-    uint64_t offset;
+    bool read_only;
+    uint32_t access;   /* 1 + the entry that its ordinary accesses share, or 0 */
+    uint64_t readable; /* this many bytes can always be read */
 } binding;
 
 /* A phi's input, kept with the block that it comes from. */
@@ -47,16 +43,15 @@ typedef struct {
 typedef struct source_block {
     LLVMBasicBlockRef ref;
     uint32_t first, last; /* its instructions */
-    const char *name;
-    uint32_t piece; /* its first one; IR_NONE if it is unreachable */
+    uint32_t piece;       /* its first one; IR_NONE if it is unreachable */
     VEC(phi_move) moves;
 } source_block;
 
 typedef struct {
-    const ir_module *module;
-    const ir_import_options *options;
-    const function_notes *source;
-    LLVMTargetDataRef layout; /* our own, because it caches */
+    host_function *host;
+    const host_summary *source;
+    const import_options *options;
+    LLVMTargetDataRef layout;
     arena *mem, *scratch;
     diag *why_not;
     jmp_buf refusal;
@@ -70,14 +65,18 @@ typedef struct {
 
     uint32_t block, instruction, location; /* where new nodes are from */
     ir_value start, state;
-    uint32_t tail_call; /* a call that only the return follows, or IR_NONE */
+    bool has_jumped;         /* a tail call has ended the current block */
+    bool checks_guard;       /* returns check the stack protector's value */
+    uint32_t guard_slot;     /* holds that value */
+    ir_value result_address; /* IR_NONE unless results return through memory */
 } importer;
 
 /* function.c */
 /* Abandons the function. The message names the construct. */
 _Noreturn void import_refuse(importer *im, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* `prefix` and then the value's name as Machine IR spells it, or `number` if it has none. */
-const char *import_spelling(importer *im, const char *prefix, LLVMValueRef value, uint32_t number);
+/* A builder at the current place. `import_resume` takes its state back, and refuses the function unless `ok`. */
+ir_builder import_builder(const importer *im);
+void import_resume(importer *im, const ir_builder *at, bool ok);
 /* Where the current instruction puts its values. */
 ir_value *import_results(importer *im, uint32_t count);
 /* Makes the nodes of the current instruction, which is no terminator. */
@@ -92,7 +91,6 @@ uint32_t import_address_space(importer *im, LLVMValueRef pointer);
 uint32_t import_member_start(importer *im, LLVMValueRef instruction);
 /* Refuses a type whose size is known only at run time. */
 void import_check_fixed_size(importer *im, LLVMTypeRef type);
-bool import_has_array(importer *im, LLVMTypeRef type);
 
 /* constants.c */
 /* Its parts are valid in the current block. */
@@ -100,16 +98,10 @@ binding *import_binding(importer *im, LLVMValueRef value);
 /* The low 128 bits of an integer constant. */
 uint128 import_integer(LLVMValueRef constant);
 
-/* symbols.c */
-void import_describe_global(importer *im, LLVMValueRef global, binding *bound);
-ir_value import_library_symbol(importer *im, const char *name);
-
 /* arithmetic.c */
 /* `value` is an instruction or a constant expression. */
 ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound);
 ir_flags import_fast_math(LLVMValueRef instruction);
-/* The result of a comparison with an integer or null, if its first operand were another such constant. */
-bool import_holds_for(importer *im, LLVMValueRef icmp, LLVMValueRef left);
 /* Truncates, or extends by `extension`. */
 ir_value import_resize(importer *im, ir_value value, ir_type type, ir_op extension);
 /* Splats a scalar if `like` is a vector. */
@@ -135,7 +127,6 @@ ir_value import_shuffle(importer *im, LLVMValueRef instruction);
 typedef struct {
     ir_value address;
     ir_access access;
-    uint64_t offset; /* of the address, from the pointer that the access names */
     uint32_t alignment;
 } place;
 
@@ -145,10 +136,6 @@ ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_typ
 void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value);
 void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
 
-/* objects.c */
-/* Of the current instruction's access through `pointer`. */
-ir_aliasing import_aliasing(const importer *im, LLVMValueRef pointer);
-
 /* library.c */
 /* False if the call is not to an intrinsic that such a routine implements. */
 bool import_pointer_routine(importer *im, LLVMValueRef call);
@@ -156,46 +143,42 @@ bool import_pointer_routine(importer *im, LLVMValueRef call);
 /* moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
+/* The widest pieces that make up an object. */
+void import_plan_pieces(importer *im, uint64_t size, uint32_t alignment, shape *pieces);
 /* False unless it is a call to bcmp that a few loads can replace. */
 bool import_block_comparison(importer *im, LLVMValueRef call);
 
-/* attributes.c */
-typedef struct {
-    uint16_t passing; /* IR_SIGNEXT and the like */
-    bool noundef;
-    uint32_t alignment, stack_alignment;
-    uint64_t dereferenceable;
-    LLVMTypeRef pointee;
-    const value_range *range;
-} value_attributes;
-
+/* calls.c */
+/* Records the range and the alignment, if a breach of them is undefined behaviour. */
+void import_promise(importer *im, ir_value value, const value_notes *notes);
+void import_parameters(importer *im);
 /* The function that a call names, if it has the call's type. */
 LLVMValueRef import_direct_callee(LLVMValueRef call);
-/* `owner` is a function or a call; a call also has those of its callee. The result is at index 0. */
-value_attributes import_value_attributes(importer *im, LLVMValueRef owner, unsigned index);
-LLVMAttributeRef import_call_attribute(const importer *im, LLVMValueRef call, known_attribute attribute);
-void import_function_attributes(importer *im);
-void import_call_attributes(importer *im, LLVMValueRef instruction, ir_call *call);
-/* Records the range and the alignment, if it has either. */
-void import_promise(importer *im, ir_value value, const value_range *range, uint64_t alignment);
-
-/* calls.c */
-void import_parameters(importer *im);
+/* Whether the call is to that routine of the C library, and the function may treat it as such. */
+bool import_calls_builtin(const importer *im, LLVMValueRef call, const char *name);
 void import_call(importer *im, LLVMValueRef instruction);
-/* A call to the callee that the instruction names, whether or not it is an intrinsic. */
-void import_plain_call(importer *im, LLVMValueRef instruction);
+/* Leaves a call of an intrinsic for the target's rules. */
+void import_intrinsic_call(importer *im, LLVMValueRef instruction);
+/* Takes the instruction as LLVM's target lowers it. */
+void import_lowered(importer *im, LLVMValueRef instruction);
 /* Calls one of our own intrinsics, whose `name` must last as long as the function. */
 ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
                               uint32_t count);
-/* Stands for `instruction`: calls memcpy or a function like it, which returns the first of its three arguments. */
 ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count);
-void import_library_move(importer *im, LLVMValueRef instruction, const char *name, const ir_value *arguments);
+/* Calls a routine in the place of the current instruction, and ignores its result. */
+void import_routine(importer *im, const char *name, const ir_value *arguments, uint32_t count);
 void import_return(importer *im, LLVMValueRef instruction, ir_block *block);
 
+/* guard.c */
+void import_store_guard(importer *im, LLVMValueRef call);
+ir_value import_guard(importer *im);
+/* Whether the stack protector's slot has been overwritten. */
+ir_value import_guard_is_broken(importer *im);
+void import_guard_failure(importer *im);
+
 /* intrinsics.c */
-void import_translate_intrinsic(importer *im, LLVMValueRef call, const intrinsic_translation *translation);
-/* Whether it is a hint that code after a tail call can do without. */
-bool import_is_hint(const intrinsic_translation *translation);
+/* Translates the call as one to the intrinsic `name`. False if only a target's rules know that one. */
+bool import_generic_intrinsic(importer *im, LLVMValueRef call, const char *name);
 
 /* neighbours.c */
 void import_mark_neighbours(importer *im);
@@ -206,8 +189,8 @@ void import_mark_repeats(ir_function *function);
 /* blocks.c */
 void import_blocks(importer *im);
 
-static inline const instruction_notes *current_notes(const importer *im) {
-    return &im->source->instructions.items[im->instruction];
+static inline LLVMValueRef instruction_at(const importer *im, uint32_t index) {
+    return im->source->instructions[index];
 }
 
 static inline ir_node *node_of(const importer *im, ir_value value) {

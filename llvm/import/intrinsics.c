@@ -1,14 +1,16 @@
 /* The intrinsics that generic operators can say, and those that only give hints. */
 #include "llvm/import/importer.h"
 
+#include <stdlib.h>
+
 /* Returns the call's value, or IR_NONE if it has none or has bound several. */
 typedef ir_value translator(importer *im, LLVMValueRef call, ir_op op);
 
-struct intrinsic_translation {
+typedef struct {
     const char *name; /* without its type suffixes */
     translator *translate;
     ir_op op;
-};
+} translation;
 
 static ir_value same_operator(importer *im, LLVMValueRef call, ir_op op) {
     ir_node node = {.op = op, .type = import_type_of(im, call), .arity = ir_ops[op].arity};
@@ -169,28 +171,39 @@ static const binding *static_alloca(const importer *im, LLVMValueRef value) {
     return bound && bound->remade ? bound : NULL;
 }
 
-/* After a tail call the frame is gone anyway. */
 static ir_value lifetime(importer *im, LLVMValueRef call, ir_op op) {
     const binding *slot = static_alloca(im, LLVMGetOperand(call, 0));
-    if (slot && im->tail_call == IR_NONE)
+    if (slot)
         im->state = emit2(im, op, IR_STATE, im->state, emit_constant(im, IR_I64, slot->descriptor));
     return IR_NONE;
 }
 
+/* The call may name a routine to call in the trap's place. */
 static ir_value trap(importer *im, LLVMValueRef call, ir_op op) {
-    static const char key[] = "trap-func-name";
-    if (LLVMGetCallSiteStringAttribute(call, (unsigned)LLVMAttributeFunctionIndex, key, sizeof key - 1))
-        import_refuse(im, "llvm.trap with %s", key);
-    im->state = emit1(im, op, IR_STATE, im->state);
+    const char *routine = host_call_attribute(call, "trap-func-name");
+    if (routine && *routine) {
+        uint32_t count = LLVMGetNumArgOperands(call);
+        ir_value kind = count ? import_resize(im, operand_of(im, call, 0), IR_I32, IR_ZEXT) : IR_NONE;
+        import_routine(im, routine, &kind, count);
+    } else if (op == IR_TRAP) {
+        im->state = emit1(im, op, IR_STATE, im->state);
+    } else {
+        import_intrinsic_call(im, call);
+    }
     return IR_NONE;
 }
 
 static ir_value store_guard(importer *im, LLVMValueRef call, UNUSED ir_op op) {
-    const binding *slot = static_alloca(im, LLVMGetOperand(call, 1));
-    if (!slot)
-        import_refuse(im, "a stack guard outside a static alloca");
-    im->function->slots.items[(ir_slot_descriptor){.bits = slot->descriptor}.index].is_guard = true;
-    import_plain_call(im, call);
+    import_store_guard(im, call);
+    return IR_NONE;
+}
+
+static ir_value load_guard(importer *im, UNUSED LLVMValueRef call, UNUSED ir_op op) {
+    return import_guard(im);
+}
+
+static ir_value as_lowered(importer *im, LLVMValueRef call, UNUSED ir_op op) {
+    import_lowered(im, call);
     return IR_NONE;
 }
 
@@ -205,7 +218,8 @@ static ir_value inline_move(importer *im, LLVMValueRef call, ir_op kind) {
     return IR_NONE;
 }
 
-static const intrinsic_translation translations[] = {
+/* In order of name. */
+static const translation translations[] = {
     {"llvm.abs", maybe_partial, IR_ABS},
     {"llvm.annotation", first_argument, 0},
     {"llvm.arithmetic.fence", same_operator, IR_PIN},
@@ -218,6 +232,7 @@ static const intrinsic_translation translations[] = {
     {"llvm.ctlz", maybe_partial, IR_CTLZ},
     {"llvm.ctpop", same_operator, IR_CTPOP},
     {"llvm.cttz", maybe_partial, IR_CTTZ},
+    {"llvm.debugtrap", trap, 0},
     {"llvm.donothing", hint, 0},
     {"llvm.expect", first_argument, 0},
     {"llvm.expect.with.probability", first_argument, 0},
@@ -229,6 +244,7 @@ static const intrinsic_translation translations[] = {
     {"llvm.fmuladd", maybe_fused, IR_FMA},
     {"llvm.fptosi.sat", same_operator, IR_FPTOSI},
     {"llvm.fptoui.sat", same_operator, IR_FPTOUI},
+    {"llvm.frameaddress", as_lowered, 0},
     {"llvm.fshl", same_operator, IR_FSHL},
     {"llvm.fshr", same_operator, IR_FSHR},
     {"llvm.invariant.end", hint, 0},
@@ -251,6 +267,7 @@ static const intrinsic_translation translations[] = {
     {"llvm.objectsize", unknown_size, 0},
     {"llvm.ptr.annotation", first_argument, 0},
     {"llvm.ptrmask", mask_pointer, IR_AND},
+    {"llvm.returnaddress", as_lowered, 0},
     {"llvm.rint", same_operator, IR_RINT},
     {"llvm.round", same_operator, IR_ROUND},
     {"llvm.roundeven", same_operator, IR_ROUNDEVEN},
@@ -264,6 +281,7 @@ static const intrinsic_translation translations[] = {
     {"llvm.sqrt", same_operator, IR_FSQRT},
     {"llvm.ssub.sat", same_operator, IR_SSUBSAT},
     {"llvm.ssub.with.overflow", checked_sum, IR_SUB_OVERFLOW},
+    {"llvm.stackguard", load_guard, 0},
     {"llvm.stackprotector", store_guard, 0},
     {"llvm.strip.invariant.group", first_argument, 0},
     {"llvm.threadlocal.address", first_argument, 0},
@@ -271,12 +289,16 @@ static const intrinsic_translation translations[] = {
     {"llvm.trunc", same_operator, IR_FTRUNC},
     {"llvm.uadd.sat", same_operator, IR_UADDSAT},
     {"llvm.uadd.with.overflow", checked_sum, IR_CARRY},
+    {"llvm.ubsantrap", trap, 0},
     {"llvm.ucmp", three_way, IR_ULT},
     {"llvm.umax", same_operator, IR_UMAX},
     {"llvm.umin", same_operator, IR_UMIN},
     {"llvm.umul.with.overflow", checked_product, IR_UMULH},
     {"llvm.usub.sat", same_operator, IR_USUBSAT},
     {"llvm.usub.with.overflow", checked_sum, IR_BORROW},
+    {"llvm.va_copy", as_lowered, 0},
+    {"llvm.va_end", hint, 0},
+    {"llvm.va_start", as_lowered, 0},
     {"llvm.var.annotation", hint, 0},
     {"llvm.vector.reduce.add", reduce_integers, IR_REDUCE_ADD},
     {"llvm.vector.reduce.and", reduce_integers, IR_REDUCE_AND},
@@ -295,19 +317,14 @@ static const intrinsic_translation translations[] = {
     {"llvm.vector.reduce.xor", reduce_integers, IR_REDUCE_XOR},
 };
 
-const intrinsic_translation *import_find_translation(unsigned intrinsic) {
-    for (size_t i = 0; i < COUNT_OF(translations); i++)
-        if (LLVMLookupIntrinsicID(translations[i].name, strlen(translations[i].name)) == intrinsic)
-            return &translations[i];
-    return NULL;
+static int by_name(const void *name, const void *entry) {
+    return strcmp(name, ((const translation *)entry)->name);
 }
 
-bool import_is_hint(const intrinsic_translation *translation) {
-    return translation && (translation->translate == hint || translation->translate == lifetime);
-}
-
-void import_translate_intrinsic(importer *im, LLVMValueRef call, const intrinsic_translation *translation) {
-    ir_value value = translation->translate(im, call, translation->op);
+bool import_generic_intrinsic(importer *im, LLVMValueRef call, const char *name) {
+    const translation *found = bsearch(name, translations, COUNT_OF(translations), sizeof *found, by_name);
+    ir_value value = found ? found->translate(im, call, found->op) : IR_NONE;
     if (value != IR_NONE)
         *import_results(im, 1) = value;
+    return found != NULL;
 }

@@ -14,17 +14,16 @@ static const pointer_routine routines[] = {
 
 static place new_temporary(importer *im, ir_type type) {
     uint32_t size = ir_size(type) / 8;
-    ir_slot_descriptor descriptor = {.bits = im->function->slots.count};
-    descriptor.log_alignment = log_alignment_of(size) & 15U;
-    vec_push(im->mem, &im->function->slots, (ir_slot){.size = size, .alignment = size});
-    ir_value address =
-        emit1(im, IR_SLOT, ir_int(im->function->pointer_bits), emit_constant(im, IR_I64, descriptor.bits));
+    ir_builder at = import_builder(im);
+    uint32_t slot = ir_add_slot(im->function, &(ir_slot){.size = size, .alignment = size});
+    ir_value address = ir_build_slot(&at, ir_int(im->function->pointer_bits), slot);
     return (place){.address = address, .access.index = IR_UNNAMED_ACCESS, .alignment = size};
 }
 
 bool import_pointer_routine(importer *im, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (im->module->is_amdgpu || LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMStructTypeKind || !LLVMIsAFunction(callee))
+    if (!im->options->has_library || LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMStructTypeKind ||
+        !LLVMIsAFunction(callee))
         return false;
     size_t length = 0;
     const char *name = LLVMGetValueName2(callee, &length);

@@ -1,7 +1,7 @@
 /* Loads, stores and atomic operations, and the descriptors of their accesses. */
 #include "llvm/import/importer.h"
 
-enum { AMDGPU_LOCAL = 3, AMDGPU_CONSTANT = 4, AMDGPU_CONSTANT_32 = 6, SINGLE_THREAD_SCOPE = 0, SYSTEM_SCOPE = 1 };
+enum { GPU_LOCAL_SPACE = 3, SINGLE_THREAD_SCOPE = 0 };
 
 static const uint8_t orderings[] = {
     [LLVMAtomicOrderingNotAtomic] = IR_NOT_ATOMIC,
@@ -44,32 +44,29 @@ static ir_access_entry entry_of(const importer *im, ir_access access) {
     return access.index == IR_UNNAMED_ACCESS ? (ir_access_entry){0} : im->function->accesses.items[access.index];
 }
 
-static const char *pointer_spelling(importer *im, LLVMValueRef pointer, const binding *bound) {
-    if (bound->global) {
-        const binding *base = pointer_map_get(&im->known, bound->global);
-        return im->function->symbols.items[(ir_symbol_descriptor){.bits = base->descriptor}.index].spelling;
-    }
-    return LLVMIsAConstant(pointer) ? NULL : import_spelling(im, "%ir.", pointer, bound->number);
+static bool are_alike(const ir_access_entry *a, const ir_access_entry *b) {
+    return !memcmp(&a->tags, &b->tags, sizeof a->tags) && a->scope == b->scope && a->target_flags == b->target_flags &&
+           a->dereferenceable == b->dereferenceable && a->nontemporal == b->nontemporal;
 }
 
 place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size) {
     binding *bound = import_binding(im, pointer);
     uint32_t space = import_address_space(im, pointer);
-    place result = {.address = bound->parts[0], .offset = bound->offset, .alignment = alignment};
+    access_notes notes = host_access_notes(im->host, instruction_at(im, im->instruction));
+    place result = {.address = bound->parts[0], .alignment = alignment};
     result.access.space = space & 15U;
-    result.access.invariant =
-        bound->read_only || (im->module->is_amdgpu && (space == AMDGPU_CONSTANT || space == AMDGPU_CONSTANT_32));
+    result.access.invariant = notes.invariant || bound->read_only || im->options->constant_spaces >> space & 1;
+    result.access.unclobbered = notes.unclobbered;
+    result.access.single_thread = notes.entry.scope == SINGLE_THREAD_SCOPE;
 
-    bool dereferenceable = size <= bound->readable;
-    const ir_access_entry *shared = bound->access ? &im->function->accesses.items[bound->access - 1] : NULL;
-    if (!shared || shared->dereferenceable != dereferenceable || shared->aliasing.tag != current_notes(im)->alias_tag) {
-        const char *spelling = shared ? shared->pointer : pointer_spelling(im, pointer, bound);
-        add_entry(im, &result.access,
-                  (ir_access_entry){.pointer = spelling,
-                                    .dereferenceable = dereferenceable,
-                                    .aliasing = import_aliasing(im, pointer)});
+    notes.entry.pointer = pointer;
+    notes.entry.dereferenceable = size <= bound->readable;
+    if (!bound->access || !are_alike(&im->function->accesses.items[bound->access - 1], &notes.entry)) {
+        add_entry(im, &result.access, notes.entry);
         bound->access = im->function->accesses.count;
     }
+    ir_access_entry *shared = &im->function->accesses.items[bound->access - 1];
+    shared->size = size > shared->size ? size : shared->size;
     result.access.index = (bound->access - 1) & IR_UNNAMED_ACCESS;
     return result;
 }
@@ -81,11 +78,12 @@ static ir_value address_at(importer *im, const place *base, uint64_t offset) {
 static ir_value descriptor_at(importer *im, const place *base, uint64_t offset) {
     ir_access access = base->access;
     access.log_alignment = log_alignment_of(base->alignment | offset) & 15U;
-    if (base->offset + offset <= UINT16_MAX) {
-        access.offset = (uint16_t)(base->offset + offset);
+    if (offset <= UINT16_MAX) {
+        access.offset = (uint16_t)offset;
     } else {
         ir_access_entry nameless = entry_of(im, access);
         nameless.pointer = NULL;
+        nameless.tags = (ir_alias_tags){0};
         add_entry(im, &access, nameless);
     }
     return emit_constant(im, IR_I64, access.bits);
@@ -130,22 +128,14 @@ void import_store_at(importer *im, const place *base, uint64_t offset, ir_value 
     emit_write(im, IR_STORE, base, offset, value);
 }
 
-/* Adds what the instruction says of its access. */
-static void qualify(importer *im, LLVMValueRef instruction, ir_access *access) {
-    bool exchanges = LLVMIsAAtomicCmpXchgInst(instruction) != NULL;
-    LLVMAtomicOrdering ordering = exchanges ? LLVMGetCmpXchgSuccessOrdering(instruction) : LLVMGetOrdering(instruction);
-    access->ordering = orderings[ordering] & 7U;
-    if (access->ordering == IR_NOT_ATOMIC && !current_notes(im)->nontemporal)
+static void add_ordering(importer *im, LLVMValueRef instruction, ir_access *access) {
+    if (!LLVMIsAAtomicCmpXchgInst(instruction)) {
+        access->ordering = orderings[LLVMGetOrdering(instruction)] & 7U;
         return;
-    unsigned scope = access->ordering == IR_NOT_ATOMIC ? SYSTEM_SCOPE : LLVMGetAtomicSyncScopeID(instruction);
+    }
+    access->ordering = orderings[LLVMGetCmpXchgSuccessOrdering(instruction)] & 7U;
     ir_access_entry entry = entry_of(im, *access);
-    entry.nontemporal = current_notes(im)->nontemporal;
-    if (exchanges)
-        entry.failure_ordering = orderings[LLVMGetCmpXchgFailureOrdering(instruction)];
-    if (scope < im->module->scopes.count && im->module->scopes.items[scope])
-        entry.scope = arena_strdup(im->mem, im->module->scopes.items[scope]);
-    entry.scope_number = scope;
-    access->single_thread = scope == SINGLE_THREAD_SCOPE;
+    entry.failure_ordering = orderings[LLVMGetCmpXchgFailureOrdering(instruction)];
     add_entry(im, access, entry);
 }
 
@@ -153,26 +143,39 @@ static place accessed_place(importer *im, LLVMValueRef instruction, unsigned poi
     uint64_t size = parts->count ? vec_last(parts).offset + (ir_size(vec_last(parts).type) + 7) / 8 : 0;
     place result = import_place(im, LLVMGetOperand(instruction, pointer), LLVMGetAlignment(instruction), size);
     result.access.is_volatile = LLVMGetVolatile(instruction) != 0;
-    qualify(im, instruction, &result.access);
+    add_ordering(im, instruction, &result.access);
     return result;
 }
 
+/* An aggregate that is only loaded to be stored moves in the widest pieces, whatever its members are. */
+static const shape *moved_shape(importer *im, LLVMValueRef value) {
+    const shape *members = import_shape(im, LLVMTypeOf(value));
+    LLVMValueRef store = LLVMIsALoadInst(value) && has_one_use(value) ? LLVMGetUser(LLVMGetFirstUse(value)) : NULL;
+    if (members->count <= 2 || !LLVMIsAStoreInst(store) || LLVMGetVolatile(value) || LLVMGetVolatile(store) ||
+        LLVMGetInstructionParent(store) != LLVMGetInstructionParent(value))
+        return members;
+    uint32_t alignment =
+        LLVMGetAlignment(value) < LLVMGetAlignment(store) ? LLVMGetAlignment(value) : LLVMGetAlignment(store);
+    shape *pieces = ARENA_NEW(im->scratch, shape);
+    import_plan_pieces(im, LLVMStoreSizeOfType(im->layout, LLVMTypeOf(value)), alignment, pieces);
+    return pieces->count < members->count ? pieces : members;
+}
+
 static void import_load(importer *im, LLVMValueRef load) {
-    const instruction_notes *notes = current_notes(im);
-    const shape *parts = import_shape(im, LLVMTypeOf(load));
+    const shape *parts = moved_shape(im, load);
     place from = accessed_place(im, load, 0, parts);
-    from.access.invariant = ir_access_is_plain(from.access) && (from.access.invariant || notes->invariant);
-    from.access.unclobbered = notes->unclobbered;
+    from.access.invariant = from.access.invariant && ir_access_is_plain(from.access);
     ir_value *results = import_results(im, parts->count);
     for (uint32_t i = 0; i < parts->count; i++)
         results[i] = import_load_at(im, &from, parts->items[i].offset, parts->items[i].type);
-    if (notes->noundef && parts->count == 1)
-        import_promise(im, results[0], notes->range, (uint64_t)1 << notes->log_alignment);
+    value_notes notes = host_result_notes(load);
+    if (parts->count == 1)
+        import_promise(im, results[0], &notes);
 }
 
 static void import_store(importer *im, LLVMValueRef store) {
     LLVMValueRef stored = LLVMGetOperand(store, 0);
-    const shape *parts = import_shape(im, LLVMTypeOf(stored));
+    const shape *parts = moved_shape(im, stored);
     const ir_value *values = import_binding(im, stored)->parts;
     place to = accessed_place(im, store, 1, parts);
     for (uint32_t i = 0; i < parts->count; i++)
@@ -202,9 +205,11 @@ static void import_cmpxchg(importer *im, LLVMValueRef cmpxchg) {
 }
 
 static void import_fence(importer *im, LLVMValueRef fence) {
-    ir_access access = {.bits = IR_UNNAMED_ACCESS};
-    access.space = current_notes(im)->orders_local ? AMDGPU_LOCAL : 0;
-    qualify(im, fence, &access);
+    access_notes notes = host_access_notes(im->host, fence);
+    ir_access access = {.space = notes.orders_local ? GPU_LOCAL_SPACE : 0};
+    access.single_thread = notes.entry.scope == SINGLE_THREAD_SCOPE;
+    add_entry(im, &access, notes.entry);
+    add_ordering(im, fence, &access);
     im->state = emit2(im, IR_FENCE, IR_STATE, im->state, emit_constant(im, IR_I64, access.bits));
 }
 

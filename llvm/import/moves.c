@@ -44,6 +44,13 @@ static ir_type move_type(const importer *im, uint32_t bytes) {
     return vector ? ir_vector(IR_I8, bytes) : ir_int(8 * bytes);
 }
 
+void import_plan_pieces(importer *im, uint64_t size, uint32_t alignment, shape *pieces) {
+    move_vec moves = {0};
+    plan_moves(im, size, widest_move(im, alignment), false, UINT32_MAX, &moves);
+    vec_each (each, &moves)
+        vec_push(im->scratch, pieces, (part){move_type(im, each->bytes), .offset = (uint32_t)each->offset});
+}
+
 static void copy(importer *im, const place *to, const place *from, const move_vec *moves, uint32_t group) {
     ir_value *values = ARENA_ARRAY(im->scratch, ir_value, moves->count);
     for (uint32_t first = 0; first < moves->count; first += group) {
@@ -99,9 +106,9 @@ static void fill(importer *im, const place *to, ir_value byte, const move_vec *m
     }
 }
 
-static uint32_t argument_alignment(importer *im, LLVMValueRef call, unsigned argument) {
-    uint32_t alignment = import_value_attributes(im, call, argument + 1).alignment;
-    return alignment ? alignment : 1;
+static uint32_t argument_alignment(LLVMValueRef call, unsigned argument) {
+    uint64_t alignment = host_parameter_notes(call, argument).alignment;
+    return 1U << log_alignment_of(alignment);
 }
 
 /* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
@@ -121,8 +128,8 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
         return false;
     uint64_t size = (uint64_t)import_integer(length);
     bool is_volatile = !LLVMIsNull(LLVMGetOperand(call, 3));
-    uint32_t to_alignment = argument_alignment(im, call, 0);
-    uint32_t from_alignment = kind == MOVE_FILL ? to_alignment : argument_alignment(im, call, 1);
+    uint32_t to_alignment = argument_alignment(call, 0);
+    uint32_t from_alignment = kind == MOVE_FILL ? to_alignment : argument_alignment(call, 1);
     move_vec moves = {0};
     uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
     if (!plan_moves(im, size, bytes, is_volatile, limit, &moves))
@@ -166,22 +173,7 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
     ir_value arguments[3];
     for (unsigned i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] = import_resize(im, operand_of(im, call, i), i == 1 && kind == MOVE_FILL ? IR_I32 : word, IR_ZEXT);
-    import_library_move(im, call, names[kind], arguments);
-}
-
-static bool is_pointer(LLVMValueRef value) {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-}
-
-static bool is_bcmp_of_constant_size(const importer *im, LLVMValueRef call) {
-    LLVMValueRef callee = LLVMGetNumArgOperands(call) == 3 ? import_direct_callee(call) : NULL;
-    size_t length = 0;
-    if (!callee || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)) || !LLVMIsDeclaration(callee) ||
-        strcmp(LLVMGetValueName2(callee, &length), "bcmp") != 0)
-        return false;
-    return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMIntegerTypeKind && is_pointer(LLVMGetOperand(call, 0)) &&
-           is_pointer(LLVMGetOperand(call, 1)) && LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail &&
-           !import_call_attribute(im, call, ATTRIBUTE_nobuiltin);
+    import_routine(im, names[kind], arguments, COUNT_OF(arguments));
 }
 
 /* A word whose bits are those of a piece of an argument's memory. */
@@ -192,12 +184,13 @@ static ir_value compared_piece(importer *im, LLVMValueRef call, unsigned argumen
     const char *known = known_bytes(pointer, size);
     if (known)
         return emit_constant(im, word, known_piece(known, piece));
-    place from = import_place(im, pointer, argument_alignment(im, call, argument), size);
+    place from = import_place(im, pointer, argument_alignment(call, argument), size);
     return import_resize(im, import_load_at(im, &from, piece.offset, ir_int(8 * piece.bytes)), word, IR_ZEXT);
 }
 
 bool import_block_comparison(importer *im, LLVMValueRef call) {
-    if (im->module->is_amdgpu || !im->options->unaligned_moves || !is_bcmp_of_constant_size(im, call))
+    if (!im->options->unaligned_moves || !import_calls_builtin(im, call, "bcmp") ||
+        !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
         return false;
     move_vec pieces = {0};
     if (!plan_moves(im, (uint64_t)import_integer(LLVMGetOperand(call, 2)), im->function->pointer_bits / 8, false,

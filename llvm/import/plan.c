@@ -79,11 +79,13 @@ static ir_function source_graph(importer *im) {
     ir_block *blocks = ARENA_ARRAY(im->scratch, ir_block, im->blocks.count);
     index_vec layout = {0};
     for (uint32_t index = 0; index < im->blocks.count; index++) {
-        LLVMValueRef terminator = im->source->instructions.items[im->blocks.items[index].last].ref;
+        LLVMValueRef terminator = instruction_at(im, im->blocks.items[index].last);
         check_terminator(im, terminator);
         for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count; i++) {
             const source_block *target = pointer_map_get(&im->known, LLVMGetSuccessor(terminator, i));
-            vec_push(im->scratch, &blocks[index].successors, (ir_edge){(uint32_t)(target - im->blocks.items), 1});
+            vec_push(im->scratch, &blocks[index].successors,
+                     (ir_edge){(uint32_t)(target - im->blocks.items),
+                               count > 1 ? host_edge_probability(im->host, im->blocks.items[index].ref, i) : 1});
         }
         vec_push(im->scratch, &layout, index);
     }
@@ -129,16 +131,30 @@ static void plan_computed_jump(plan *flow, uint32_t from, LLVMValueRef terminato
         plan_add_edge(flow, from, edge->block, edge->probability);
 }
 
+/* With a stack protector, the return itself is a piece past the check. */
+static void plan_return(plan *flow, uint32_t from, LLVMValueRef terminator) {
+    static const float smashed = 1.0F / (1 << 20);
+    uint32_t returning = from;
+    if (host_terminator_notes(flow->im->host, terminator).checks_guard) {
+        flow->im->checks_guard = true;
+        if (!flow->guard_failure)
+            flow->guard_failure = plan_add_piece(flow, from);
+        returning = plan_add_piece(flow, from);
+        plan_branch(flow, from, (piece_test){.kind = TEST_GUARD}, (ir_edge){flow->guard_failure, smashed},
+                    (ir_edge){returning, 1 - smashed});
+    }
+    flow->blocks.items[returning].ending = IR_END_RETURN;
+}
+
 void plan_function(plan *flow) {
     ir_function graph = source_graph(flow->im);
     add_first_pieces(flow, graph.blocks.count);
-    plan_estimate_probabilities(flow, &graph);
     for (uint32_t index = 0; index < graph.blocks.count; index++) {
         ir_block *block = &graph.blocks.items[index];
-        LLVMValueRef terminator = terminator_of(flow, index)->ref;
+        LLVMValueRef terminator = terminator_of(flow, index);
         normalise(block);
         if (LLVMIsAReturnInst(terminator))
-            flow->blocks.items[index].ending = IR_END_RETURN;
+            plan_return(flow, index, terminator);
         else if (block->successors.count == 1)
             plan_jump(flow, index, block->successors.items[0].block);
         else if (LLVMIsAIndirectBrInst(terminator) && block->successors.count)

@@ -3,10 +3,11 @@
 #pragma once
 #include "llvm/import/importer.h"
 
-/* What a piece branches on. All but the first two are about a switch's operand. */
+/* What a piece branches on. All but the first three are about a switch's operand. */
 typedef enum {
     TEST_NONE,
     TEST_CONDITION,
+    TEST_GUARD,   /* the stack protector's value has been overwritten */
     TEST_BELOW,   /* it is less than `low` */
     TEST_RANGE,   /* it is from `low` to `high` */
     TEST_EITHER,  /* it is `low` or `high`, which differ in one bit */
@@ -34,8 +35,9 @@ typedef struct {
 typedef struct {
     importer *im;
     VEC(piece) pieces;
-    VEC(ir_block) blocks; /* one for each piece, with only its ending, successors and table */
-    index_vec edge_index; /* by piece: where it was last put among some piece's successors */
+    VEC(ir_block) blocks;   /* one for each piece, with only its ending, successors and table */
+    uint32_t guard_failure; /* the piece that reports a smashed stack; 0 for none */
+    index_vec edge_index;   /* by piece: where it was last put among some piece's successors */
 } plan;
 
 /* Follows `after` in the layout, and is a piece of the same block. */
@@ -45,9 +47,7 @@ void plan_add_edge(plan *flow, uint32_t from, uint32_t to, double weight);
 void plan_jump(plan *flow, uint32_t from, uint32_t to);
 void plan_branch(plan *flow, uint32_t from, piece_test test, ir_edge taken, ir_edge otherwise);
 
-/* Sets the probabilities in `graph`, which has the LLVM blocks with their loops, and an edge for every label. */
-void plan_estimate_probabilities(const plan *flow, ir_function *graph);
-/* These take the edges of the block in that graph. */
+/* These take an edge for each label of the instruction. */
 void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges);
 void plan_switch(plan *flow, uint32_t block, LLVMValueRef instruction, const ir_edge *edges);
 
@@ -60,6 +60,6 @@ void plan_function(plan *flow);
  * as `layout` lists them. Returns the new index of each, or IR_NONE. */
 uint32_t *plan_order(importer *im, const ir_block *blocks, const index_vec *layout, ir_function *ordered);
 
-static inline const instruction_notes *terminator_of(const plan *flow, uint32_t index) {
-    return &flow->im->source->instructions.items[flow->pieces.items[index].origin->last];
+static inline LLVMValueRef terminator_of(const plan *flow, uint32_t index) {
+    return instruction_at(flow->im, flow->pieces.items[index].origin->last);
 }

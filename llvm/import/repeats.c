@@ -3,7 +3,7 @@
 #include "llvm/import/importer.h"
 
 static bool compares_integers(const ir_function *function, const ir_node *node) {
-    return ir_ops[node->op].typing == TYPING_INT_TEST && function->nodes.items[node->args[0]].op != IR_CONST &&
+    return ir_typing_of(node->op) == TYPING_INT_TEST && function->nodes.items[node->args[0]].op != IR_CONST &&
            function->nodes.items[node->args[1]].op != IR_CONST;
 }
 
@@ -35,7 +35,7 @@ static void agree_with(ir_function *function, const ir_block *block, ir_node *br
             subtract_from(branch, minuend);
             subtract_from(node, minuend);
         }
-        flags_survive &= ir_ops[node->op].typing != TYPING_INT_TEST;
+        flags_survive &= ir_typing_of(node->op) != TYPING_INT_TEST;
     }
 }
 

@@ -319,7 +319,7 @@ void plan_switch(plan *flow, uint32_t block, LLVMValueRef instruction, const ir_
                       .root = block,
                       .fallback = edges[0].block,
                       .fallback_unreachable = fallback->first == fallback->last &&
-                                              LLVMIsAUnreachableInst(terminator_of(flow, edges[0].block)->ref)};
+                                              LLVMIsAUnreachableInst(terminator_of(flow, edges[0].block))};
     uint32_t width = ir_bits(import_type_of(im, lower.operand));
     if (width > 128)
         import_refuse(im, "a switch on more than 128 bits");

@@ -43,8 +43,7 @@ static part part_at(importer *im, member leaf) {
         import_refuse(im, "a vector of more than %d bits", IR_MAX_TYPE_BITS);
     return (part){.type = ir_vector(lane_type, lanes),
                   .offset = (uint32_t)leaf.offset,
-                  .attributes = (uint16_t)((LLVMGetTypeKind(lane) == LLVMPointerTypeKind ? IR_POINTER : 0) |
-                                           (is_vector && lanes == 1 ? IR_ONE_LANE : 0))};
+                  .is_pointer = LLVMGetTypeKind(lane) == LLVMPointerTypeKind};
 }
 
 static bool is_struct(LLVMTypeRef type) {
@@ -137,17 +136,4 @@ void import_check_fixed_size(importer *im, LLVMTypeRef type) {
         type = is_array(type) ? LLVMGetElementType(type) : LLVMStructGetTypeAtIndex(type, 0);
     if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind || LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
         refuse_type(im, type);
-}
-
-bool import_has_array(importer *im, LLVMTypeRef type) {
-    VEC(LLVMTypeRef) pending = {0};
-    vec_push(im->scratch, &pending, type);
-    for (uint32_t members = 0; pending.count; members++) {
-        LLVMTypeRef next = vec_pop(&pending);
-        if (is_array(next) || members > MAX_MEMBERS)
-            return true;
-        for (unsigned i = 0; is_struct(next) && i < LLVMCountStructElementTypes(next); i++)
-            vec_push(im->scratch, &pending, LLVMStructGetTypeAtIndex(next, i));
-    }
-    return false;
 }

@@ -13,8 +13,8 @@ static saturation_budget budget_for(const block_selection *block) {
     enum { MATCHES_PER_NODE = 8 };
     static const struct {
         uint32_t base, factor, rounds;
-    } levels[] = {{32, 2, 2}, {256, 10, 16}, {4096, 50, 48}};
-    uint32_t level = block->function->job->selector->options.level - 1;
+    } levels[] = {{0, 0, 0}, {32, 2, 2}, {256, 10, 16}, {4096, 50, 48}};
+    uint32_t level = block->function->job->level;
     uint32_t nodes = levels[level].base + levels[level].factor * egraph_id_limit(graph_egraph(block->graph));
     return (saturation_budget){
         .nodes = nodes, .matches = MATCHES_PER_NODE * (uint64_t)nodes, .rounds = levels[level].rounds};
@@ -31,7 +31,7 @@ static void end_phase(block_selection *block, select_phase phase) {
 
 static bool extract(block_selection *block) {
     bool found = block->function->greedy ? greedy_cover(block)
-                 : block->function->job->selector->options.level < 3
+                 : block->function->job->level < 3
                      ? extract_fast_once(block->mem, &block->costed, &block->chosen)
                      : extract_exact(block->mem, &block->costed, (extract_limits){.work = EXACT_WORK}, &block->chosen);
     end_phase(block, PHASE_EXTRACT);
@@ -50,7 +50,7 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
     /* Every round may add as many nodes as the first could hold, but all of them share one number of matches. */
     saturation_budget budget = budget_for(block);
     const uint32_t room = budget.nodes;
-    if (job->selector->options.level < 3)
+    if (job->level < 3)
         egraph_limit_searches(graph_egraph(block->graph), MOST_EQUAL_FORMS);
     for (uint32_t round = 0; round < MAX_EXPANSIONS; round++) {
         if (round)

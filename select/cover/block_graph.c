@@ -14,7 +14,8 @@ void each_operand(const ir_function *function, const ir_node *node, void (*visit
     if (node->op != IR_CALL)
         return;
     const ir_call *call = &function->calls.items[node->entry];
-    visit(context, call->callee);
+    if (call->callee != IR_NONE)
+        visit(context, call->callee);
     vec_each (argument, &call->signature.arguments)
         visit(context, argument->value);
 }

@@ -251,14 +251,13 @@ static void add_call(block_selection *block, uint32_t goal_index, ir_value value
     const function_selection *function = block->function;
     const ir_node *node = &function->ir->nodes.items[value];
     const ir_call *call = &function->ir->calls.items[node->entry];
-    const call_layout *layout = function->lower->call_layouts.items[node->entry];
     add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_CALL, .value = value});
     if (!call->pure)
         add_value_child(block, node->args[0], STATE_PLACE);
-    if (function->ir->nodes.items[call->callee].op != IR_SYMBOL)
+    if (call->callee != IR_NONE)
         add_value_child(block, call->callee, function->values[call->callee].home);
-    for (uint32_t i = 0; i < layout->arguments.count; i++)
-        add_value_child(block, call->signature.arguments.items[i].value, layout->arguments.items[i].place);
+    vec_each (argument, &call->signature.arguments)
+        add_value_child(block, argument->value, argument_bank(function->lower, argument));
 }
 
 static void add_keep(block_selection *block, uint32_t goal_index, const ir_node *node) {

@@ -99,35 +99,31 @@ static void define_outputs(const block_writer *emit, const machine_form *use, co
     }
 }
 
-static void pass_register(arena *mem, const machine_function *machine, const rule_binding *binding, ir_arguments *parts,
-                          index_vec *registers, uint16_t *places) {
-    vec_push(mem, parts, (ir_argument){.value = IR_NONE, .type = binding->type, .position = (uint16_t)parts->count});
-    places[registers->count] = machine->registers.items[binding->value].place;
-    vec_push(mem, registers, binding->value);
+/* A type that fills the register, and that a convention passes in its bank. */
+static void pass_register(const function_selection *function, const rule_binding *binding, ir_arguments *parts,
+                          index_vec *registers) {
+    const lowering *lower = function->lower;
+    uint16_t place = function->machine->registers.items[binding->value].place;
+    ir_type word = ir_int(ir_size(binding->type) < 32 ? 32 : ir_size(binding->type));
+    ir_type type = place == function->general ? word : binding->type;
+    if (lower->hooks->home(lower->rules, type, false) != place)
+        type = ir_float(ir_size(type));
+    vec_push(function->mem, parts, (ir_argument){.type = type});
+    vec_push(function->mem, registers, binding->value);
 }
 
 static machine_call *library_call(function_selection *function, const machine_form *use) {
     const rule *form = use->form;
-    ir_signature *signature = ARENA_NEW(function->mem, ir_signature);
+    ir_signature signature = {0};
     index_vec registers = {0};
-    uint16_t places[RULE_MAX_VARIABLES];
-    vec_each (input, &form->inputs) {
+    vec_each (input, &form->inputs)
         if (form->variables.items[*input].place != STATE_PLACE)
-            pass_register(function->mem, function->machine, &use->bindings[*input], &signature->arguments, &registers,
-                          places);
-    }
-    vec_each (output, &form->outputs) {
+            pass_register(function, &use->bindings[*input], &signature.arguments, &registers);
+    vec_each (output, &form->outputs)
         if (output->place != STATE_PLACE)
-            pass_register(function->mem, function->machine, &use->bindings[output->variable], &signature->results,
-                          &registers, places);
-    }
-    machine_call call = {.signature = signature,
-                         .layout = lay_out_signature(function->lower, signature, places),
-                         .symbol = arena_printf(function->mem, "&%s", form->call),
-                         .callee = VREG_NONE,
-                         .arguments = registers.items,
-                         .results = registers.items + signature->arguments.count,
-                         .node = IR_NONE};
+            pass_register(function, &use->bindings[output->variable], &signature.results, &registers);
+    machine_call call = {lower_routine(function->lower, form->call, &signature), VREG_NONE, registers.items,
+                         registers.items + signature.arguments.count, IR_NONE};
     return arena_copy(function->mem, &call, sizeof call);
 }
 
@@ -144,26 +140,18 @@ static machine_instruction call_instruction(const block_writer *emit, uint32_t g
     const ir_function *ir = function->ir;
     ir_value value = chosen_candidate(emit->block, goal_index)->value;
     const ir_call *call = &ir->calls.items[ir->nodes.items[value].entry];
-    const call_layout *layout = function->lower->call_layouts.items[ir->nodes.items[value].entry];
-    machine_call made = {.signature = &call->signature,
-                         .layout = layout,
-                         .callee = VREG_NONE,
-                         .arguments = ARENA_ARRAY(function->mem, vreg, layout->arguments.count),
-                         .results = ARENA_ARRAY(function->mem, vreg, layout->results.count),
-                         .node = value,
-                         .tail = call->tail};
+    const ir_signature *signature = &call->signature;
+    machine_call made = {call, VREG_NONE, ARENA_ARRAY(function->mem, vreg, signature->arguments.count),
+                         ARENA_ARRAY(function->mem, vreg, signature->results.count), value};
     const uint32_t *child = node_children(emit->block, chosen_node(emit->block, goal_index)) + !call->pure;
-    const ir_node *callee = &ir->nodes.items[call->callee];
-    if (callee->op == IR_SYMBOL) {
-        ir_symbol_descriptor descriptor = {.bits = (uint64_t)ir->nodes.items[callee->args[0]].constant};
-        made.symbol = ir->symbols.items[descriptor.index].spelling;
-    } else {
+    if (call->callee != IR_NONE)
         made.callee = register_for(emit, *child++);
-    }
-    for (uint32_t i = 0; i < layout->arguments.count; i++)
+    for (uint32_t i = 0; i < signature->arguments.count; i++)
         made.arguments[i] = register_for(emit, *child++);
-    for (uint32_t i = 0; i < layout->results.count; i++)
-        made.results[i] = new_register(function, call->signature.results.items[i].type, layout->results.items[i].place);
+    for (uint32_t i = 0; i < signature->results.count; i++) {
+        const ir_argument *result = &signature->results.items[i];
+        made.results[i] = new_register(function, result->type, argument_bank(function->lower, result));
+    }
     emit->of_goal[goal_index]->registers = made.results;
     return (machine_instruction){.kind = MACHINE_CALL, .call = arena_copy(function->mem, &made, sizeof made)};
 }

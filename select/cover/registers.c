@@ -62,7 +62,7 @@ static void resolve_block(const function_selection *function, const machine_bloc
             resolve_form(function, &instruction->use);
         if (instruction->call) {
             resolve(function, &instruction->call->callee, 1);
-            resolve(function, instruction->call->arguments, instruction->call->layout->arguments.count);
+            resolve(function, instruction->call->arguments, instruction->call->info->signature.arguments.count);
         }
     }
     if (block->returned)

@@ -1,228 +1,113 @@
-/* Parameters, calls and returns, in the parts that the calling convention passes. */
+/* Parameters, calls and returns. Their values already fit the registers that pass them. */
 #include "select/legalize/prepare.h"
 
-/* An object passed by value travels as words. The callee puts them together again in a slot of its own. */
-enum { MAX_BYVAL_BYTES = 4096 };
-
-static void word_types(lowering *lower, const ir_argument *object, type_vec *types) {
-    if (object->size > MAX_BYVAL_BYTES) {
-        lower_refuse(lower, "a byval argument of more than %d bytes", MAX_BYVAL_BYTES);
-        return;
-    }
-    for (uint32_t bits = 0; bits < 8 * object->size; bits += lower->in->pointer_bits)
-        vec_push(lower->mem, types, ir_int(lower->in->pointer_bits));
+uint16_t argument_bank(const lowering *lower, const ir_argument *argument) {
+    return lower->hooks->home(lower->rules, argument->type, !(argument->attributes & IR_UNIFORM_REGISTER));
 }
 
-static uint32_t word_alignment(const lowering *lower, const ir_argument *object) {
-    uint32_t word = lower->in->pointer_bits / 8;
-    return !object->alignment ? 1 : object->alignment < word ? object->alignment : word;
+static ir_arguments copied(lowering *lower, const ir_arguments *old) {
+    ir_arguments copy = *old;
+    copy.capacity = old->count;
+    copy.items = old->count ? arena_copy(lower->mem, old->items, old->count * sizeof *old->items) : NULL;
+    return copy;
 }
 
-static void load_words(lowering *lower, const ir_argument *object, ir_value state, index_vec *parts) {
-    uint32_t word = lower->in->pointer_bits / 8;
-    ir_value base = lower_use(lower, object->value);
-    for (uint32_t at = 0; at < object->size; at += word) {
-        uint32_t size = object->size - at < word ? object->size - at : word;
-        ir_value read =
-            lower_load(lower, state, lower_offset(lower, base, at), ir_int(8 * size), word_alignment(lower, object));
-        vec_push(lower->mem, parts, size < word ? LOWER(lower, IR_ZEXT, ir_int(8 * word), read) : read);
-    }
+static ir_arguments lowered_arguments(lowering *lower, const ir_arguments *old) {
+    ir_arguments arguments = copied(lower, old);
+    vec_each (argument, &arguments)
+        argument->value = lower_use(lower, argument->value);
+    return arguments;
 }
 
-static ir_value store_words(lowering *lower, const ir_argument *object, ir_value *state, const ir_value **parts) {
-    uint32_t word = lower->in->pointer_bits / 8;
-    ir_slot slot = {.size = (object->size + word - 1) & ~(word - 1),
-                    .alignment = object->alignment > word ? object->alignment : word};
-    ir_value base = lower_slot_address(lower, lower_add_slot(lower, slot));
-    for (uint32_t at = 0; at < object->size; at += word)
-        *state = lower_store(lower, *state, lower_offset(lower, base, at), *(*parts)++, word);
-    return base;
+static void bind_results(lowering *lower, const ir_arguments *old, const ir_arguments *results) {
+    for (uint32_t i = 0; i < old->count; i++)
+        if (old->items[i].value != IR_NONE)
+            lower->lowered[old->items[i].value] = results->items[i].value;
 }
 
-static ir_arguments split_arguments(lowering *lower, const ir_signature *signature, const ir_arguments *whole) {
-    ir_arguments parts = {0};
-    type_vec types = {0};
-    vec_each (argument, whole) {
-        types.count = 0;
-        if (argument->attributes & IR_BYVAL)
-            word_types(lower, argument, &types);
-        else
-            part_types(lower, (crossing){.signature = signature, .argument = argument}, argument->type, &types);
-        for (uint32_t i = 0; i < types.count; i++) {
-            ir_argument part = *argument;
-            part.type = types.items[i];
-            part.value = IR_NONE;
-            if (types.count > 1)
-                part.attributes |= i ? PART_OF_SPLIT : PART_OF_SPLIT | PART_FIRST;
-            vec_push(lower->mem, &parts, part);
-        }
-    }
-    return parts;
+void lower_signature(lowering *lower) {
+    lower->out->signature =
+        (ir_signature){copied(lower, &lower->in->signature.arguments), lower->in->signature.results};
 }
 
-static ir_signature split_signature(lowering *lower, const ir_signature *whole) {
-    ir_signature parts = *whole;
-    parts.arguments = split_arguments(lower, whole, &whole->arguments);
-    parts.results = split_arguments(lower, whole, &whole->results);
-    return parts;
-}
-
-static argument_location unplaced(const lowering *lower, const ir_argument *part, const uint16_t **places) {
-    return (argument_location){.place = *places ? *(*places)++ : lower->hooks->home(lower->rules, part->type, true)};
-}
-
-call_layout *lay_out_signature(lowering *lower, const ir_signature *signature, const uint16_t *places) {
-    call_layout *layout = ARENA_NEW(lower->mem, call_layout);
-    vec_each (part, &signature->arguments)
-        vec_push(lower->mem, &layout->arguments, unplaced(lower, part, &places));
-    vec_each (part, &signature->results)
-        vec_push(lower->mem, &layout->results, unplaced(lower, part, &places));
-    if (!lower->failed && !lower->hooks->lay_out(lower, signature, layout, lower->why_not))
-        lower->failed = true;
-    return lower->failed ? NULL : layout;
-}
-
-/* Makes a node for each arriving part, and joins them into the values that the old nodes stood for. */
-static void receive(lowering *lower, const ir_signature *signature, const ir_arguments *whole, ir_arguments *parts,
-                    ir_value call, ir_value *state) {
-    ir_value *values = ARENA_ARRAY(lower->mem, ir_value, parts->count);
-    for (uint32_t i = 0; i < parts->count; i++) {
-        values[i] = lower_entry_node(lower, call == IR_NONE ? IR_PARAMETER : IR_RESULT, parts->items[i].type, i, call);
-        parts->items[i].value = values[i];
-    }
-    vec_each (argument, whole) {
-        const ir_value **rest = (const ir_value **)&values;
-        ir_value joined =
-            argument->attributes & IR_BYVAL
-                ? store_words(lower, argument, state, rest)
-                : join_parts(lower, (crossing){.signature = signature, .argument = argument}, argument->type, rest);
-        if (argument->value != IR_NONE)
-            lower->lowered[argument->value] = joined;
-    }
-}
-
-static void add_incoming_slots(lowering *lower, const ir_signature *signature, call_layout *layout) {
-    for (uint32_t i = 0; i < layout->arguments.count; i++) {
-        argument_location *location = &layout->arguments.items[i];
-        if (location->reg)
-            continue;
-        uint32_t size = (ir_size(signature->arguments.items[i].type) + 7) / 8;
-        location->slot = lower_add_slot(
-            lower, (ir_slot){.kind = IR_SLOT_INCOMING, .size = size, .alignment = 4, .offset = location->offset});
-    }
-}
-
-/* A tail call's stack arguments take the place of our own, which llc must then not load again. */
-static void reuse_incoming_slots(lowering *lower, const ir_signature *signature, call_layout *layout) {
-    add_incoming_slots(lower, signature, layout);
-    vec_each (slot, &lower->out->slots)
-        slot->is_mutable = slot->kind == IR_SLOT_INCOMING;
-}
-
-ir_value lower_parameters(lowering *lower, ir_value state) {
-    const ir_signature *whole = &lower->in->signature;
-    ir_signature *parts = &lower->out->signature;
-    *parts = split_signature(lower, whole);
-    lower->layout = lay_out_signature(lower, parts, NULL);
-    if (!lower->layout)
-        return state;
-    add_incoming_slots(lower, parts, lower->layout);
-    receive(lower, whole, &whole->arguments, &parts->arguments, IR_NONE, &state);
-    return lower->hooks->lower_entry ? lower->hooks->lower_entry(lower, state) : state;
+ir_value lower_parameter(lowering *lower, const ir_node *old) {
+    ir_value value = lower_entry_node(lower, IR_PARAMETER, old->type, old->entry, IR_NONE);
+    return lower->out->signature.arguments.items[old->entry].value = value;
 }
 
 void lower_returned(lowering *lower, const ir_block *old, ir_block *block) {
-    const ir_signature *signature = &lower->in->signature;
     block->returned = (index_vec){0};
-    for (uint32_t i = 0; i < old->returned.count; i++)
-        split_into_parts(lower, (crossing){.signature = signature, .argument = &signature->results.items[i]},
-                         lower_use(lower, old->returned.items[i]), &block->returned);
+    vec_each (value, &old->returned)
+        vec_push(lower->mem, &block->returned, lower_use(lower, *value));
 }
 
-static ir_value library_symbol(lowering *lower, const char *name) {
-    ir_symbol symbol = {.name = name, .spelling = arena_printf(lower->mem, "&%s", name), .absolute = -1};
-    ir_symbol_descriptor descriptor = {.index = lower->out->symbols.count & 0xffffff, .function = 1};
-    vec_push(lower->mem, &lower->out->symbols, symbol);
-    return LOWER(lower, IR_SYMBOL, ir_int(lower->out->pointer_bits), lower_constant(lower, IR_I64, descriptor.bits));
+static ir_builder builder_at(const lowering *lower, ir_value state) {
+    return (ir_builder){lower->out, lower->place.block, lower->place.location, lower->place.source, state};
 }
 
-static bool is_weak_symbol(const ir_function *function, ir_value callee) {
-    const ir_node *node = &function->nodes.items[callee];
-    return node->op == IR_SYMBOL &&
-           ((ir_symbol_descriptor){.bits = (uint64_t)function->nodes.items[node->args[0]].constant}).weak;
-}
-
-/* A jump leaves our frame, so its stack arguments must fit where ours were, and the callee must return as we would. */
-static bool can_jump(const lowering *lower, const ir_call *call, const call_layout *layout) {
-    uint32_t room = lower->hooks->jumps_with_stack && !lower->in->signature.variadic ? lower->layout->stack_size : 0;
-    if (!call->tail || call->pure || layout->stack_size > room || is_weak_symbol(lower->out, call->callee))
-        return false;
-    vec_each (parameter, &lower->in->signature.arguments)
-        if (parameter->attributes & IR_BYVAL)
-            return false;
-    for (uint32_t i = 0; i < layout->results.count && i < lower->layout->results.count; i++)
-        if (strcmp(layout->results.items[i].reg, lower->layout->results.items[i].reg) != 0)
-            return false;
-    return true;
-}
-
-static void use_zero_register(const lowering *lower, ir_value part, argument_location *location) {
-    const ir_node *node = &lower->out->nodes.items[part];
-    if (!location->reg && node->op == IR_CONST && node->constant == 0 && lower->hooks->zero_bank)
-        location->place = lower->hooks->zero_bank(location->place);
-}
-
-/* An undefined argument leaves its register as it is. */
-static void drop_undefined(const lowering *lower, const ir_signature *whole, ir_arguments *parts, call_layout *layout) {
-    bool is_one_to_one = parts->count == whole->arguments.count;
-    vec_each (part, parts)
-        is_one_to_one &= !(part->attributes & PART_OF_SPLIT);
-    if (!is_one_to_one)
-        return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < parts->count; i++) {
-        if (lower->in->nodes.items[whole->arguments.items[i].value].undefined && layout->arguments.items[i].reg)
-            continue;
-        parts->items[kept] = parts->items[i];
-        layout->arguments.items[kept++] = layout->arguments.items[i];
-    }
-    parts->count = layout->arguments.count = kept;
-}
-
-void lower_call(lowering *lower, ir_value old, const char *library_name) {
+void lower_call(lowering *lower, ir_value old) {
     const ir_node *node = &lower->in->nodes.items[old];
-    const ir_signature *whole = &lower->in->calls.items[node->entry].signature;
-    ir_call call = lower->in->calls.items[node->entry];
-    call.signature = split_signature(lower, whole);
-    call_layout *layout = lay_out_signature(lower, &call.signature, NULL);
-    if (!layout)
+    const ir_call *original = &lower->in->calls.items[node->entry];
+    ir_call call = *original;
+    call.signature.arguments = lowered_arguments(lower, &original->signature.arguments);
+    call.signature.results = copied(lower, &original->signature.results);
+    call.callee = call.callee == IR_NONE ? IR_NONE : lower_use(lower, call.callee);
+    ir_builder at = builder_at(lower, lower->lowered[node->args[0]]);
+    lower->lowered[old] = ir_build_call(&at, &call);
+    bind_results(lower, &original->signature.results, &call.signature.results);
+}
+
+/* A pure intrinsic stays outside the chain of states, unless its routine takes or gives something in memory. */
+void lower_library_call(lowering *lower, ir_value old, const char *name) {
+    const ir_node *node = &lower->in->nodes.items[old];
+    const ir_call *original = &lower->in->calls.items[node->entry];
+    ir_arguments arguments = lowered_arguments(lower, &original->signature.arguments);
+    ir_arguments results = copied(lower, &original->signature.results);
+    ir_function *out = lower->out;
+    uint32_t calls = out->calls.count;
+    uint32_t accesses = out->accesses.count;
+    ir_builder at = builder_at(lower, lower->lowered[lower->state]);
+    platform *system = lower->job->system;
+    lower->failed |= !system->call_library(system, &at, name, &arguments, &results, lower->why_not);
+    if (lower->failed)
         return;
-
-    index_vec parts = {0};
-    ir_value state = lower->lowered[node->args[0]];
-    vec_each (argument, &whole->arguments) {
-        if (argument->attributes & IR_BYVAL)
-            load_words(lower, argument, state, &parts);
-        else
-            split_into_parts(lower, (crossing){.signature = whole, .argument = argument},
-                             lower_use(lower, argument->value), &parts);
+    lower->lowered[old] = at.state;
+    bind_results(lower, &original->signature.results, &results);
+    if (original->pure && out->calls.count == calls + 1 && out->accesses.count == accesses) {
+        vec_last(&out->calls).pure = true;
+        out->nodes.items[at.state].args[0] = lower->lowered[node->args[0]];
+    } else if (original->pure) {
+        lower->lowered[lower->state] = at.state;
     }
-    for (uint32_t i = 0; i < parts.count; i++) {
-        call.signature.arguments.items[i].value = parts.items[i];
-        use_zero_register(lower, parts.items[i], &layout->arguments.items[i]);
-    }
-    drop_undefined(lower, whole, &call.signature.arguments, layout);
-    call.callee = library_name ? library_symbol(lower, library_name) : lower_use(lower, call.callee);
-    call.intrinsic = NULL;
-    call.tail = can_jump(lower, &call, layout);
-    if (call.tail && layout->stack_size)
-        reuse_incoming_slots(lower, &call.signature, layout);
-    if (call.must_tail && (!call.tail || whole->variadic))
-        lower_refuse(lower, "a musttail call that cannot be a jump");
+}
 
-    ir_value made = lower_entry_node(lower, IR_CALL, IR_STATE, lower->out->calls.count, state);
-    lower->lowered[old] = made;
-    receive(lower, whole, &whole->results, &call.signature.results, made, &made);
-    vec_push(lower->mem, &lower->out->calls, call);
-    vec_push(lower->mem, &lower->call_layouts, layout);
+/* Whether one of the two values is the other's bits. */
+static bool carries(const ir_function *function, ir_value first, ir_value second) {
+    const ir_node *later = &function->nodes.items[first > second ? first : second];
+    return first == second || (later->op == IR_BITCAST && later->args[0] == (first < second ? first : second));
+}
+
+static bool are_carried(const ir_function *function, const ir_arguments *values, const ir_arguments *registers) {
+    bool same = values->count == registers->count;
+    for (uint32_t i = 0; same && i < values->count; i++)
+        same = carries(function, values->items[i].value, registers->items[i].value);
+    return same;
+}
+
+const ir_call *lower_routine(lowering *lower, const char *name, ir_signature *signature) {
+    ir_function scratch = {.mem = lower->mem, .symbols = lower->out->symbols};
+    ir_builder at = {.function = &scratch};
+    at.state = ir_build(&at, &(ir_node){.op = IR_START, .type = IR_STATE});
+    vec_each (argument, &signature->arguments)
+        argument->value = ir_build(&at, &(ir_node){.op = IR_INPUT, .type = argument->type});
+    platform *system = lower->job->system;
+    lower->failed |=
+        !system->call_library(system, &at, name, &signature->arguments, &signature->results, lower->why_not);
+    lower->out->symbols = scratch.symbols;
+    const ir_call *call = scratch.calls.items;
+    if (scratch.calls.count != 1 || call->callee != IR_NONE ||
+        !are_carried(&scratch, &signature->arguments, &call->signature.arguments) ||
+        !are_carried(&scratch, &signature->results, &call->signature.results))
+        lower_refuse(lower, "a call of %s that takes more than its registers", name);
+    return lower->failed ? NULL : call;
 }

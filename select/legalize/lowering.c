@@ -61,38 +61,6 @@ ir_value lower_offset(lowering *lower, ir_value address, int64_t offset) {
     return offset ? LOWER(lower, IR_ADD, type, address, lower_constant(lower, type, (uint128)offset)) : address;
 }
 
-static ir_value unnamed_access(lowering *lower, uint32_t alignment) {
-    ir_access access = {.index = IR_UNNAMED_ACCESS, .log_alignment = (unsigned)__builtin_ctz(alignment) & 15};
-    return lower_constant(lower, IR_I64, access.bits);
-}
-
-ir_value lower_load(lowering *lower, ir_value state, ir_value address, ir_type type, uint32_t alignment) {
-    return LOWER(lower, IR_LOAD, type, state, address, unnamed_access(lower, alignment));
-}
-
-ir_value lower_store(lowering *lower, ir_value state, ir_value address, ir_value value, uint32_t alignment) {
-    return LOWER(lower, IR_STORE, IR_STATE, state, address, value, unnamed_access(lower, alignment));
-}
-
-uint32_t lower_add_slot(lowering *lower, ir_slot slot) {
-    vec_push(lower->mem, &lower->out->slots, slot);
-    return lower->out->slots.count - 1;
-}
-
-ir_value lower_slot_address(lowering *lower, uint32_t slot) {
-    unsigned log_alignment = (unsigned)__builtin_ctz(lower->out->slots.items[slot].alignment);
-    ir_slot_descriptor descriptor = {.index = slot & 0xffffff, .log_alignment = log_alignment & 15};
-    return LOWER(lower, IR_SLOT, ir_int(lower->out->pointer_bits), lower_constant(lower, IR_I64, descriptor.bits));
-}
-
-ir_value lower_add_parameter(lowering *lower, ir_type type, argument_location location) {
-    ir_arguments *parameters = &lower->out->signature.arguments;
-    ir_value value = lower_entry_node(lower, IR_PARAMETER, type, parameters->count, IR_NONE);
-    vec_push(lower->mem, parameters, (ir_argument){.value = value, .type = type, .position = UINT16_MAX});
-    vec_push(lower->mem, &lower->layout->arguments, location);
-    return value;
-}
-
 void lower_refuse(lowering *lower, const char *format, ...) {
     if (lower->failed)
         return;

@@ -23,13 +23,12 @@ typedef struct {
     const target_hooks *hooks;
     const ir_function *in;
     ir_function *out;
-    call_layout *layout;             /* of the function's own signature */
-    VEC(call_layout *) call_layouts; /* for each of out->calls */
-    void *target_data;               /* the target's own, handed on to machine_function */
+    void *target_data; /* the target's own, handed on to machine_function */
     diag *why_not;
     bool failed;
 
     ir_node place;           /* the block, location and source that new nodes get */
+    ir_value state;          /* the last node of `in` that changed memory */
     ir_value *lowered;       /* for each node of `in` */
     index_vec *parts;        /* for each node of `in` that other blocks read in parts */
     uint32_t *uses;          /* of each node of `in` */
@@ -54,13 +53,12 @@ bool lower_has_feature(const lowering *lower, const char *name);
 
 /* `offset` bytes past an address. */
 ir_value lower_offset(lowering *lower, ir_value address, int64_t offset);
-/* Plain accesses that name no IR pointer. A store gives the new state. */
-ir_value lower_load(lowering *lower, ir_value state, ir_value address, ir_type type, uint32_t alignment);
-ir_value lower_store(lowering *lower, ir_value state, ir_value address, ir_value value, uint32_t alignment);
-uint32_t lower_add_slot(lowering *lower, ir_slot slot);
-ir_value lower_slot_address(lowering *lower, uint32_t slot);
-/* A parameter that the convention passes although the IR does not declare it. Only for `lower_entry`. */
-ir_value lower_add_parameter(lowering *lower, ir_type type, argument_location location);
+
+/* The bank of the register that passes it. */
+uint16_t argument_bank(const lowering *lower, const ir_argument *argument);
+/* A call of a library routine that takes and gives each of these types in one register. NULL if the function has
+ * failed. */
+const ir_call *lower_routine(lowering *lower, const char *name, ir_signature *signature);
 
 /* Fails the function. */
 void lower_refuse(lowering *lower, const char *format, ...) __attribute__((format(printf, 2, 3)));

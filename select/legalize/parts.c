@@ -2,62 +2,42 @@
 #include "select/legalize/prepare.h"
 
 /* IR_NO_TYPE if the value splits. */
-static ir_type travelling_type(lowering *lower, crossing how, ir_type type) {
-    ir_type travelling;
-    if (how.argument) {
-        ir_argument part = *how.argument;
-        part.attributes |= part.type == type ? 0 : PART_OF_SPLIT;
-        part.type = type;
-        travelling = lower->hooks->passed_as(lower, how.signature, &part);
-    } else {
-        travelling = how.widened.type ? how.widened.type : lower->hooks->held_as(lower, type);
-    }
+static ir_type travelling_type(lowering *lower, widening how, ir_type type) {
+    ir_type travelling = how.type ? how.type : lower->hooks->held_as(lower, type);
     if (travelling == IR_NO_TYPE && ir_lo_type(type) == IR_NO_TYPE) {
-        lower_refuse(lower, "a value of type %s", ir_type_name(how.argument ? how.argument->type : type).chars);
+        lower_refuse(lower, "a value of type %s", ir_type_name(type).chars);
         return type;
     }
     return travelling;
 }
 
 /* A mask's lanes are filled, as comparisons leave them. */
-static ir_op extension(crossing how, ir_type type) {
-    if (how.argument && how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT))
-        return how.argument->attributes & IR_SIGNEXT ? IR_SEXT : IR_ZEXT;
-    return how.widened.is_signed || (ir_is_vector(type) && ir_bits(type) == 1) ? IR_SEXT : IR_ZEXT;
+static ir_op extension(widening how, ir_type type) {
+    return how.is_signed || (ir_is_vector(type) && ir_bits(type) == 1) ? IR_SEXT : IR_ZEXT;
 }
 
 static ir_value reinterpret(lowering *lower, ir_value value, ir_type type) {
     return lowered_type(lower, value) == type ? value : LOWER(lower, IR_BITCAST, type, value);
 }
 
-/* Keeps the first lanes, or repeats the first in the new ones. */
-static ir_value change_lanes(lowering *lower, ir_value value, ir_type to) {
-    uint128 indices = 0;
-    for (uint32_t lane = 0; lane < ir_lanes(to) && lane < ir_lanes(lowered_type(lower, value)); lane++)
-        indices |= (uint128)lane << 8 * lane;
-    return LOWER(lower, IR_SHUFFLE, to, value, value, lower_constant(lower, IR_I128, indices));
-}
-
-/* Changes the width of the lanes or their number, or else the width of the whole value. */
+/* Changes the width of the lanes, or else the width of the whole value. */
 static ir_value resize(lowering *lower, ir_op op, ir_value value, ir_type to) {
     ir_type from = lowered_type(lower, value);
     if (ir_size(from) == ir_size(to))
         return reinterpret(lower, value, to);
     if (ir_is_int(from) && ir_is_int(to) && ir_lanes(from) == ir_lanes(to))
         return LOWER(lower, op, to, value);
-    if (ir_is_vector(from) && ir_is_vector(to) && ir_lane_type(from) == ir_lane_type(to))
-        return change_lanes(lower, value, to);
     ir_value bits = reinterpret(lower, value, ir_int(ir_size(from)));
     return reinterpret(lower, LOWER(lower, op, ir_int(ir_size(to)), bits), to);
 }
 
 /* A float or a vector may travel as its bits, which may then take several registers. */
-static bool splits_as_bits(lowering *lower, crossing how, ir_type type, ir_type travelling) {
+static bool splits_as_bits(lowering *lower, widening how, ir_type type, ir_type travelling) {
     return travelling != type && travelling == ir_int(ir_size(type)) &&
            travelling_type(lower, how, travelling) == IR_NO_TYPE;
 }
 
-void part_types(lowering *lower, crossing how, ir_type type, type_vec *types) {
+void part_types(lowering *lower, widening how, ir_type type, type_vec *types) {
     ir_type travelling = travelling_type(lower, how, type);
     if (splits_as_bits(lower, how, type, travelling)) {
         type = travelling;
@@ -69,7 +49,7 @@ void part_types(lowering *lower, crossing how, ir_type type, type_vec *types) {
     part_types(lower, how, ir_hi_type(type), types);
 }
 
-void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *parts) {
+void split_into_parts(lowering *lower, widening how, ir_value value, index_vec *parts) {
     ir_type type = lowered_type(lower, value);
     ir_type travelling = travelling_type(lower, how, type);
     if (splits_as_bits(lower, how, type, travelling)) {
@@ -83,29 +63,12 @@ void split_into_parts(lowering *lower, crossing how, ir_value value, index_vec *
     split_into_parts(lower, how, LOWER(lower, IR_HI, ir_hi_type(type), value), parts);
 }
 
-/* Records that the sender extended a part, so that extending it again is free. */
-static void promise_extension(lowering *lower, crossing how, ir_value part, ir_type narrow) {
-    ir_type wide = lowered_type(lower, part);
-    bool extended = !how.argument || how.argument->attributes & (IR_SIGNEXT | IR_ZEROEXT);
-    const ir_node *node = &lower->out->nodes.items[part];
-    /* On the stack, LLVM writes only the narrow value. */
-    bool in_register =
-        node->op == IR_RESULT || (node->op == IR_PARAMETER && lower->layout->arguments.items[node->entry].reg);
-    if (!extended || !in_register || !ir_is_int(narrow) || !ir_is_int(wide) || ir_lanes(wide) != ir_lanes(narrow) ||
-        wide == narrow)
-        return;
-    ir_facts any = ir_facts_unknown(narrow);
-    ir_facts facts = ir_facts_of(extension(how, narrow), wide, &(ir_operand_facts){.type = narrow, .facts = &any}, 1);
-    vec_push(lower->mem, &lower->out->promises, (ir_promise){.value = part, .facts = facts});
-}
-
-ir_value join_parts(lowering *lower, crossing how, ir_type type, const ir_value **parts) {
+ir_value join_parts(lowering *lower, widening how, ir_type type, const ir_value **parts) {
     ir_type travelling = travelling_type(lower, how, type);
     if (splits_as_bits(lower, how, type, travelling))
         return reinterpret(lower, join_parts(lower, how, travelling, parts), type);
     if (travelling != IR_NO_TYPE) {
         ir_value part = *(*parts)++;
-        promise_extension(lower, how, part, type);
         return resize(lower, IR_TRUNC, part, type);
     }
     ir_value lo = join_parts(lower, how, ir_lo_type(type), parts);

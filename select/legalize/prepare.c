@@ -1,13 +1,7 @@
 /* Copies a function block by block into the form that selection needs. */
 #include "select/legalize/prepare.h"
 
-#include <stdlib.h>
-
-static const crossing BETWEEN_BLOCKS = {0};
-
-static crossing crossing_of(const lowering *lower, ir_value old) {
-    return (crossing){.widened = lower->widened[old]};
-}
+static const widening AS_HELD = {0};
 
 static bool fits_register(const lowering *lower, ir_type type) {
     return type == IR_STATE || lower->hooks->held_as(lower, type) == type;
@@ -23,7 +17,7 @@ ir_value lower_use(lowering *lower, ir_value old) {
     if (node->op == IR_CONST)
         return lower_constant(lower, node->type, node->constant);
     const ir_value *parts = lower->parts[old].items;
-    return parts ? join_parts(lower, crossing_of(lower, old), node->type, &parts) : lower->lowered[old];
+    return parts ? join_parts(lower, lower->widened[old], node->type, &parts) : lower->lowered[old];
 }
 
 static void note_use(lowering *lower, bool *escapes, ir_value value, uint32_t block) {
@@ -79,7 +73,7 @@ static phi_plan plan_phis(lowering *lower) {
     for (uint32_t index = 0; index < in->phis.count; index++) {
         const ir_phi *old = &in->phis.items[index];
         types.count = 0;
-        part_types(lower, crossing_of(lower, old->node), in->nodes.items[old->node].type, &types);
+        part_types(lower, lower->widened[old->node], in->nodes.items[old->node].type, &types);
         for (uint32_t part = 0; part < types.count; part++) {
             ir_phi phi = *old;
             phi.inputs.items = arena_copy(lower->mem, old->inputs.items, old->inputs.count * sizeof(ir_phi_input));
@@ -94,7 +88,7 @@ static phi_plan plan_phis(lowering *lower) {
 
 static ir_value lower_phi(lowering *lower, const phi_plan *plan, const ir_node *old) {
     type_vec types = {0};
-    crossing how = crossing_of(lower, lower->in->phis.items[old->entry].node);
+    widening how = lower->widened[lower->in->phis.items[old->entry].node];
     part_types(lower, how, old->type, &types);
     ir_value *parts = ARENA_ARRAY(lower->mem, ir_value, types.count);
     for (uint32_t part = 0; part < types.count; part++) {
@@ -105,7 +99,7 @@ static ir_value lower_phi(lowering *lower, const phi_plan *plan, const ir_node *
     return join_parts(lower, how, old->type, (const ir_value **)&parts);
 }
 
-static void undefined_parts(lowering *lower, crossing how, ir_type type, index_vec *parts) {
+static void undefined_parts(lowering *lower, widening how, ir_type type, index_vec *parts) {
     type_vec types = {0};
     part_types(lower, how, type, &types);
     vec_each (part_type, &types) {
@@ -119,9 +113,9 @@ static void feed_phis(lowering *lower, const phi_plan *plan) {
     vec_each (use, &plan->fed_by[lower->place.block]) {
         ir_value old = lower->in->phis.items[use->phi].inputs.items[use->input].value;
         const ir_node *node = &lower->in->nodes.items[old];
-        crossing how = crossing_of(lower, lower->in->phis.items[use->phi].node);
+        widening how = lower->widened[lower->in->phis.items[use->phi].node];
         widening own = lower->widened[old];
-        bool is_alike = how.widened.type == own.type && how.widened.is_signed == own.is_signed;
+        bool is_alike = how.type == own.type && how.is_signed == own.is_signed;
         const index_vec *parts = lower->parts[old].count && is_alike ? &lower->parts[old] : &made;
         made.count = 0;
         if (node->undefined)
@@ -139,15 +133,15 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
     index_vec parts = {0};
     if (old->op == IR_KEEP) {
         ir_value state = lower_use(lower, old->args[0]);
-        split_into_parts(lower, BETWEEN_BLOCKS, lower_use(lower, old->args[1]), &parts);
+        split_into_parts(lower, AS_HELD, lower_use(lower, old->args[1]), &parts);
         vec_each (part, &parts)
             state = LOWER(lower, IR_KEEP, IR_STATE, state, *part);
         return state;
     }
-    split_into_parts(lower, BETWEEN_BLOCKS, lower_use(lower, old->args[0]), &parts);
+    split_into_parts(lower, AS_HELD, lower_use(lower, old->args[0]), &parts);
     vec_each (part, &parts)
         *part = LOWER(lower, IR_PIN, lowered_type(lower, *part), *part);
-    return join_parts(lower, BETWEEN_BLOCKS, old->type, (const ir_value **)&parts.items);
+    return join_parts(lower, AS_HELD, old->type, (const ir_value **)&parts.items);
 }
 
 static ir_value lower_operation(lowering *lower, ir_value old) {
@@ -167,22 +161,18 @@ static void lower_one(lowering *lower, const phi_plan *plan, ir_value old) {
     const ir_node *node = &lower->in->nodes.items[old];
     ir_value *made = &lower->lowered[old];
     switch (node->op) {
-    case IR_PARAMETER:
-    case IR_RESULT: break; /* set with the start of the function, or with the call */
+    case IR_PARAMETER: *made = lower_parameter(lower, node); break;
+    case IR_RESULT: break; /* set with the call */
     case IR_CONST: *made = lower_constant(lower, node->type, node->constant); break;
     case IR_PHI: *made = lower_phi(lower, plan, node); break;
     case IR_PIN:
     case IR_KEEP: *made = lower_held(lower, node); break;
-    case IR_START:
-        *made = LOWER(lower, IR_START, IR_STATE, IR_NONE);
-        if (node->block == 0)
-            *made = lower_parameters(lower, *made);
-        break;
+    case IR_START: *made = LOWER(lower, IR_START, IR_STATE, IR_NONE); break;
     case IR_CALL:
         if (lower->in->calls.items[node->entry].intrinsic)
             lower_intrinsic(lower, old);
         else
-            lower_call(lower, old, NULL);
+            lower_call(lower, old);
         break;
     default: *made = lower_operation(lower, old);
     }
@@ -207,9 +197,11 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
         const ir_node *node = &lower->in->nodes.items[value];
         lower->place = (ir_node){.block = index, .location = node->location, .source = node->source};
         lower_one(lower, plan, value);
+        if (node->type == IR_STATE && !(node->op == IR_CALL && lower->in->calls.items[node->entry].pure))
+            lower->state = value;
         if (!lower->failed && escapes[value] && node->op != IR_CONST &&
             (lower->widened[value].type || !fits_register(lower, node->type)))
-            split_into_parts(lower, crossing_of(lower, value), lower->lowered[value], &lower->parts[value]);
+            split_into_parts(lower, lower->widened[value], lower->lowered[value], &lower->parts[value]);
     }
     if (lower->failed)
         return;
@@ -219,12 +211,6 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
     block->end = lower->out->nodes.count;
 }
 
-static int by_value(const void *left, const void *right) {
-    ir_value a = ((const ir_promise *)left)->value;
-    ir_value b = ((const ir_promise *)right)->value;
-    return (a > b) - (a < b);
-}
-
 /* A promise holds only once its instruction has run, so it must not move to an earlier value. */
 static void carry_promises(lowering *lower) {
     vec_each (promise, &lower->in->promises) {
@@ -232,8 +218,7 @@ static void carry_promises(lowering *lower) {
         if (lower->out->nodes.items[value].source == lower->in->nodes.items[promise->value].source)
             vec_push(lower->mem, &lower->out->promises, (ir_promise){.value = value, .facts = promise->facts});
     }
-    if (lower->out->promises.count)
-        qsort(lower->out->promises.items, lower->out->promises.count, sizeof(ir_promise), by_value);
+    ir_sort_promises(lower->out);
 }
 
 static ir_function *empty_copy(arena *mem, const ir_function *in) {
@@ -252,6 +237,7 @@ bool lower_function(lowering *lower) {
         return false;
     const ir_function *in = lower->in;
     lower->out = empty_copy(lower->mem, in);
+    lower_signature(lower);
     lower->lowered = ARENA_ARRAY(lower->mem, ir_value, in->nodes.count);
     lower->parts = ARENA_ARRAY(lower->mem, index_vec, in->nodes.count);
     lower->uses = ARENA_ARRAY(lower->mem, uint32_t, in->nodes.count);

@@ -199,24 +199,20 @@ void lower_intrinsic(lowering *lower, ir_value old) {
     const ir_arguments *results = &call->signature.results;
     ir_value state = lower->lowered[node->args[0]];
     ir_value *values = ARENA_ARRAY(lower->mem, ir_value, results->count);
-    intrinsic_outcome outcome =
-        lower->hooks->lower_intrinsic ? lower->hooks->lower_intrinsic(lower, call, &state, values) : INTRINSIC_UNKNOWN;
-
     ir_match match;
-    if (outcome == INTRINSIC_UNKNOWN && find_meaning(&match, lower, call, state)) {
-        commit(&match, old);
-        if (match.entry->call) {
-            lower_call(lower, old, match.entry->call);
-            return;
-        }
-        if (match.entry->effect)
-            state = build(&match, match.entry->effect);
-        for (uint32_t i = 0; i < results->count; i++)
-            values[i] = build(&match, match.entry->results.items[i]);
-    } else if (outcome != INTRINSIC_LOWERED) {
+    if (!find_meaning(&match, lower, call, state)) {
         lower_refuse(lower, "the intrinsic %s", call->intrinsic);
         return;
     }
+    commit(&match, old);
+    if (match.entry->call) {
+        lower_library_call(lower, old, match.entry->call);
+        return;
+    }
+    if (match.entry->effect)
+        state = build(&match, match.entry->effect);
+    for (uint32_t i = 0; i < results->count; i++)
+        values[i] = build(&match, match.entry->results.items[i]);
     lower->lowered[old] = state;
     for (uint32_t i = 0; i < results->count; i++)
         if (results->items[i].value != IR_NONE)

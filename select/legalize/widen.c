@@ -46,7 +46,7 @@ static bool truncates_extension(const widener *self, const ir_node *node, bool i
 
 static bool extends_for_nothing(const widener *self, ir_value value, uint32_t block, bool is_signed) {
     const ir_node *node = &self->in->nodes.items[value];
-    uint8_t typing = ir_ops[node->op].typing;
+    uint8_t typing = ir_typing_of(node->op);
     if (node->op == IR_CONST || (node->op == IR_LOAD && (node->block == block || !is_signed)))
         return true;
     if (typing == TYPING_INT_TEST || typing == TYPING_FLOAT_TEST)
@@ -87,16 +87,6 @@ static void count_user(const widener *self, ir_value value, const ir_node *user)
     bool extends = op == IR_ZEXT || op == IR_SEXT || is_narrow(self->in->nodes.items[value].type);
     if ((reads_sign || reads_zeros) && extends && self->lower->hooks->extends_to)
         count_saving(self, value, user, reads_sign);
-}
-
-/* The convention may have a narrow result extended. */
-static void count_returned(const widener *self, const ir_block *block) {
-    for (uint32_t i = 0; i < block->returned.count && self->lower->hooks->extends_to; i++) {
-        uint16_t attributes = self->in->signature.results.items[i].attributes;
-        ir_value value = block->returned.items[i];
-        if (attributes & (IR_SIGNEXT | IR_ZEROEXT) && is_narrow(self->in->nodes.items[value].type))
-            count_saving(self, value, &self->in->nodes.items[block->first], attributes & IR_SIGNEXT);
-    }
 }
 
 static void group_phis(const widener *self) {
@@ -150,8 +140,6 @@ widening *find_widened(lowering *lower) {
     group_phis(&self);
     for (ir_value value = 0; value < in->nodes.count; value++)
         count_node(&self, value);
-    vec_each (block, &in->blocks)
-        count_returned(&self, block);
     widening *widened = ARENA_ARRAY(lower->mem, widening, in->nodes.count);
     for (ir_value value = 0; value < in->nodes.count; value++)
         if (in->nodes.items[value].op != IR_CONST && wider_type(&self, &in->nodes.items[value]))

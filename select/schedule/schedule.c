@@ -112,7 +112,7 @@ static void find_dependencies(scheduler *order, uint32_t index, task_set *ordere
         in_region(order, *name)->writer = index + 1;
     if (item->reads_flags || item->writes_flags || item->reads_memory) {
         for (task_set rest = *ordered; rest; rest &= rest - 1)
-            if (tasks_conflict(&order->region_tasks[lowest(rest)], item))
+            if (tasks_conflict(order->function->job->system, &order->region_tasks[lowest(rest)], item))
                 before |= bit(lowest(rest));
         *ordered |= bit(index);
     }
@@ -376,37 +376,6 @@ static void schedule_block(scheduler *order, uint32_t index) {
             order->registers[*name].uses_left++;
 }
 
-/* Whether the registers of unread parameters, and one scratch register, can hold those on the stack. */
-static bool parameters_fit(const scheduler *order) {
-    const machine_function *machine = order->function->machine;
-    int spare = 1;
-    for (uint32_t i = 0; i < machine->layout->arguments.count; i++) {
-        const register_state *state = &order->registers[machine->parameters[i]];
-        if (state->pool == 0)
-            spare += machine->layout->arguments.items[i].reg ? !state->uses_left : -(state->uses_left > 0);
-    }
-    return spare >= 0;
-}
-
-/* A parameter on the stack takes no register until it is first read, or the entry block ends. */
-static void delay_parameters(const function_selection *function, const task *tasks) {
-    machine_function *machine = function->machine;
-    uint32_t count = machine->blocks->instructions.count;
-    const ir_block *entry = function->ir->blocks.items;
-    bool has_ending =
-        entry->ending == IR_END_BRANCH || entry->ending == IR_END_DISPATCH || block_tail_call(function->ir, entry);
-    uint32_t *distance = ARENA_ARRAY(function->mem, uint32_t, machine->registers.count); /* from the end */
-    for (uint32_t at = count; at-- > 0;)
-        vec_each (name, &tasks[at].reads)
-            distance[*name] = count - at;
-    machine->parameter_loads = ARENA_ARRAY(function->mem, index_vec, count + 1);
-    for (uint32_t i = 0; i < machine->layout->arguments.count; i++) {
-        uint32_t ahead = distance[machine->parameters[i]];
-        if (!machine->layout->arguments.items[i].reg)
-            vec_push(function->mem, &machine->parameter_loads[count - (ahead ? ahead : has_ending)], i);
-    }
-}
-
 void schedule_function(function_selection *function) {
     const machine_function *machine = function->machine;
     uint32_t blocks = function->ir->blocks.count;
@@ -426,6 +395,4 @@ void schedule_function(function_selection *function) {
         find_residents(&order, index);
     for (uint32_t index = 0; index < blocks; index++)
         schedule_block(&order, index);
-    if (!parameters_fit(&order))
-        delay_parameters(function, order.tasks[0]);
 }

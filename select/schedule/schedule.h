@@ -11,7 +11,7 @@ typedef struct {
     ir_value base, index; /* the pointer is their sum; the index may be IR_NONE */
     int64_t first, end;
     uint64_t largest_index;
-    const ir_aliasing *aliasing;
+    const ir_access_entry *entry;
 } footprint;
 
 /* What scheduling needs to know of one instruction. */
@@ -29,6 +29,6 @@ typedef struct {
 /* A task for each instruction of each block. */
 task **describe_tasks(const function_selection *function);
 /* Whether the order of two tasks matters to memory or the flags. */
-bool tasks_conflict(const task *first, const task *second);
+bool tasks_conflict(platform *system, const task *first, const task *second);
 
 void schedule_function(function_selection *function);

@@ -44,7 +44,7 @@ static footprint *find_footprints(const function_selection *function) {
         }
         *known = found;
         known->largest_index = found.index == IR_NONE ? 0 : function->facts[found.index].umax;
-        known->aliasing = &ir->accesses.items[access.index].aliasing;
+        known->entry = &ir->accesses.items[access.index];
     }
     return footprints;
 }
@@ -119,9 +119,9 @@ static void describe_form(const task_maker *maker, const machine_form *use, task
 static void describe_call(arena *mem, const machine_call *call, task *made) {
     if (call->callee != VREG_NONE)
         vec_push(mem, &made->reads, call->callee);
-    for (uint32_t i = 0; i < call->layout->arguments.count; i++)
+    for (uint32_t i = 0; i < call->info->signature.arguments.count; i++)
         vec_push(mem, &made->reads, call->arguments[i]);
-    for (uint32_t i = 0; i < call->layout->results.count; i++)
+    for (uint32_t i = 0; i < call->info->signature.results.count; i++)
         vec_push(mem, &made->writes, call->results[i]);
     made->is_barrier = true;
 }
@@ -166,20 +166,20 @@ static bool precedes(footprint first, footprint second) {
            first.end + (int64_t)first.largest_index <= second.first;
 }
 
-static bool are_apart(footprint first, footprint second) {
+static bool are_apart(platform *system, footprint first, footprint second) {
     if (first.first == first.end || second.first == second.end)
         return false;
     if (first.base != IR_NONE && first.base == second.base && first.index == second.index)
         return first.end <= second.first || second.end <= first.first;
     if (first.base != IR_NONE && first.base == second.base && (precedes(first, second) || precedes(second, first)))
         return true;
-    return !ir_may_alias(first.aliasing, second.aliasing);
+    return !system->may_alias(system, first.entry, second.entry);
 }
 
-bool tasks_conflict(const task *first, const task *second) {
+bool tasks_conflict(platform *system, const task *first, const task *second) {
     if ((first->writes_flags && (second->reads_flags || second->writes_flags)) ||
         (first->reads_flags && second->writes_flags))
         return true;
     return first->reads_memory && second->reads_memory && (first->writes_memory || second->writes_memory) &&
-           !are_apart(first->touched, second->touched);
+           !are_apart(system, first->touched, second->touched);
 }

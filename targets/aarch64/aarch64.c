@@ -7,73 +7,76 @@ static bool has_triple(const char *triple) {
     return !strncmp(triple, "aarch64", strlen("aarch64")) || !strncmp(triple, "arm64", strlen("arm64"));
 }
 
-static const char *refuse_triple(const char *triple) {
-    if (!strncmp(triple, "aarch64_be", strlen("aarch64_be")))
-        return "big-endian code";
-    if (strstr(triple, "_32") || strstr(triple, "ilp32"))
-        return "32-bit pointers";
-    bool elf = strstr(triple, "-linux") || strstr(triple, "-none") || strstr(triple, "-elf") ||
-               strstr(triple, "-unknown-unknown") || !strchr(triple, '-');
-    return elf && !strstr(triple, "android") && !strstr(triple, "pauthtest") ? NULL
-                                                                             : "this system's calling convention";
-}
-
-static ir_import_options import_options(const rule_set *rules, feature_set features) {
+static import_options how_to_import(const rule_set *rules, feature_set features) {
     (void)rules;
-    return (ir_import_options){.min_jump_table = features & FEATURE_OPTSIZE ? 4 : 10,
-                               .split_conditions = !(features & FEATURE_OPTSIZE),
-                               .min_early_exit = 0.3F,
-                               .split_edges = !(features & FEATURE_OPTSIZE),
-                               .paired_bytes = 4,
-                               .move_bytes = 16,
-                               .max_moves = 16,
-                               .max_moves_for_size = 6,
-                               .unaligned_moves = true};
+    return (import_options){.split_conditions = !(features & FEATURE_OPTSIZE),
+                            .min_early_exit = 0.3F,
+                            .split_edges = !(features & FEATURE_OPTSIZE),
+                            .paired_bytes = 4,
+                            .move_bytes = 16,
+                            .max_moves = 16,
+                            .max_moves_for_size = 6,
+                            .unaligned_moves = true,
+                            .has_library = true};
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
-    if (!lower_has_feature(lower, "neon"))
-        return diag_fail(why_not, "a processor without floating point and NEON");
-    if (lower_has_feature(lower, "strict-align"))
-        return diag_fail(why_not, "strict alignment");
-    if (lower_has_feature(lower, "tagged-globals"))
-        return diag_fail(why_not, "tagged globals");
-    return neon_accepts_signatures(lower->in, true, why_not) && accepts_attributes(lower->in, why_not);
+    static const requirement requirements[] = {
+        {"neon", true, "a processor without floating point and NEON"},
+        {"strict-align", false, "strict alignment"},
+        {"noimplicitfloat", false, "the attribute noimplicitfloat"},
+        {0},
+    };
+    return meets_requirements(lower, requirements, why_not);
+}
+
+static ir_type held_as(const lowering *lower, ir_type type) {
+    (void)lower;
+    if (ir_is_vector(type))
+        return neon_held_as(type);
+    return ir_is_float(type) || ir_bits(type) <= 64 ? type : IR_NO_TYPE;
 }
 
 static uint16_t zero_bank(uint16_t home) {
     return home == BANK_GPR ? BANK_ZERO : home;
 }
 
+/* A linker's veneer may overwrite x16 and x17, and a landing pad accepts a jump only through those two. */
+static const transfer_form transfers[] = {
+    {"CALL", false, "BL", {0}},
+    {"CALL", true, "BLRNoIP", {"harden-sls-blr"}},
+    {"CALL", true, "BLR", {0}},
+    {"CALL_BTI", false, "BLR_BTI", {0}},
+    {"CALL_BTI", true, "BLR_BTI", {"!harden-sls-blr"}},
+    {"TC_RETURN", false, "TCRETURNdi", {0}},
+    {"TC_RETURN", true, "TCRETURNrix17", {"branch-target-enforcement", "branch-protection-pauth-lr"}},
+    {"TC_RETURN", true, "TCRETURNrix16x17", {"branch-target-enforcement"}},
+    {"TC_RETURN", true, "TCRETURNrinotx16", {"branch-protection-pauth-lr"}},
+    {"TC_RETURN", true, "TCRETURNri", {0}},
+    {"TLSDESC_CALLSEQ", false, "TLSDESC_CALLSEQ", {0}},
+    {"RET_GLUE", false, "RET_ReallyLR", {0}},
+    {0},
+};
+
 static const target_hooks hooks = {
     .accepts = accepts,
-    .held_as = aarch64_held_as,
-    .passed_as = aarch64_passed_as,
+    .held_as = held_as,
     .home = home_bank,
     .zero_bank = zero_bank,
-    .lay_out = aarch64_lay_out,
-    .lower_entry = aarch64_lower_entry,
-    .lower_intrinsic = aarch64_lower_intrinsic,
     .extends_to = IR_I64,
     .widens_conditions = true,
-    .jumps_with_stack = true,
     .jump = "B",
-    .jump_table_kind = "label-difference32",
-    .print_stack_parameter = aarch64_print_stack_parameter,
-    .print_call = aarch64_print_call,
-    .print_return = aarch64_print_return,
-    .print_guard_check = aarch64_print_guard_check,
+    .transfers = transfers,
     .printers = aarch64_printers,
 };
 
 const target aarch64_target = {
     .name = "aarch64",
     .has_triple = has_triple,
-    .refuse_triple = refuse_triple,
-    .stop_before = "aarch64-isel",
-    .start_before = "aarch64-isel",
     .default_cpu = "generic",
     .natives = aarch64_natives,
-    .import_options = import_options,
+    .import_options = how_to_import,
+    .direct_addresses = (const char *const[]){"ADDlow(ADRP(aarch64-page),aarch64-pageoff|aarch64-nc)", NULL},
+    .indirect_addresses = (const char *const[]){"LOADgot(aarch64-got)", NULL},
     .hooks = &hooks,
 };

@@ -6,18 +6,33 @@ static bool has_triple(const char *triple) {
     return !strncmp(triple, "amdgcn", strlen("amdgcn"));
 }
 
-static const char *refuse_triple(const char *triple) {
-    return strstr(triple, "-amdpal") || strstr(triple, "-mesa3d") ? "this system's calling convention" : NULL;
-}
+/* The inputs that the hardware gives a kernel, and that calls hand on. */
+static const char *const inputs[] = {
+    "llvm.amdgcn.dispatch.id",
+    "llvm.amdgcn.dispatch.ptr",
+    "llvm.amdgcn.implicitarg.ptr",
+    "llvm.amdgcn.kernarg.segment.ptr",
+    "llvm.amdgcn.lds.kernel.id",
+    "llvm.amdgcn.queue.ptr",
+    "llvm.amdgcn.workgroup.id.x",
+    "llvm.amdgcn.workgroup.id.y",
+    "llvm.amdgcn.workgroup.id.z",
+    "llvm.amdgcn.workitem.id.x",
+    "llvm.amdgcn.workitem.id.y",
+    "llvm.amdgcn.workitem.id.z",
+    NULL,
+};
 
 /* There is no library to call: llc has made loops of the long block moves. */
-static ir_import_options import_options(const rule_set *rules, feature_set features) {
+static import_options how_to_import(const rule_set *rules, feature_set features) {
     (void)rules, (void)features;
-    return (ir_import_options){.move_bytes = 16,
-                               .max_moves = UINT32_MAX,
-                               .max_moves_for_size = UINT32_MAX,
-                               .unaligned_moves = true,
-                               .call_attributes = true};
+    return (import_options){.move_bytes = 16,
+                            .max_moves = UINT32_MAX,
+                            .max_moves_for_size = UINT32_MAX,
+                            .unaligned_moves = true,
+                            .constant_spaces = 1 << SPACE_CONSTANT | 1 << SPACE_CONSTANT_32,
+                            .stack_space = SPACE_PRIVATE,
+                            .lowered_intrinsics = inputs};
 }
 
 static const char *denormal_mode(const ir_function *function, bool single) {
@@ -79,25 +94,25 @@ static bool accesses_private_memory(const ir_function *function) {
 /* Before gfx11, we know which registers describe a kernel's scratch memory only if the runtime provides them. */
 static bool can_reach_scratch(const lowering *lower) {
     const ir_function *function = lower->in;
-    if (function->signature.convention != CONVENTION_KERNEL || lower_has_feature(lower, "gfx11"))
+    if (function->convention != CONVENTION_KERNEL || lower_has_feature(lower, "gfx11"))
         return true;
     bool calls = false;
     vec_each (call, &function->calls)
-        calls |= !call->intrinsic;
+        calls |= call->transfer.kind != NULL;
     return lower_has_feature(lower, "hsa") && (calls || function->slots.count)
                ? true
                : !calls && !accesses_private_memory(function);
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
-    if (guard_slot(lower->in) != IR_NONE)
-        return diag_fail(why_not, "a stack protector");
+    vec_each (slot, &lower->in->slots)
+        if (slot->is_guard)
+            return diag_fail(why_not, "a stack protector");
     if (ir_function_attribute(lower->in, "amdgpu-gds-size"))
         return diag_fail(why_not, "the global data share");
     if (!can_reach_scratch(lower))
         return diag_fail(why_not, "a kernel's private memory without the amdhsa runtime's stack");
-    return accepts_processor(lower, why_not) && accepts_float_mode(lower, why_not) &&
-           accepts_attributes(lower->in, why_not);
+    return accepts_processor(lower, why_not) && accepts_float_mode(lower, why_not);
 }
 
 static uint16_t home(const rule_set *rules, ir_type type, bool divergent) {
@@ -109,23 +124,31 @@ static bool branches_if_false(const machine_function *function, uint32_t block) 
     return ((const amdgpu_function *)function->target_data)->parks[block] != IR_NONE;
 }
 
+static ir_type held_as(const lowering *lower, ir_type type) {
+    (void)lower;
+    if (ir_is_vector(type))
+        return ir_size(type) == 32 && ir_bits(type) == 16 ? type : IR_NO_TYPE;
+    return ir_bits(type) <= 32 || ir_bits(type) == 64 ? type : IR_NO_TYPE;
+}
+
+static const transfer_form transfers[] = {
+    {"CALL", true, "SI_CALL_ISEL", {0}},
+    {"TC_RETURN", true, "SI_TCRETURN", {0}},
+    {"RET_GLUE", false, "SI_RETURN", {0}},
+    {"ENDPGM", false, "S_ENDPGM", {0}},
+    {0},
+};
+
 static const target_hooks hooks = {
     .accepts = accepts,
     .reshape = amdgpu_reshape,
-    .held_as = amdgpu_held_as,
-    .passed_as = amdgpu_passed_as,
+    .held_as = held_as,
     .home = home,
     .mark_divergence = amdgpu_mark_divergence,
-    .lay_out = amdgpu_lay_out,
-    .lower_entry = amdgpu_lower_entry,
-    .lower_intrinsic = amdgpu_lower_intrinsic,
     .finish = amdgpu_finish,
     .jump = "S_BRANCH",
+    .transfers = transfers,
     .branches_if_false = branches_if_false,
-    .print_properties = amdgpu_print_properties,
-    .print_stack_parameter = amdgpu_print_stack_parameter,
-    .print_call = amdgpu_print_call,
-    .print_return = amdgpu_print_return,
     .printers = amdgpu_printers,
     .own_class = "mask",
 };
@@ -135,14 +158,12 @@ static const rule_native natives[] = {{0}};
 const target amdgpu_target = {
     .name = "amdgpu",
     .has_triple = has_triple,
-    .refuse_triple = refuse_triple,
-    .stop_before = "amdgpu-isel",
-    .start_before = "amdgpu-perf-hint",
     .default_cpu = "gfx900",
     .natives = natives,
-    .import_options = import_options,
+    .import_options = how_to_import,
+    .direct_addresses = (const char *const[]){"PC_ADD_REL_OFFSET(amdgpu-rel32-lo,amdgpu-rel32-hi)", NULL},
+    .indirect_addresses =
+        (const char *const[]){"load(PC_ADD_REL_OFFSET(amdgpu-gotprel32-lo,amdgpu-gotprel32-hi))", NULL},
     .hooks = &hooks,
-    .start_before_below_o2 = "amdgpu-isel",
-    .leaves_without_document = true,
     .function_features = function_features,
 };

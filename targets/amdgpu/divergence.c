@@ -12,9 +12,6 @@ static const struct {
     const char *intrinsic, *operator;
     behaviour gives;
 } exceptions[] = {
-    {"llvm.amdgcn.workitem.id.x", NULL, DIFFERS},
-    {"llvm.amdgcn.workitem.id.y", NULL, DIFFERS},
-    {"llvm.amdgcn.workitem.id.z", NULL, DIFFERS},
     {"llvm.amdgcn.mbcnt.lo", "count-low-lanes", DIFFERS},
     {"llvm.amdgcn.mbcnt.hi", "count-high-lanes", DIFFERS},
     {"llvm.amdgcn.writelane", "write-lane", DIFFERS},
@@ -165,11 +162,8 @@ static uint8_t of_node(const analysis *run, const ir_node *node) {
     if (node->type == IR_STATE)
         return 0;
     switch (node->op) {
-    case IR_PARAMETER: {
-        const ir_argument *parameter = &signature->arguments.items[node->entry];
-        bool in_memory = signature->convention == CONVENTION_KERNEL && parameter->position != UINT16_MAX;
-        return in_memory || parameter->attributes & IR_INREG ? 0 : TAINT_DIVERGENT;
-    }
+    case IR_PARAMETER:
+        return signature->arguments.items[node->entry].attributes & IR_UNIFORM_REGISTER ? 0 : TAINT_DIVERGENT;
     case IR_PHI: return of_phi(run, node);
     case IR_RESULT: return of_result(run, node);
     case IR_LOAD: return of_load(run, node);
@@ -187,6 +181,8 @@ static behaviour behaviour_of_call(const ir_call *call) {
     for (size_t i = 0; call->intrinsic && i < COUNT_OF(exceptions); i++)
         if (exceptions[i].intrinsic && intrinsic_is(call->intrinsic, exceptions[i].intrinsic))
             return exceptions[i].gives;
+    if (!call->intrinsic && !call->transfer.kind)
+        return SAME; /* it reads the stack pointer */
     return call->pure ? FOLLOWS_OPERANDS : DIFFERS;
 }
 

@@ -247,17 +247,6 @@ static ir_value keep(reshaper *copy, ir_value state, lanes kept) {
     return state;
 }
 
-/* llc has given each variable in the local data share its address. */
-static ir_value symbol(reshaper *copy, const ir_node *old, const ir_value *args) {
-    ir_symbol_descriptor descriptor = {.bits = (uint64_t)reshaped(copy, args[0])->constant};
-    const ir_symbol *named = &copy->in->symbols.items[descriptor.index];
-    if (descriptor.space == SPACE_LOCAL && named->absolute >= 0)
-        return reshape_constant(copy, old->type, (uint128)named->absolute);
-    if (old->type != IR_I64)
-        lower_refuse(copy->lower, "the variable %s, whose address is not fixed", named->name);
-    return reshape_node(copy, IR_SYMBOL, old->type, args);
-}
-
 static bool involves_vector(const reshaper *copy, const ir_node *old) {
     bool found = ir_is_vector(old->type);
     for (uint32_t i = 0; i < old->arity; i++)
@@ -300,7 +289,6 @@ lanes lanes_of_node(reshaper *copy, const ir_node *old) {
     switch (old->op) {
     case IR_LOAD: return load(copy, old, args);
     case IR_STORE: return one_lane(copy, store(copy, old, args));
-    case IR_SYMBOL: return one_lane(copy, symbol(copy, old, args));
     default:
         return involves_vector(copy, old)
                    ? of_vector_node(copy, old, args)

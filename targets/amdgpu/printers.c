@@ -56,7 +56,7 @@ static void print_fence(emitter *out, const int128 *descriptor) {
         return;
     }
     emit_immediate(out, access.ordering + 1);
-    emit_immediate(out, out->function->ir->accesses.items[access.index].scope_number);
+    emit_immediate(out, out->function->ir->accesses.items[access.index].scope);
 }
 
 /* Whether a scalar load may be replayed after it has written part of its result. */

@@ -92,16 +92,14 @@ static void feed_phis(reshaper *copy, const phi_uses *uses) {
 static void copy_node(reshaper *copy, ir_value value) {
     const ir_node *node = &copy->in->nodes.items[value];
     switch (node->op) {
-    case IR_PARAMETER:
-    case IR_RESULT: return; /* set with the start of the function, or with the call */
+    case IR_PARAMETER: reshape_parameter(copy, value); return;
+    case IR_RESULT: return; /* set with the call */
     case IR_CALL: reshape_call(copy, value); return;
     case IR_PHI: copy->copies[value] = copy_phi(copy, node); return;
     default: copy->copies[value] = lanes_of_node(copy, node);
     }
     if (node->op == IR_START)
         masks_start_block(copy);
-    if (value == 0)
-        reshape_parameters(copy, copy->copies[0].items[0]);
 }
 
 static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
@@ -125,8 +123,7 @@ static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
 
 static void add_promise(reshaper *copy, ir_value value, ir_facts facts) {
     ir_function *out = copy->out;
-    if (!out->promises.count || vec_last(&out->promises).value <= value)
-        vec_push(copy->mem, &out->promises, (ir_promise){.value = value, .facts = facts});
+    vec_push(copy->mem, &out->promises, (ir_promise){.value = value, .facts = facts});
 }
 
 static void copy_promises(reshaper *copy) {
@@ -150,12 +147,13 @@ const ir_function *amdgpu_reshape(lowering *lower) {
     const ir_function *in = lower->in;
     amdgpu_function *plan = lower->target_data = ARENA_NEW(lower->mem, amdgpu_function);
     plan->parks = amdgpu_find_parking(lower->mem, in);
-    amdgpu_plan_inputs(lower, plan);
+    ir_function *out = ir_function_without_code(lower->mem, in);
+    out->signature = (ir_signature){reshape_arguments(lower->mem, &in->signature.arguments), in->signature.results};
     reshaper copy = {lower->mem,
                      lower,
                      plan,
                      in,
-                     ir_function_without_code(lower->mem, in),
+                     out,
                      .copies = ARENA_ARRAY(lower->mem, lanes, in->nodes.count),
                      .first_phi = ARENA_ARRAY(lower->mem, uint32_t, in->phis.count),
                      .carried = ARENA_ARRAY(lower->mem, carried_masks, in->blocks.count)};
@@ -166,6 +164,7 @@ const ir_function *amdgpu_reshape(lowering *lower) {
     if (!lower->failed) {
         masks_finish(&copy);
         copy_promises(&copy);
+        ir_sort_promises(out);
     }
     return copy.out;
 }

@@ -1,5 +1,5 @@
 /* The copy of a function that the selector sees. A GPU's registers hold one word for each thread, so its vectors are
- * lists of scalars; its conditions are masks of lanes; and a kernel's arguments are in memory. */
+ * lists of scalars, and its conditions are masks of lanes. */
 #pragma once
 #include "targets/amdgpu/internal.h"
 
@@ -53,7 +53,8 @@ void lanes_split(reshaper *copy, ir_value vector, ir_value *scalars);
 lanes lanes_as(reshaper *copy, lanes from, ir_type type);
 
 /* signatures.c */
-void reshape_parameters(reshaper *copy, ir_value state);
+ir_arguments reshape_arguments(arena *mem, const ir_arguments *old);
+void reshape_parameter(reshaper *copy, ir_value old);
 void reshape_call(reshaper *copy, ir_value old);
 void reshape_returned(reshaper *copy, const ir_block *old, ir_block *block);
 

@@ -1,60 +1,28 @@
-/* Parameters, calls and returns without vectors: each lane, or each two 16-bit lanes, is an argument of its own. */
+/* Parameters, calls and returns. A register passes a scalar, or two 16-bit lanes. */
 #include "targets/amdgpu/reshape.h"
 
-static bool travels_in_pairs(const reshaper *copy, ir_type type) {
-    return ir_is_vector(type) && ir_bits(type) == 16 && lower_has_feature(copy->lower, "gfx9");
+ir_arguments reshape_arguments(arena *mem, const ir_arguments *old) {
+    ir_arguments copy = {0};
+    vec_each (argument, old)
+        vec_push(mem, &copy, *argument);
+    return copy;
 }
 
-/* The type of the argument that starts with this lane. Without 16-bit instructions, a half travels as a float. */
-static ir_type piece_type(const reshaper *copy, ir_type type, uint32_t lane) {
-    if (travels_in_pairs(copy, type) && lane + 1 < ir_lanes(type))
-        return ir_vector(type, 2);
-    if (ir_lane_type(type) == IR_F16 && !lower_has_feature(copy->lower, "gfx9"))
-        return IR_F32;
-    return ir_bits(type) > 32 ? ir_int(ir_bits(type)) : ir_lane_type(type);
+static ir_value whole(reshaper *copy, ir_value old) {
+    return lanes_join(copy, copy->copies[old].items, copy->copies[old].count);
 }
 
-static ir_value converted(reshaper *copy, ir_value value, ir_type to) {
-    ir_type from = reshaped(copy, value)->type;
-    if (from == to)
-        return value;
-    return RESHAPE(copy, ir_size(from) == ir_size(to) ? IR_BITCAST : from == IR_F16 ? IR_FPEXT : IR_FPTRUNC, to, value);
+static void receive(reshaper *copy, ir_value old, ir_value value) {
+    copy->copies[old] = new_lanes(copy, ir_lanes(reshaped(copy, value)->type));
+    lanes_split(copy, value, copy->copies[old].items);
 }
 
-/* With `sent`, the pieces also get their values. */
-static ir_arguments pieces_of(reshaper *copy, const ir_arguments *whole, bool sent) {
-    ir_arguments pieces = {0};
-    vec_each (argument, whole) {
-        for (uint32_t lane = 0; lane < ir_lanes(argument->type); lane += ir_lanes(vec_last(&pieces).type)) {
-            ir_argument piece = *argument;
-            piece.type = piece_type(copy, argument->type, lane);
-            piece.value = IR_NONE;
-            if (sent) {
-                const ir_value *scalars = copy->copies[argument->value].items + lane;
-                piece.value = converted(copy, lanes_join(copy, scalars, ir_lanes(piece.type)), piece.type);
-            }
-            vec_push(copy->mem, &pieces, piece);
-        }
-    }
-    return pieces;
-}
-
-/* Makes a node for each piece that arrives, and from those the lanes of the old values. */
-static void receive(reshaper *copy, const ir_arguments *whole, ir_arguments *pieces, ir_value call) {
-    for (uint32_t i = 0; i < pieces->count; i++) {
-        pieces->items[i].value = RESHAPE(copy, call == IR_NONE ? IR_PARAMETER : IR_RESULT, pieces->items[i].type, call);
-        vec_last(&copy->out->nodes).entry = i;
-    }
-    const ir_argument *piece = pieces->items;
-    vec_each (argument, whole) {
-        lanes made = new_lanes(copy, ir_lanes(argument->type));
-        for (uint32_t lane = 0; lane < made.count; lane += ir_lanes(piece->type), piece++) {
-            ir_type wanted = ir_vector(argument->type, ir_lanes(piece->type));
-            lanes_split(copy, converted(copy, piece->value, wanted), made.items + lane);
-        }
-        if (argument->value != IR_NONE)
-            copy->copies[argument->value] = made;
-    }
+void reshape_parameter(reshaper *copy, ir_value old) {
+    const ir_node *node = &copy->in->nodes.items[old];
+    ir_value value = RESHAPE(copy, IR_PARAMETER, node->type, 0);
+    vec_last(&copy->out->nodes).entry = node->entry;
+    copy->out->signature.arguments.items[node->entry].value = value;
+    receive(copy, old, value);
 }
 
 static ir_value add_call(reshaper *copy, const ir_call *call, ir_value state) {
@@ -71,55 +39,10 @@ static ir_value add_result(reshaper *copy, ir_value call, uint32_t position) {
     return result->value;
 }
 
-static ir_value kernarg_segment(reshaper *copy, ir_value state) {
-    ir_call call = {.callee = IR_NONE, .intrinsic = "llvm.amdgcn.kernarg.segment.ptr", .pure = true};
-    vec_push(copy->mem, &call.signature.results, (ir_argument){.type = IR_I64});
-    return add_result(copy, add_call(copy, &call, state), 0);
-}
-
-/* Whole words are loaded, as the scalar unit reads nothing smaller. The segment is aligned to 16 bytes. */
-static lanes kernel_argument(reshaper *copy, const ir_argument *argument, ir_value state, ir_value segment) {
-    uint32_t offset = copy->plan->explicit_offset + argument->start + argument->offset;
-    uint32_t skipped = argument->attributes & IR_BYREF ? 0 : offset % 4;
-    ir_value address = RESHAPE(copy, IR_ADD, IR_I64, segment, reshape_constant(copy, IR_I64, offset - skipped));
-    if (argument->attributes & IR_BYREF)
-        return (lanes){arena_copy(copy->mem, &address, sizeof address), 1};
-    ir_access access = {.index = IR_UNNAMED_ACCESS, .space = SPACE_CONSTANT, .invariant = 1};
-    access.log_alignment = (unsigned)__builtin_ctz((offset - skipped) | 16) & 15U;
-    lanes words = new_lanes(copy, (8 * skipped + ir_size(argument->type) + 31) / 32);
-    ir_value descriptor = reshape_constant(copy, IR_I64, access.bits);
-    lanes_split(copy, RESHAPE(copy, IR_LOAD, ir_vector(IR_I32, words.count), state, address, descriptor), words.items);
-    if (skipped) {
-        words = lanes_as(copy, words, ir_vector(IR_I8, 4 * words.count));
-        words.items += skipped;
-    }
-    return lanes_as(copy, words, argument->type);
-}
-
-void reshape_parameters(reshaper *copy, ir_value state) {
-    const ir_signature *whole = &copy->in->signature;
-    ir_signature *pieces = &copy->out->signature;
-    *pieces = *whole;
-    pieces->results = pieces_of(copy, &whole->results, false);
-    pieces->arguments = copy->plan->is_kernel ? (ir_arguments){0} : pieces_of(copy, &whole->arguments, false);
-    if (!copy->plan->is_kernel) {
-        receive(copy, &whole->arguments, &pieces->arguments, IR_NONE);
-        return;
-    }
-    ir_value segment = whole->arguments.count ? kernarg_segment(copy, state) : IR_NONE;
-    vec_each (argument, &whole->arguments)
-        copy->copies[argument->value] = kernel_argument(copy, argument, state, segment);
-}
-
 void reshape_returned(reshaper *copy, const ir_block *old, ir_block *block) {
-    ir_arguments whole = {0};
-    for (uint32_t i = 0; i < old->returned.count; i++)
-        vec_push(copy->mem, &whole,
-                 (ir_argument){.value = old->returned.items[i], .type = copy->in->signature.results.items[i].type});
-    ir_arguments pieces = pieces_of(copy, &whole, true);
     block->returned = (index_vec){0};
-    vec_each (piece, &pieces)
-        vec_push(copy->mem, &block->returned, piece->value);
+    vec_each (value, &old->returned)
+        vec_push(copy->mem, &block->returned, whole(copy, *value));
 }
 
 static ir_arguments one_lane_of(reshaper *copy, const ir_arguments *whole, uint32_t lane, bool sent) {
@@ -159,14 +82,16 @@ static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value 
 /* A callee's address must be the same for the whole wave, which only a symbol's surely is. */
 static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state) {
     ir_call call = *old;
-    call.tail = false;
-    call.callee = copy->copies[old->callee].items[0];
-    if (call.must_tail || reshaped(copy, call.callee)->op != IR_SYMBOL)
-        lower_refuse(copy->lower, call.must_tail ? "a musttail call" : "an indirect call");
-    call.signature.arguments = pieces_of(copy, &old->signature.arguments, true);
-    call.signature.results = pieces_of(copy, &old->signature.results, false);
+    call.callee = old->callee == IR_NONE ? IR_NONE : whole(copy, old->callee);
+    if (call.callee != IR_NONE && reshaped(copy, call.callee)->op != IR_SYMBOL)
+        lower_refuse(copy->lower, "an indirect call");
+    call.signature.arguments = reshape_arguments(copy->mem, &old->signature.arguments);
+    call.signature.results = reshape_arguments(copy->mem, &old->signature.results);
+    vec_each (argument, &call.signature.arguments)
+        argument->value = whole(copy, argument->value);
     ir_value node = add_call(copy, &call, state);
-    receive(copy, &old->signature.results, &call.signature.results, node);
+    for (uint32_t i = 0; i < old->signature.results.count; i++)
+        receive(copy, old->signature.results.items[i].value, add_result(copy, node, i));
     return node;
 }
 

@@ -11,79 +11,62 @@ static bool has_triple(const char *triple) {
     return (starts_with(triple, "arm") && !starts_with(triple, "arm64")) || starts_with(triple, "thumb");
 }
 
-static const char *refuse_triple(const char *triple) {
-    if (starts_with(triple, "thumb"))
-        return "Thumb code";
-    if (starts_with(triple, "armeb") || strstr(triple, "eb-"))
-        return "big-endian code";
-    if (!strstr(triple, "eabihf"))
-        return "the soft-float calling convention";
-    return strstr(triple, "-linux") ? NULL : "this system's calling convention";
-}
-
-static ir_import_options import_options(const rule_set *rules, feature_set features) {
+static import_options how_to_import(const rule_set *rules, feature_set features) {
     bool has_neon = features >> rule_set_feature(rules, "neon") & 1;
-    return (ir_import_options){.min_jump_table = 4,
-                               .split_conditions = true,
-                               .move_bytes = has_neon ? 16 : 4,
-                               .max_moves = has_neon ? 4 : 8,
-                               .max_moves_for_size = 2,
-                               .unaligned_moves = true};
+    return (import_options){.split_conditions = true,
+                            .move_bytes = has_neon ? 16 : 4,
+                            .max_moves = has_neon ? 4 : 8,
+                            .max_moves_for_size = 2,
+                            .unaligned_moves = true,
+                            .has_library = true};
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
-    static const struct {
-        const char *feature;
-        bool needed;
-        const char *construct;
-    } checks[] = {
-        {"thumb-mode", false, "Thumb code"},
-        {"soft-float", false, "software floating point"},
+    static const requirement requirements[] = {
         {"v7", true, "an architecture before ARMv7-A"},
+        {"dsp", true, "a processor without the DSP instructions"},
+        {"db", true, "a processor without barrier instructions"},
         {"vfp3", true, "a processor without double-precision VFPv3"},
         {"strict-align", false, "strict alignment"},
-        {"long-calls", false, "long calls"},
-        {"execute-only", false, "execute-only code"},
-        {"no-movt", false, "code without movt"},
-        {"harden-sls-blr", false, "hardening against straight-line speculation"},
+        {"noimplicitfloat", false, "the attribute noimplicitfloat"},
+        {0},
     };
-    for (size_t i = 0; i < COUNT_OF(checks); i++)
-        if (lower_has_feature(lower, checks[i].feature) != checks[i].needed)
-            return diag_fail(why_not, "%s", checks[i].construct);
-    /* Machine IR has no field for the size of the area that saves the argument registers. */
-    if (lower->in->signature.variadic)
-        return diag_fail(why_not, "the definition of a variadic function");
-    return neon_accepts_signatures(lower->in, false, why_not) && accepts_attributes(lower->in, why_not);
+    return meets_requirements(lower, requirements, why_not);
 }
 
-static intrinsic_outcome lower_intrinsic(lowering *lower, const ir_call *call, ir_value *state,
-                                         ir_value *results) { // NOLINT(readability-non-const-parameter): a hook
-    (void)results;
-    if (!intrinsic_is(call->intrinsic, "llvm.va_copy"))
-        return INTRINSIC_UNKNOWN;
-    const ir_argument *lists = call->signature.arguments.items;
-    *state = copy_words(lower, *state, lower_use(lower, lists[0].value), lower_use(lower, lists[1].value), 4);
-    return INTRINSIC_LOWERED;
+static ir_type held_as(const lowering *lower, ir_type type) {
+    if (ir_is_vector(type))
+        return lower_has_feature(lower, "neon") ? neon_held_as(type) : IR_NO_TYPE;
+    return ir_bits(type) <= (ir_is_float(type) ? 64 : 32) ? type : IR_NO_TYPE;
 }
+
+/* LLVM keeps a call that never returns from the stack of return addresses, at the price of an instruction. We do not.
+ */
+static const transfer_form transfers[] = {
+    {"CALL", false, "BL", {0}},
+    {"CALL", true, "BLX_noip", {"harden-sls-blr"}},
+    {"CALL", true, "BLX", {0}},
+    {"CALL_PRED", false, "BL_pred", {0}},
+    {"CALL_PRED", true, "BLX_pred_noip", {"harden-sls-blr"}},
+    {"CALL_PRED", true, "BLX_pred", {0}},
+    {"CALL_NOLINK", false, "BL", {0}},
+    {"TC_RETURN", false, "TCRETURNdi", {0}},
+    {"TC_RETURN", true, "TCRETURNri", {0}},
+    {"RET_GLUE", false, "BX_RET", {0}},
+    {"INTRET_GLUE", false, "SUBS_PC_LR", {0}},
+    {0},
+};
 
 static const target_hooks hooks = {
     .accepts = accepts,
-    .held_as = arm_held_as,
-    .passed_as = arm_passed_as,
+    .held_as = held_as,
     .home = home_bank,
-    .lay_out = arm_lay_out,
-    .lower_intrinsic = lower_intrinsic,
     .finish = arm_find_widest_temporary,
     .scheduled_registers = {13, 28},
     .widens_conditions = true,
     .extends_to = IR_I32,
-    .jumps_with_stack = true,
     .jump = "B",
-    .jump_table_kind = "inline",
-    .print_stack_parameter = arm_print_stack_parameter,
-    .print_call = arm_print_call,
-    .print_return = arm_print_return,
-    .print_guard_check = arm_print_guard_check,
+    .transfers = transfers,
     .printers = arm_printers,
 };
 
@@ -104,11 +87,10 @@ static const rule_native natives[] = {
 const target arm_target = {
     .name = "arm",
     .has_triple = has_triple,
-    .refuse_triple = refuse_triple,
-    .stop_before = "arm-isel",
-    .start_before = "arm-isel",
     .default_cpu = "generic",
     .natives = natives,
-    .import_options = import_options,
+    .import_options = how_to_import,
+    .direct_addresses = (const char *const[]){"Wrapper()", "WrapperPIC()", NULL},
+    .indirect_addresses = (const char *const[]){"load(WrapperPIC(arm-got))", NULL},
     .hooks = &hooks,
 };

@@ -2,31 +2,6 @@
 
 #include "targets/common/common.h"
 
-static bool accepts_arguments(const ir_arguments *arguments, bool passes_halves, bool is_usual, diag *why_not) {
-    vec_each (argument, arguments) {
-        ir_type type = argument->type;
-        bool is_half = ir_is_vector(type) && ir_lane_type(type) == IR_F16;
-        if ((ir_lanes(type) > 16 && ir_bits(type) < 8) || (is_half && !passes_halves) ||
-            (ir_lanes(type) == 3 && !is_usual))
-            return diag_fail(why_not, "an argument of type %s", ir_type_name(type).chars);
-    }
-    return true;
-}
-
-static bool accepts_signature(const ir_signature *signature, bool passes_halves, diag *why_not) {
-    /* Otherwise ARM passes vectors in core registers. */
-    bool is_usual = !signature->variadic && signature->convention != CONVENTION_AAPCS;
-    return accepts_arguments(&signature->arguments, passes_halves, is_usual, why_not) &&
-           accepts_arguments(&signature->results, passes_halves, is_usual, why_not);
-}
-
-bool neon_accepts_signatures(const ir_function *function, bool passes_halves, diag *why_not) {
-    vec_each (call, &function->calls)
-        if (!call->intrinsic && !accepts_signature(&call->signature, passes_halves, why_not))
-            return false;
-    return accepts_signature(&function->signature, passes_halves, why_not);
-}
-
 enum { OP = 16 };
 
 static int32_t field(uint32_t mode, uint64_t byte) {

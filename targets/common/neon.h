@@ -1,9 +1,6 @@
-/* What AArch64's and ARM's NEON share: the vectors that calls can pass, and the encoding of immediates. */
+/* What AArch64's and ARM's NEON share: the encoding of immediates. */
 #pragma once
 #include "select/emit/emitter.h"
-
-/* False if the function or one of its calls passes a vector that LLVM takes apart lane by lane. */
-bool neon_accepts_signatures(const ir_function *function, bool passes_halves, diag *why_not);
 
 /* For rules. Of a 128-bit pattern: the `op:cmode:imm8` field of the move that makes it, or -1. */
 int128 neon_immediate(const int128 *arguments);

@@ -1,0 +1,24 @@
+#include "driver/imports.h"
+
+typedef struct {
+    job_maker jobs;
+    imported_module *made;
+} module_importer;
+
+static bool import_one(void *context, host_function *host) {
+    module_importer *self = context;
+    arena *mem = self->jobs.mem;
+    imported_function function = {host_describe(host)->name, .host = host};
+    diag why_not;
+    if (!job_make(&self->jobs, mem, host, &function.job, &why_not))
+        function.why_not = arena_strdup(mem, why_not.message);
+    vec_push(mem, &self->made->functions, function);
+    return false;
+}
+
+const imported_module *module_import(module *opened, const session *loaded, const char *cpu, diag *error) {
+    module_importer self = {{opened->mem, loaded, cpu, {0}}, ARENA_NEW(opened->mem, imported_module)};
+    *self.made = (imported_module){loaded, opened, {0}};
+    host_client client = {import_one, .context = &self};
+    return host_module_compile(opened->host, &client, HOST_RETAINED, NULL, error) ? self.made : NULL;
+}
