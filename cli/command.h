@@ -28,7 +28,7 @@ typedef struct {
     string_vec operands;
 } cli_arguments;
 
-enum { CLI_MAX_OPTION_GROUPS = 4 };
+enum { CLI_MAX_OPTION_GROUPS = 5 };
 
 struct cli_command {
     const char *name;

@@ -17,7 +17,7 @@ const cli_option cli_codegen_options[] = {
     {"-frame-pointer", "all|non-leaf|non-leaf-no-reserve|reserved|none", "which functions keep a frame pointer"},
     {"-function-sections", NULL, "put each function in its own section"},
     {"-data-sections", NULL, "put each variable in its own section"},
-    {"-verify-machineinstrs", NULL, "have LLVM verify the Machine IR after every pass"},
+    {"-verify-machineinstrs", NULL, "verify eqsel's IR and the Machine IR after every pass"},
     {"-Xllc", "FLAG", "any other of llc's flags; may repeat"},
     {0},
 };
@@ -37,6 +37,13 @@ const cli_option cli_selection_options[] = {
     {0},
 };
 
+const cli_option cli_pass_options[] = {
+    {"--print-after", "PASS", "show eqsel's IR after this pass, or after 'all'; may repeat"},
+    {"--disable-pass", "PASS", "skip this optional pass; may repeat"},
+    {"--only-pass", "PASS", "skip the optional passes other than this; may repeat"},
+    {0},
+};
+
 static const cli_option plugin_options[] = {
     {"-O", "0|1|2|3", NULL},
     {"--stats", "FILE", NULL},
@@ -45,7 +52,7 @@ static const cli_option plugin_options[] = {
 
 const cli_command cli_plugin_command = {
     .name = "opt",
-    .options = {plugin_options, cli_session_options, cli_selection_options},
+    .options = {plugin_options, cli_session_options, cli_selection_options, cli_pass_options},
 };
 
 static const char *joined_features(const cli_arguments *arguments) {
@@ -85,6 +92,37 @@ static codegen_options read_codegen_options(const cli_arguments *arguments) {
     };
 }
 
+static const char *pass_names(arena *mem, ir_pass_set passes) {
+    text names = {.mem = mem};
+    for (ir_pass pass = 0; pass < PASS_COUNT; pass++)
+        if (passes & PASS_BIT(pass))
+            text_printf(&names, "%s, ", ir_pass_name(pass));
+    return text_string(&names);
+}
+
+static ir_pass_set read_passes(const cli_arguments *arguments, const char *option, ir_pass_set allowed) {
+    ir_pass_set passes = 0;
+    string_vec names = cli_values(arguments, option);
+    vec_each (name, &names) {
+        ir_pass_set named = strcmp(*name, "all") ? PASS_BIT(ir_pass_named(*name)) & allowed : allowed;
+        if (!named)
+            cli_usage_error(arguments->command, "%s takes %sor all, not '%s'", option,
+                            pass_names(arguments->mem, allowed), *name);
+        passes |= named;
+    }
+    return passes;
+}
+
+static ir_pass_requests read_pass_requests(const cli_arguments *arguments) {
+    const ir_pass_set every = PASS_BIT(PASS_COUNT) - 1;
+    ir_pass_set optional = ir_optional_passes();
+    ir_pass_set only = read_passes(arguments, "--only-pass", every);
+    return (ir_pass_requests){.disabled =
+                                  read_passes(arguments, "--disable-pass", optional) | (only ? optional & ~only : 0),
+                              .printed = read_passes(arguments, "--print-after", every),
+                              .verify = cli_has(arguments, "-verify-machineinstrs")};
+}
+
 uint32_t cli_threads(const cli_arguments *arguments) {
     return (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0);
 }
@@ -99,7 +137,8 @@ compile_options cli_compile_options(const cli_arguments *arguments) {
                     .greedy = cli_has(arguments, "--greedy")},
         .selection = {.forbid_fallback = !strcmp(cli_value(arguments, "--fallback", "llvm"), "none"),
                       .bisect = cli_has(arguments, "--bisect"),
-                      .bisect_steps = cli_integer(arguments, "--bisect", 0, INT64_MAX, 0)},
+                      .bisect_steps = cli_integer(arguments, "--bisect", 0, INT64_MAX, 0),
+                      .passes = read_pass_requests(arguments)},
     };
 }
 
@@ -115,6 +154,8 @@ string_vec cli_session_flags(const cli_arguments *arguments) {
 }
 
 void cli_report_selection(const selection *selected, string_vec warnings) {
+    if (selected)
+        fputs(text_string(&selected->monitor.printout), stderr);
     vec_each (warning, &warnings)
         cli_warn("%s", *warning);
     const char *bisection = selected ? selection_describe_bisection(selected) : NULL;

@@ -6,6 +6,7 @@
 extern const cli_option cli_codegen_options[];   /* -O, -mtriple, -mcpu and llc's other flags */
 extern const cli_option cli_session_options[];   /* --rules, --cost-model, --disable-rule */
 extern const cli_option cli_selection_options[]; /* -j, --bisect, --fallback */
+extern const cli_option cli_pass_options[];
 
 /* Reads whichever of those groups the command has. */
 /* The plugin reads the options of this command from this variable of the environment. */

@@ -57,6 +57,6 @@ const cli_command opt_command = {
                 "clang-22 --target=aarch64-linux-gnu -O2 -S -emit-llvm program.c -o - | eqsel opt --emit=dag\n"
                 "eqsel opt program.ll --rules mine.rules --fallback=none --stats=stats.json -o program.s",
     .max_operands = 1,
-    .options = {options, cli_codegen_options, cli_session_options, cli_selection_options},
+    .options = {options, cli_codegen_options, cli_session_options, cli_selection_options, cli_pass_options},
     .run = run,
 };

@@ -17,7 +17,7 @@ static bool import_one(void *context, host_function *host) {
 }
 
 const imported_module *module_import(module *opened, const session *loaded, const char *cpu, diag *error) {
-    module_importer self = {{opened->mem, loaded, cpu, {0}}, ARENA_NEW(opened->mem, imported_module)};
+    module_importer self = {{opened->mem, loaded, .cpu = cpu}, ARENA_NEW(opened->mem, imported_module)};
     *self.made = (imported_module){loaded, opened, {0}};
     host_client client = {import_one, .context = &self};
     return host_module_compile(opened->host, &client, HOST_RETAINED, NULL, error) ? self.made : NULL;

@@ -36,8 +36,9 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
     features |= features_of_attributes(loaded->rules, &described);
     if (loaded->target->function_features)
         features |= loaded->target->function_features(loaded->rules, summary->triple, &described);
-    const ir_function *function = ir_import(mem, host, loaded->target, loaded->rules, features, why_not);
-    if (!function)
+    const ir_pipeline pipeline = {loaded->target->pass_options(loaded->rules, features), maker->monitor};
+    ir_function *function = ir_import(mem, host, loaded->target, loaded->rules, &pipeline, why_not);
+    if (!function || !ir_run_passes(&pipeline, function, why_not))
         return false;
     *job = (select_job){.selector = &loaded->selector,
                         .function = function,
@@ -45,6 +46,7 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
                         .level = summary->level,
                         .cpu = summary->cpu,
                         .features = features,
+                        .monitor = maker->monitor,
                         .costs = choose_costs(maker, function, summary->cpu)};
     return true;
 }

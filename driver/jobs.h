@@ -14,7 +14,9 @@ typedef struct {
     const session *session;
     const char *cpu; /* the one named for the whole module, or NULL */
     VEC(known_processor) processors;
+    ir_pass_monitor *monitor; /* may be set too */
 } job_maker;
 
-/* Imports the function into `mem`, and fills in all of its job but `log` and `stats`. False if it is left to LLVM. */
+/* Imports the function into `mem`, runs the first passes, and fills in all of its job but `log` and `stats`. False if
+ * it is left to LLVM. */
 bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job, diag *why_not);

@@ -7,7 +7,10 @@
 
 selection *selection_begin(arena *mem, const session *loaded, const char *cpu, const selection_options *options) {
     selection *run = ARENA_NEW(mem, selection);
-    run->jobs = (job_maker){mem, loaded, cpu, {0}};
+    run->jobs = (job_maker){mem, loaded, cpu, .monitor = &run->monitor};
+    run->monitor = (ir_pass_monitor){options->passes, .printout = {.mem = mem}};
+    if (options->passes.printed)
+        run->monitor.defined_names = rule_set_defined_names(mem, loaded->rules);
     run->options = *options;
     run->stats.timed = options->timed;
     run->log.step_limit = options->bisect ? options->bisect_steps : UINT64_MAX;
@@ -49,7 +52,7 @@ static void fall_back(selection *run, host_function *host, function_record *reco
     arena *mem = run->jobs.mem;
     record->why_not = arena_strdup(mem, why_not->message);
     host_remark_fallback(host, record->why_not);
-    run->failed = why_not->line || run->options.forbid_fallback;
+    run->failed = why_not->line || run->monitor.broken || run->options.forbid_fallback;
     if (why_not->line)
         run->error = *why_not;
     else if (run->failed)

@@ -10,7 +10,8 @@ typedef struct {
     bool count_rules; /* fill in log.fired */
     bool bisect;      /* stop optional rewriting after `bisect_steps` */
     uint64_t bisect_steps;
-    uint32_t max_level;              /* 1 + the highest level of effort; 0 for no limit */
+    uint32_t max_level; /* 1 + the highest level of effort; 0 for no limit */
+    ir_pass_requests passes;
     const select_observer *observer; /* sees every block; or NULL */
 } selection_options;
 
@@ -29,6 +30,7 @@ typedef struct {
     select_stats stats;
     rewrite_log log;
     text dag;
+    ir_pass_monitor monitor;
     bool failed; /* `error` says why. Later functions are left to LLVM. */
     diag error;
     arena *function_mem, *block_mem;

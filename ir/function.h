@@ -118,7 +118,7 @@ typedef struct {
     uint32_t layout;    /* sorting by it gives the order in which llc would first lay the blocks out */
     bool address_taken;
     bool is_piece;       /* made by lowering a switch or splitting a condition */
-    bool uniform_branch; /* LLVM marked its branch !amdgpu.uniform */
+    bool uniform_branch; /* LLVM found that a whole wave takes the same edge */
 
     index_vec predecessors;
     uint32_t dominator;  /* the immediate one; IR_NONE for the entry */

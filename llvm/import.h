@@ -10,6 +10,7 @@
 #include "select/target.h"
 #include "llvm/host.h"
 
-/* NULL, with the construct named in `why_not`, if the function has something that our IR cannot say. */
+/* Runs the passes that are part of the import. NULL, with the construct named in `why_not`, if the function has
+ * something that our IR cannot say. */
 ir_function *ir_import(arena *mem, host_function *host, const target *chosen, const rule_set *rules,
-                       feature_set features, diag *why_not);
+                       const ir_pipeline *pipeline, diag *why_not);

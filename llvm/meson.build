@@ -7,6 +7,7 @@ library_deps += declare_dependency(
 )
 
 subdir('import')
+subdir('passes')
 library_sources += files(
   'boundary.cpp',
   'build.cpp',

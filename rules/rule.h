@@ -266,6 +266,8 @@ bool rule_set_include(rule_set *set, const char *path, diag *error);
 
 /* Each gives RULE_NONE if there is none of that name. */
 uint16_t rule_set_operator(const rule_set *set, const char *name);
+/* Of the operators from IR_GENERIC_OPS on. */
+const char *const *rule_set_defined_names(arena *mem, const rule_set *set);
 uint16_t rule_set_place(const rule_set *set, const char *name);
 uint16_t rule_set_feature(const rule_set *set, const char *name);
 uint16_t rule_set_timing(const rule_set *set, const char *name);

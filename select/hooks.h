@@ -35,9 +35,6 @@ struct target_hooks {
     /* If llc does not schedule before it allocates registers: how many general ones, and how many others of 64 bits,
      * our scheduler may fill. Otherwise 0. */
     uint8_t scheduled_registers[2];
-    /* The widest integer register, if comparisons need their operands extended to 32 bits. Otherwise IR_NO_TYPE. */
-    ir_type extends_to;
-    bool widens_conditions;         /* whether an i1 is in the same bank as an i32, so that a phi may hold 0 or 1 */
     const char *jump;               /* the opcode of an unconditional branch */
     const transfer_form *transfers; /* the first that fits is used; ends with a zeroed entry */
     /* Optional: whether the block's last instruction names its second successor, so that the jump goes to the first. */

@@ -17,7 +17,6 @@ library_sources += files(
   'legalize/parts.c',
   'legalize/prepare.c',
   'legalize/refine.c',
-  'legalize/widen.c',
   'print_dag.c',
   'schedule/order.c',
   'schedule/schedule.c',

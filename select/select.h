@@ -52,6 +52,7 @@ typedef struct {
     rewrite_log *log;
     select_stats *stats;
     const select_observer *observer; /* or NULL */
+    ir_pass_monitor *monitor;        /* or NULL */
     arena *block_mem;                /* reset after each block; NULL for one of the function's own */
 } select_job;
 

@@ -1,20 +1,12 @@
 /* What a target tells the driver, the importer and the selector, beyond its rule files. */
 #pragma once
-#include "ir/function.h"
+#include "ir/passes/passes.h"
 #include "rules/rule.h"
 
 typedef struct target_hooks target_hooks; /* see select/hooks.h */
 
-/* How a target wants conditions, block moves and memory imported. */
+/* What the importer must know of a target. */
 typedef struct {
-    bool split_conditions;       /* branch twice on an `and` or `or` of comparisons */
-    float min_early_exit;        /* but only if the edge that either test can take is at least this likely */
-    bool split_edges;            /* make the constants for phis only on the edges that need them */
-    uint32_t paired_bytes;       /* the narrowest accesses that llc pairs with their neighbours; 0 for none */
-    uint32_t move_bytes;         /* the widest access of an inlined memcpy or memset; 16 uses v16i8 */
-    uint32_t max_moves;          /* the most stores of one; longer ones call the library, and UINT32_MAX never does */
-    uint32_t max_moves_for_size; /* the same under optsize */
-    bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
     bool has_library;
     uint16_t constant_spaces; /* a bit for each address space that nothing writes */
     uint8_t stack_space;
@@ -27,7 +19,8 @@ typedef struct target {
     bool (*has_triple)(const char *triple);
     const char *default_cpu;    /* whose cost file serves a processor that has none */
     const rule_native *natives; /* ends with a zeroed entry */
-    import_options (*import_options)(const rule_set *rules, feature_set features);
+    import_options import_options;
+    ir_pass_options (*pass_options)(const rule_set *rules, feature_set features);
     /* The shapes in which LLVM lowers the addresses that the rules for `symbol` make: see llvm/host.h. */
     const char *const *direct_addresses, *const *indirect_addresses;
     const target_hooks *hooks;

@@ -51,16 +51,13 @@ static firing_verdict test_instance(tester *test, const rule_instance *instance,
 static const char *describe(arena *mem, const tester *test, const rule_instance *instance, const ir_function *function,
                             firing_verdict verdict) {
     const rule_set *rules = instance->rules;
-    string_vec names = {0};
-    for (uint32_t op = IR_GENERIC_OPS; op < rules->operators.count; op++)
-        vec_push(test->mem, &names, rules->operators.items[op].info.name);
     text out = {.mem = mem};
     text_printf(&out, "on %s, %s", instance->processor->target, instance->processor->cpu);
     for (uint32_t index = 0; index < rules->features.count; index++)
         if (instance->features >> index & 1)
             text_printf(&out, " +%s", rules->features.items[index].name);
     text_printf(&out, verdict == FIRING_NOT_SELECTED ? ": %s\n" : "\n", test->why_not.message);
-    ir_function_print(function, names.items, &out);
+    ir_function_print(function, rule_set_defined_names(test->mem, rules), &out);
     return text_string(&out);
 }
 

@@ -154,20 +154,6 @@ ir_value import_scale(importer *im, ir_value value, uint64_t factor) {
     return emit_with_constant(im, IR_MUL, value, factor);
 }
 
-ir_value import_range_test(importer *im, ir_value value, uint128 low, uint128 high) {
-    ir_type type = type_of(im, value);
-    uint128 all = ir_low_bits(ir_bits(type));
-    uint128 span = (high - low) & all;
-    low &= all;
-    if (span == 0)
-        return emit_test_constant(im, IR_EQ, value, low);
-    if (span == all)
-        return emit_constant(im, ir_mask_type(type), 1);
-    if (low == all / 2 + 1)
-        return emit_test_constant(im, IR_SLT, value, high + 1);
-    return emit_test_constant(im, IR_ULT, low ? emit_with_constant(im, IR_ADD, value, -low) : value, span + 1);
-}
-
 void import_select(importer *im, LLVMValueRef instruction) {
     const shape *parts = import_shape(im, LLVMTypeOf(instruction));
     ir_value condition = operand_of(im, instruction, 0);

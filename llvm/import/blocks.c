@@ -1,6 +1,5 @@
 /* Filling the planned blocks with nodes: instructions, the tests that end pieces, and the inputs of phis. */
-#include "llvm/import/clusters.h"
-#include "llvm/import/plan.h"
+#include "llvm/import/importer.h"
 
 /* Gives each phi its entries, and hands its inputs to the blocks that they come from. Each block's moves are then
  * sorted by target. */
@@ -42,58 +41,15 @@ static void feed_phis(importer *im, const source_block *from, const source_block
     }
 }
 
-/* The operand's distance from the test's lower bound, shared with the pieces that the test follows. */
-static ir_value distance_of(plan *flow, piece *current, ir_value operand) {
-    const piece_test *test = &current->test;
-    if (test->follows != IR_NONE) {
-        current->distance = flow->pieces.items[test->follows].distance;
-        current->bit = flow->pieces.items[test->follows].bit;
-    }
-    if (current->distance == IR_NONE)
-        current->distance = test->low ? emit_with_constant(flow->im, IR_ADD, operand, -(uint128)test->low) : operand;
-    return current->distance;
-}
-
-static ir_value test_bits(importer *im, piece *current, ir_value distance) {
-    uint64_t mask = current->test.mask;
-    uint32_t bits = (uint32_t)span_of(current->test.low, current->test.high) + 1;
-    if (__builtin_popcountll(mask) == 1)
-        return emit_test_constant(im, IR_EQ, distance, (uint128)__builtin_ctzll(mask));
-    if ((uint32_t)__builtin_popcountll(mask) == bits - 1)
-        return emit_test_constant(im, IR_NE, distance, (uint128)__builtin_ctzll(~mask));
-    if (current->bit == IR_NONE) {
-        ir_type type = bits > 32 ? IR_I64 : IR_I32;
-        ir_value amount = import_resize(im, distance, type, IR_ZEXT);
-        current->bit = with_flags(im, emit_binary(im, IR_SHL, emit_constant(im, type, 1), amount), IR_PARTIAL);
-    }
-    return emit_test_constant(im, IR_NE, emit_with_constant(im, IR_AND, current->bit, mask), 0);
-}
-
-static ir_value test_outside(importer *im, const piece_test *test, ir_value distance) {
-    return emit_test(im, IR_ULT, emit_constant(im, type_of(im, distance), span_of(test->low, test->high)), distance);
-}
-
-static ir_value make_test(plan *flow, piece *current) {
-    importer *im = flow->im;
+static ir_value make_test(importer *im, piece *current) {
     const piece_test *test = &current->test;
     if (test->kind == TEST_NONE)
         return IR_NONE;
     if (test->kind == TEST_GUARD)
         return import_guard_is_broken(im);
     ir_value operand = value_of(im, test->operand);
-    uint128 low = (uint128)test->low;
-    uint128 high = (uint128)test->high;
-    switch (test->kind) {
-    case TEST_BELOW: return emit_test_constant(im, IR_SLT, operand, low);
-    case TEST_RANGE: return import_range_test(im, operand, low, high);
-    case TEST_EITHER:
-        return emit_test_constant(im, IR_EQ, emit_with_constant(im, IR_OR, operand, low ^ high), low | high);
-    case TEST_OUTSIDE: return test_outside(im, test, distance_of(flow, current, operand));
-    case TEST_BITS: return test_bits(im, current, distance_of(flow, current, operand));
-    case TEST_TABLE:
-        return import_resize(im, distance_of(flow, current, operand), ir_int(im->function->pointer_bits), IR_ZEXT);
-    default: return operand;
-    }
+    ir_builder at = import_builder(im);
+    return test->kind == TEST_CONDITION ? operand : ir_build_switch_test(&at, &im->flow, current, operand);
 }
 
 static void move_to(importer *im, uint32_t instruction) {
@@ -113,10 +69,9 @@ static void import_body(importer *im, const source_block *origin, uint32_t delay
 }
 
 /* `pieces` gives the piece of each block. */
-static void fill_block(plan *flow, const uint32_t *pieces) {
-    importer *im = flow->im;
+static void fill_block(importer *im, const uint32_t *pieces) {
     ir_block *block = &im->function->blocks.items[im->block];
-    piece *current = &flow->pieces.items[pieces[im->block]];
+    piece *current = &im->flow.pieces.items[pieces[im->block]];
     const source_block *origin = current->origin;
     block->source = origin->ref;
     block->is_piece = pieces[im->block] != origin->piece;
@@ -133,15 +88,15 @@ static void fill_block(plan *flow, const uint32_t *pieces) {
     LLVMValueRef terminator = instruction_at(im, origin->last);
     terminator_notes notes = host_terminator_notes(im->host, terminator);
     block->uniform_branch = notes.uniform;
-    block->condition = make_test(flow, current);
+    block->condition = make_test(im, current);
     if (block->ending == IR_END_RETURN && !im->has_jumped)
         import_return(im, terminator, block);
-    else if (im->block && pieces[im->block] == flow->guard_failure)
+    else if (im->block && pieces[im->block] == im->guard_failure)
         import_guard_failure(im);
     else if (notes.traps)
         im->state = emit1(im, IR_TRAP, IR_STATE, im->state);
     vec_each (edge, &block->successors) {
-        const source_block *target = flow->pieces.items[pieces[edge->block]].origin;
+        const source_block *target = im->flow.pieces.items[pieces[edge->block]].origin;
         if (target->piece == pieces[edge->block])
             feed_phis(im, origin, target);
     }
@@ -164,14 +119,13 @@ static void set_frequencies(const importer *im) {
 }
 
 void import_blocks(importer *im) {
-    plan flow = {.im = im};
-    plan_function(&flow);
+    plan_function(im);
     index_vec layout = {0};
-    for (uint32_t index = 0; index != IR_NONE; index = flow.pieces.items[index].next) {
-        flow.blocks.items[index].layout = layout.count;
+    for (uint32_t index = 0; index != IR_NONE; index = im->flow.pieces.items[index].next) {
+        im->flow.blocks.items[index].layout = layout.count;
         vec_push(im->scratch, &layout, index);
     }
-    const uint32_t *rank = plan_order(im, flow.blocks.items, &layout, im->function);
+    const uint32_t *rank = plan_order(im->scratch, im->flow.blocks.items, &layout, im->function);
     uint32_t *pieces = ARENA_ARRAY(im->scratch, uint32_t, layout.count);
     for (uint32_t index = 0; index < layout.count; index++)
         if (rank[index] != IR_NONE)
@@ -181,7 +135,7 @@ void import_blocks(importer *im) {
         if (block->piece != IR_NONE && rank[block->piece] != IR_NONE)
             distribute_phi_inputs(im, block);
     for (im->block = 0; im->block < im->function->blocks.count; im->block++)
-        fill_block(&flow, pieces);
+        fill_block(im, pieces);
     ir_find_loops(im->function);
     set_frequencies(im);
 }

@@ -114,9 +114,6 @@ static void import_function(importer *im) {
     index_values(im);
     import_blocks(im);
     ir_sort_promises(function);
-    import_mark_repeats(function);
-    if (im->options->paired_bytes)
-        import_mark_neighbours(im);
 }
 
 static bool try_import(importer *im) {
@@ -132,14 +129,14 @@ static ir_op find_operator(const void *rules, const char *name) {
 }
 
 ir_function *ir_import(arena *mem, host_function *host, const target *chosen, const rule_set *rules,
-                       feature_set features, diag *why_not) {
-    const import_options options = chosen->import_options(rules, features);
+                       const ir_pipeline *pipeline, diag *why_not) {
     host_set_vocabulary(
         host, &(target_vocabulary){find_operator, rules, chosen->direct_addresses, chosen->indirect_addresses});
     const host_summary *source = host_describe(host);
     importer im = {.host = host,
                    .source = source,
-                   .options = &options,
+                   .options = &chosen->import_options,
+                   .pipeline = pipeline,
                    .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(source->function)),
                    .mem = mem,
                    .scratch = arena_new(),

@@ -1,5 +1,6 @@
 /* The state of importing one function, and what the importer's files offer each other. */
 #pragma once
+#include "ir/passes/switch.h"
 #include "llvm/import.h"
 #include "llvm/import/pointer_map.h"
 
@@ -51,6 +52,7 @@ typedef struct {
     host_function *host;
     const host_summary *source;
     const import_options *options;
+    const ir_pipeline *pipeline;
     LLVMTargetDataRef layout;
     arena *mem, *scratch;
     diag *why_not;
@@ -61,7 +63,9 @@ typedef struct {
     pointer_map known; /* values to bindings, blocks to source_blocks, and types to shapes */
     binding *bindings; /* of the instructions */
     VEC(source_block) blocks;
-    VEC(bool) frozen; /* by node: it, and all that it is computed from, cannot be poison */
+    plan flow;
+    uint32_t guard_failure; /* the piece that reports a smashed stack; 0 for none */
+    VEC(bool) frozen;       /* by node: it, and all that it is computed from, cannot be poison */
 
     uint32_t block, instruction, location; /* where new nodes are from */
     ir_value start, state;
@@ -107,8 +111,6 @@ ir_value import_resize(importer *im, ir_value value, ir_type type, ir_op extensi
 /* Splats a scalar if `like` is a vector. */
 ir_value import_spread(importer *im, ir_value value, ir_type like);
 ir_value import_scale(importer *im, ir_value value, uint64_t factor);
-/* Whether `value` is from `low` to `high`, counting upward with wrapping. */
-ir_value import_range_test(importer *im, ir_value value, uint128 low, uint128 high);
 void import_select(importer *im, LLVMValueRef instruction);
 void import_freeze(importer *im, LLVMValueRef instruction);
 
@@ -140,7 +142,7 @@ void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcod
 /* False if the call is not to an intrinsic that such a routine implements. */
 bool import_pointer_routine(importer *im, LLVMValueRef call);
 
-/* moves.c */
+/* llvm/passes/moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
 /* The widest pieces that make up an object. */
@@ -180,11 +182,13 @@ void import_guard_failure(importer *im);
 /* Translates the call as one to the intrinsic `name`. False if only a target's rules know that one. */
 bool import_generic_intrinsic(importer *im, LLVMValueRef call, const char *name);
 
-/* neighbours.c */
-void import_mark_neighbours(importer *im);
+/* plan.c */
+/* Makes the plan, whose blocks are in the order of the pieces. */
+void plan_function(importer *im);
 
-/* repeats.c */
-void import_mark_repeats(ir_function *function);
+/* llvm/passes/conditions.c */
+/* Takes an edge for each label of the branch. */
+void plan_condition(importer *im, uint32_t block, LLVMValueRef branch, const ir_edge *edges);
 
 /* blocks.c */
 void import_blocks(importer *im);

@@ -114,7 +114,8 @@ static ir_value test_classes(importer *im, ir_value found, ir_value bits, uint32
     while (classes) {
         int first = __builtin_ctz(classes);
         int past = first + __builtin_ctz(~(classes >> first));
-        ir_value test = import_range_test(im, bits, sign + starts[first], sign + starts[past] - 1);
+        ir_builder at = import_builder(im);
+        ir_value test = ir_build_range_test(&at, bits, sign + starts[first], sign + starts[past] - 1);
         found = found == IR_NONE ? test : emit_binary(im, IR_OR, found, test);
         classes &= ~0U << past;
     }

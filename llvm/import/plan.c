@@ -1,47 +1,7 @@
 /* From LLVM's blocks to pieces. */
-#include "llvm/import/plan.h"
+#include "llvm/import/importer.h"
 
 enum { MAX_LOOP_DEPTH = 256 };
-
-static uint32_t new_piece(plan *flow, source_block *origin, uint32_t next) {
-    arena *scratch = flow->im->scratch;
-    vec_push(scratch, &flow->pieces, (piece){.origin = origin, .next = next, .distance = IR_NONE, .bit = IR_NONE});
-    vec_push(scratch, &flow->blocks, (ir_block){.ending = IR_END_UNREACHABLE, .condition = IR_NONE});
-    vec_push(scratch, &flow->edge_index, 0);
-    return flow->pieces.count - 1;
-}
-
-uint32_t plan_add_piece(plan *flow, uint32_t after) {
-    uint32_t added = new_piece(flow, flow->pieces.items[after].origin, flow->pieces.items[after].next);
-    flow->pieces.items[after].next = added;
-    return added;
-}
-
-void plan_add_edge(plan *flow, uint32_t from, uint32_t to, double weight) {
-    ir_block *block = &flow->blocks.items[from];
-    uint32_t *index = &flow->edge_index.items[to];
-    if (*index >= block->successors.count || block->successors.items[*index].block != to) {
-        *index = block->successors.count;
-        vec_push(flow->im->mem, &block->successors, (ir_edge){to, 0});
-    }
-    block->successors.items[*index].probability += (float)(weight > 0 ? weight : 0);
-}
-
-void plan_jump(plan *flow, uint32_t from, uint32_t to) {
-    flow->blocks.items[from].ending = IR_END_JUMP;
-    plan_add_edge(flow, from, to, 1);
-}
-
-void plan_branch(plan *flow, uint32_t from, piece_test test, ir_edge taken, ir_edge otherwise) {
-    if (taken.block == otherwise.block) {
-        plan_jump(flow, from, taken.block);
-        return;
-    }
-    flow->blocks.items[from].ending = IR_END_BRANCH;
-    flow->pieces.items[from].test = test;
-    plan_add_edge(flow, from, taken.block, taken.probability);
-    plan_add_edge(flow, from, otherwise.block, otherwise.probability);
-}
 
 static void check_terminator(importer *im, LLVMValueRef terminator) {
     switch (LLVMGetInstructionOpcode(terminator)) {
@@ -90,7 +50,7 @@ static ir_function source_graph(importer *im) {
         vec_push(im->scratch, &layout, index);
     }
     ir_function graph = {.mem = im->scratch};
-    const uint32_t *rank = plan_order(im, blocks, &layout, &graph);
+    const uint32_t *rank = plan_order(im->scratch, blocks, &layout, &graph);
     for (uint32_t index = 0; index < im->blocks.count; index++) {
         if (rank[index] == IR_NONE && is_address_taken(im->blocks.items[index].ref))
             import_refuse(im, "the address of an unreachable block");
@@ -101,71 +61,102 @@ static ir_function source_graph(importer *im) {
     return graph;
 }
 
-static void add_first_pieces(plan *flow, uint32_t count) {
+static void add_first_pieces(importer *im, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        new_piece(flow, NULL, IR_NONE);
+        plan_new_piece(&im->flow);
     uint32_t previous = IR_NONE;
-    vec_each (block, &flow->im->blocks) {
+    vec_each (block, &im->blocks) {
         if (block->piece == IR_NONE)
             continue;
-        flow->pieces.items[block->piece].origin = block;
-        flow->blocks.items[block->piece].address_taken = is_address_taken(block->ref);
+        im->flow.pieces.items[block->piece].origin = block;
+        im->flow.blocks.items[block->piece].address_taken = is_address_taken(block->ref);
         if (previous != IR_NONE)
-            flow->pieces.items[previous].next = block->piece;
+            im->flow.pieces.items[previous].next = block->piece;
         previous = block->piece;
     }
 }
 
-static void normalise(ir_block *block) {
-    float total = 0;
+static void plan_computed_jump(importer *im, uint32_t from, LLVMValueRef terminator, const ir_block *block) {
+    im->flow.blocks.items[from].ending = IR_END_DISPATCH;
+    im->flow.pieces.items[from].test = (piece_test){.kind = TEST_CONDITION, .operand = LLVMGetOperand(terminator, 0)};
     vec_each (edge, &block->successors)
-        total += edge->probability;
-    vec_each (edge, &block->successors)
-        edge->probability = total > 0 ? edge->probability / total : 1 / (float)block->successors.count;
-}
-
-static void plan_computed_jump(plan *flow, uint32_t from, LLVMValueRef terminator, const ir_block *block) {
-    flow->blocks.items[from].ending = IR_END_DISPATCH;
-    flow->pieces.items[from].test = (piece_test){.kind = TEST_CONDITION, .operand = LLVMGetOperand(terminator, 0)};
-    vec_each (edge, &block->successors)
-        plan_add_edge(flow, from, edge->block, edge->probability);
+        plan_add_edge(&im->flow, from, edge->block, edge->probability);
 }
 
 /* With a stack protector, the return itself is a piece past the check. */
-static void plan_return(plan *flow, uint32_t from, LLVMValueRef terminator) {
+static void plan_return(importer *im, uint32_t from, LLVMValueRef terminator) {
     static const float smashed = 1.0F / (1 << 20);
     uint32_t returning = from;
-    if (host_terminator_notes(flow->im->host, terminator).checks_guard) {
-        flow->im->checks_guard = true;
-        if (!flow->guard_failure)
-            flow->guard_failure = plan_add_piece(flow, from);
-        returning = plan_add_piece(flow, from);
-        plan_branch(flow, from, (piece_test){.kind = TEST_GUARD}, (ir_edge){flow->guard_failure, smashed},
+    if (host_terminator_notes(im->host, terminator).checks_guard) {
+        im->checks_guard = true;
+        if (!im->guard_failure)
+            im->guard_failure = plan_add_piece(&im->flow, from);
+        returning = plan_add_piece(&im->flow, from);
+        plan_branch(&im->flow, from, (piece_test){.kind = TEST_GUARD}, (ir_edge){im->guard_failure, smashed},
                     (ir_edge){returning, 1 - smashed});
     }
-    flow->blocks.items[returning].ending = IR_END_RETURN;
+    im->flow.blocks.items[returning].ending = IR_END_RETURN;
 }
 
-void plan_function(plan *flow) {
-    ir_function graph = source_graph(flow->im);
-    add_first_pieces(flow, graph.blocks.count);
+static void plan_switch_instruction(importer *im, uint32_t from, LLVMValueRef terminator, const ir_edge *edges) {
+    const source_block *fallback = im->flow.pieces.items[edges[0].block].origin;
+    LLVMValueRef operand = LLVMGetOperand(terminator, 0);
+    switch_instruction read = {.operand = operand,
+                               .width = ir_bits(import_type_of(im, operand)),
+                               .fallback = edges[0],
+                               .fallback_unreachable =
+                                   LLVMIsAUnreachableInst(instruction_at(im, fallback->first)) != NULL};
+    if (read.width > 128)
+        import_refuse(im, "a switch on more than 128 bits");
+    for (unsigned i = 1, count = LLVMGetNumSuccessors(terminator); i < count; i++)
+        vec_push(
+            im->scratch, &read.cases,
+            (switch_case){ir_sign_extend(import_integer(LLVMGetSwitchCaseValue(terminator, i)), read.width), edges[i]});
+    const switch_limits limits = {im->function->pointer_bits, im->source->min_jump_table, im->source->max_jump_table,
+                                  im->source->min_jump_table_density, im->for_min_size};
+    plan_switch(&im->flow, from, &read, &limits);
+}
+
+/* Lists, by the first piece of each LLVM block, those that start with a phi to which it gives a constant. */
+static index_vec *find_constant_inputs(importer *im) {
+    index_vec *targets = ARENA_ARRAY(im->scratch, index_vec, im->blocks.count);
+    vec_each (block, &im->blocks) {
+        const LLVMValueRef *phi = &im->source->instructions[block->first];
+        for (; block->piece != IR_NONE && LLVMIsAPHINode(*phi); phi++) {
+            for (unsigned i = 0, count = LLVMCountIncoming(*phi); i < count; i++) {
+                LLVMValueRef value = LLVMGetIncomingValue(*phi, i);
+                if (!LLVMIsAConstant(value) || LLVMIsUndef(value))
+                    continue;
+                const source_block *from = pointer_map_get(&im->known, LLVMGetIncomingBlock(*phi, i));
+                if (from->piece != IR_NONE)
+                    vec_push(im->scratch, &targets[from->piece], block->piece);
+            }
+        }
+    }
+    return targets;
+}
+
+void plan_function(importer *im) {
+    im->flow = (plan){.mem = im->mem, .scratch = im->scratch};
+    ir_function graph = source_graph(im);
+    add_first_pieces(im, graph.blocks.count);
     for (uint32_t index = 0; index < graph.blocks.count; index++) {
         ir_block *block = &graph.blocks.items[index];
-        LLVMValueRef terminator = terminator_of(flow, index);
-        normalise(block);
+        LLVMValueRef terminator = instruction_at(im, im->flow.pieces.items[index].origin->last);
+        plan_normalise(block);
         if (LLVMIsAReturnInst(terminator))
-            plan_return(flow, index, terminator);
+            plan_return(im, index, terminator);
         else if (block->successors.count == 1)
-            plan_jump(flow, index, block->successors.items[0].block);
+            plan_jump(&im->flow, index, block->successors.items[0].block);
         else if (LLVMIsAIndirectBrInst(terminator) && block->successors.count)
-            plan_computed_jump(flow, index, terminator, block);
+            plan_computed_jump(im, index, terminator, block);
         else if (LLVMIsASwitchInst(terminator))
-            plan_switch(flow, index, terminator, block->successors.items);
+            plan_switch_instruction(im, index, terminator, block->successors.items);
         else if (block->successors.count == 2)
-            plan_condition(flow, index, terminator, block->successors.items);
+            plan_condition(im, index, terminator, block->successors.items);
     }
-    vec_each (block, &flow->blocks)
-        normalise(block);
-    if (flow->im->options->split_edges)
-        plan_constant_edges(flow, &graph);
+    vec_each (block, &im->flow.blocks)
+        plan_normalise(block);
+    if (ir_pass_runs(im->pipeline, PASS_SPLIT_EDGES))
+        plan_split_edges(&im->flow, &graph, find_constant_inputs(im));
 }

@@ -137,3 +137,10 @@ uint16_t rule_set_feature(const rule_set *set, const char *name) {
 uint16_t rule_set_timing(const rule_set *set, const char *name) {
     return FIND_NAMED(set->timings, name);
 }
+
+const char *const *rule_set_defined_names(arena *mem, const rule_set *set) {
+    string_vec names = {0};
+    for (uint32_t op = IR_GENERIC_OPS; op < set->operators.count; op++)
+        vec_push(mem, &names, set->operators.items[op].info.name);
+    return names.items;
+}

@@ -1,20 +1,9 @@
 /* Preparing a function for selection: a copy in which flags are refined away, intrinsics are replaced by their
  * meanings, and whatever crosses a block or a call fits a register. Targets' hooks add nodes through this. */
 #pragma once
+#include "ir/passes/counters.h"
+#include "ir/passes/widen.h"
 #include "select/select.h"
-
-/* How an integer is extended while it crosses blocks. */
-typedef struct {
-    ir_type type; /* IR_NO_TYPE if it is not */
-    bool is_signed;
-} widening;
-
-/* A phi to which its loop adds a constant. Each field is 0 if there is no such node. */
-typedef struct {
-    ir_value step;            /* that sum */
-    ir_value stepping_access; /* the first load or store at that address, in the same block */
-    ir_value restored;        /* in the output: the last node that took the step back */
-} counter;
 
 typedef struct {
     arena *mem;
@@ -26,14 +15,16 @@ typedef struct {
     void *target_data; /* the target's own, handed on to machine_function */
     diag *why_not;
     bool failed;
+    ir_pipeline pipeline;
 
     ir_node place;           /* the block, location and source that new nodes get */
     ir_value state;          /* the last node of `in` that changed memory */
     ir_value *lowered;       /* for each node of `in` */
     index_vec *parts;        /* for each node of `in` that other blocks read in parts */
     uint32_t *uses;          /* of each node of `in` */
-    const widening *widened; /* see find_widened */
-    counter *counters;       /* see find_counters */
+    const widening *widened; /* for each node of `in` */
+    const counter *counters; /* likewise, or NULL */
+    ir_value *restored;      /* for each counter: the last new node that took its step back, or 0 */
     const ir_facts *facts;   /* see lower_facts */
 } lowering;
 

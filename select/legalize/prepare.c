@@ -146,7 +146,7 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
 
 static ir_value lower_operation(lowering *lower, ir_value old) {
     ir_value made = lower_repeated_step(lower, old);
-    if (made == IR_NONE)
+    if (made == IR_NONE && ir_pass_runs(&lower->pipeline, PASS_REFINE))
         made = lower_refined(lower, old);
     if (made != IR_NONE)
         return made;
@@ -228,13 +228,19 @@ static ir_function *empty_copy(arena *mem, const ir_function *in) {
     return out;
 }
 
-bool lower_function(lowering *lower) {
-    if (!lower->hooks->accepts(lower, lower->why_not))
-        return false;
-    if (lower->hooks->reshape)
-        lower->in = lower->hooks->reshape(lower);
-    if (lower->failed)
-        return false;
+static void decide_crossings(lowering *lower) {
+    const ir_function *in = lower->in;
+    float unfolded = 0.5F;
+    lower->widened = ir_pass_runs(&lower->pipeline, PASS_WIDEN)
+                         ? ir_choose_widenings(lower->mem, in, &lower->pipeline.options, unfolded, &lower->facts)
+                         : ARENA_ARRAY(lower->mem, widening, in->nodes.count);
+    if (ir_pass_runs(&lower->pipeline, PASS_REUSE_COUNTERS))
+        lower->counters = ir_find_counters(lower->mem, in);
+    if (lower->counters)
+        lower->restored = ARENA_ARRAY(lower->mem, ir_value, in->nodes.count);
+}
+
+static bool legalize(lowering *lower) {
     const ir_function *in = lower->in;
     lower->out = empty_copy(lower->mem, in);
     lower_signature(lower);
@@ -242,12 +248,22 @@ bool lower_function(lowering *lower) {
     lower->parts = ARENA_ARRAY(lower->mem, index_vec, in->nodes.count);
     lower->uses = ARENA_ARRAY(lower->mem, uint32_t, in->nodes.count);
     const bool *escapes = find_escapes(lower);
-    lower->widened = find_widened(lower);
-    lower->counters = find_counters(lower);
+    decide_crossings(lower);
     phi_plan plan = plan_phis(lower);
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         lower_block(lower, &plan, escapes, index);
     if (!lower->failed)
         carry_promises(lower);
     return !lower->failed;
+}
+
+bool lower_function(lowering *lower) {
+    const select_job *job = lower->job;
+    lower->pipeline = (ir_pipeline){job->selector->target->pass_options(lower->rules, job->features), job->monitor};
+    if (!lower->hooks->accepts(lower, lower->why_not))
+        return false;
+    if (lower->hooks->reshape)
+        lower->in = lower->hooks->reshape(lower);
+    return !lower->failed && ir_pass_finish(&lower->pipeline, PASS_RESHAPE, lower->in, lower->why_not) &&
+           legalize(lower) && ir_pass_finish(&lower->pipeline, PASS_LEGALIZE, lower->out, lower->why_not);
 }

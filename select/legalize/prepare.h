@@ -4,12 +4,9 @@
 
 typedef VEC(ir_type) type_vec;
 
-/* Both have an item for each node of the input. The facts are found when first needed. */
-widening *find_widened(lowering *lower);
+/* Of each node of the input. They are found when first needed. */
 const ir_facts *lower_facts(lowering *lower);
 
-/* An item for each node of the input; NULL if none is a counter. */
-counter *find_counters(const lowering *lower);
 /* Both give IR_NONE unless they apply: to a counter that has already advanced, and to a step that an access made. */
 ir_value lower_from_step(lowering *lower, ir_value old);
 ir_value lower_repeated_step(const lowering *lower, ir_value old);

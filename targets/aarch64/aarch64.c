@@ -7,17 +7,18 @@ static bool has_triple(const char *triple) {
     return !strncmp(triple, "aarch64", strlen("aarch64")) || !strncmp(triple, "arm64", strlen("arm64"));
 }
 
-static import_options how_to_import(const rule_set *rules, feature_set features) {
+static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     (void)rules;
-    return (import_options){.split_conditions = !(features & FEATURE_OPTSIZE),
-                            .min_early_exit = 0.3F,
-                            .split_edges = !(features & FEATURE_OPTSIZE),
-                            .paired_bytes = 4,
-                            .move_bytes = 16,
-                            .max_moves = 16,
-                            .max_moves_for_size = 6,
-                            .unaligned_moves = true,
-                            .has_library = true};
+    const ir_pass_set adds_branches = PASS_BIT(PASS_SPLIT_CONDITIONS) | PASS_BIT(PASS_SPLIT_EDGES);
+    return (ir_pass_options){.skipped = features & FEATURE_OPTSIZE ? adds_branches : 0,
+                             .min_early_exit = 0.3F,
+                             .paired_bytes = 4,
+                             .move_bytes = 16,
+                             .max_moves = 16,
+                             .max_moves_for_size = 6,
+                             .unaligned_moves = true,
+                             .extends_to = IR_I64,
+                             .widens_conditions = true};
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
@@ -63,8 +64,6 @@ static const target_hooks hooks = {
     .held_as = held_as,
     .home = home_bank,
     .zero_bank = zero_bank,
-    .extends_to = IR_I64,
-    .widens_conditions = true,
     .jump = "B",
     .transfers = transfers,
     .printers = aarch64_printers,
@@ -75,7 +74,8 @@ const target aarch64_target = {
     .has_triple = has_triple,
     .default_cpu = "generic",
     .natives = aarch64_natives,
-    .import_options = how_to_import,
+    .import_options = {.has_library = true},
+    .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"ADDlow(ADRP(aarch64-page),aarch64-pageoff|aarch64-nc)", NULL},
     .indirect_addresses = (const char *const[]){"LOADgot(aarch64-got)", NULL},
     .hooks = &hooks,

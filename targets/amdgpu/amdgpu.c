@@ -24,15 +24,14 @@ static const char *const inputs[] = {
 };
 
 /* There is no library to call: llc has made loops of the long block moves. */
-static import_options how_to_import(const rule_set *rules, feature_set features) {
+static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     (void)rules, (void)features;
-    return (import_options){.move_bytes = 16,
-                            .max_moves = UINT32_MAX,
-                            .max_moves_for_size = UINT32_MAX,
-                            .unaligned_moves = true,
-                            .constant_spaces = 1 << SPACE_CONSTANT | 1 << SPACE_CONSTANT_32,
-                            .stack_space = SPACE_PRIVATE,
-                            .lowered_intrinsics = inputs};
+    return (ir_pass_options){.skipped = PASS_BIT(PASS_SPLIT_CONDITIONS) | PASS_BIT(PASS_SPLIT_EDGES) |
+                                        PASS_BIT(PASS_MARK_NEIGHBOURS) | PASS_BIT(PASS_REUSE_COUNTERS),
+                             .move_bytes = 16,
+                             .max_moves = UINT32_MAX,
+                             .max_moves_for_size = UINT32_MAX,
+                             .unaligned_moves = true};
 }
 
 static const char *denormal_mode(const ir_function *function, bool single) {
@@ -160,7 +159,10 @@ const target amdgpu_target = {
     .has_triple = has_triple,
     .default_cpu = "gfx900",
     .natives = natives,
-    .import_options = how_to_import,
+    .import_options = {.constant_spaces = 1 << SPACE_CONSTANT | 1 << SPACE_CONSTANT_32,
+                       .stack_space = SPACE_PRIVATE,
+                       .lowered_intrinsics = inputs},
+    .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"PC_ADD_REL_OFFSET(amdgpu-rel32-lo,amdgpu-rel32-hi)", NULL},
     .indirect_addresses =
         (const char *const[]){"load(PC_ADD_REL_OFFSET(amdgpu-gotprel32-lo,amdgpu-gotprel32-hi))", NULL},

@@ -11,14 +11,15 @@ static bool has_triple(const char *triple) {
     return (starts_with(triple, "arm") && !starts_with(triple, "arm64")) || starts_with(triple, "thumb");
 }
 
-static import_options how_to_import(const rule_set *rules, feature_set features) {
+static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     bool has_neon = features >> rule_set_feature(rules, "neon") & 1;
-    return (import_options){.split_conditions = true,
-                            .move_bytes = has_neon ? 16 : 4,
-                            .max_moves = has_neon ? 4 : 8,
-                            .max_moves_for_size = 2,
-                            .unaligned_moves = true,
-                            .has_library = true};
+    return (ir_pass_options){.skipped = PASS_BIT(PASS_SPLIT_EDGES) | PASS_BIT(PASS_MARK_NEIGHBOURS),
+                             .move_bytes = has_neon ? 16 : 4,
+                             .max_moves = has_neon ? 4 : 8,
+                             .max_moves_for_size = 2,
+                             .unaligned_moves = true,
+                             .extends_to = IR_I32,
+                             .widens_conditions = true};
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
@@ -63,8 +64,6 @@ static const target_hooks hooks = {
     .home = home_bank,
     .finish = arm_find_widest_temporary,
     .scheduled_registers = {13, 28},
-    .widens_conditions = true,
-    .extends_to = IR_I32,
     .jump = "B",
     .transfers = transfers,
     .printers = arm_printers,
@@ -89,7 +88,8 @@ const target arm_target = {
     .has_triple = has_triple,
     .default_cpu = "generic",
     .natives = natives,
-    .import_options = how_to_import,
+    .import_options = {.has_library = true},
+    .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"Wrapper()", "WrapperPIC()", NULL},
     .indirect_addresses = (const char *const[]){"load(WrapperPIC(arm-got))", NULL},
     .hooks = &hooks,

@@ -1,5 +1,5 @@
-/* Branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
-#include "llvm/import/plan.h"
+/* The pass split-conditions: branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
+#include "llvm/import/importer.h"
 
 /* Each piece looks at every instruction of the block, so only the first few get instructions of their own. */
 enum { MAX_DELAY = 16 };
@@ -66,52 +66,52 @@ static bool merge_well(LLVMValueRef first, LLVMValueRef second, connective kind)
            LLVMGetICmpPredicate(second) == merging;
 }
 
-static binding *binding_of(const plan *flow, LLVMValueRef instruction) {
-    return pointer_map_get(&flow->im->known, instruction);
+static binding *binding_of(const importer *im, LLVMValueRef instruction) {
+    return pointer_map_get(&im->known, instruction);
 }
 
-static void absorb(plan *flow, LLVMValueRef instruction) {
-    binding_of(flow, instruction)->absorbed = true;
+static void absorb(importer *im, LLVMValueRef instruction) {
+    binding_of(im, instruction)->absorbed = true;
 }
 
-static void branch_on_leaf(plan *flow, pending_branch leaf) {
+static void branch_on_leaf(importer *im, pending_branch leaf) {
     piece_test test = {.kind = TEST_CONDITION, .operand = leaf.condition};
-    plan_branch(flow, leaf.piece, test, leaf.inverted ? leaf.otherwise : leaf.taken,
+    plan_branch(&im->flow, leaf.piece, test, leaf.inverted ? leaf.otherwise : leaf.taken,
                 leaf.inverted ? leaf.taken : leaf.otherwise);
 }
 
 /* The edge that either half can take gets half of its probability from each. */
-static void halve(plan *flow, pending_branch *first, pending_branch *second, connective kind) {
+static void halve(importer *im, pending_branch *first, pending_branch *second, connective kind) {
     ir_edge *shared = kind == CONJUNCTION ? &first->otherwise : &first->taken;
     ir_edge *onward = kind == CONJUNCTION ? &first->taken : &first->otherwise;
     shared->probability /= 2;
     *second = *first;
-    second->piece = plan_add_piece(flow, first->piece);
+    second->piece = plan_add_piece(&im->flow, first->piece);
     *onward = (ir_edge){second->piece, onward->probability + shared->probability};
 }
 
-static void split(plan *flow, pending_branch whole, LLVMBasicBlockRef block, connective kind) {
+static void split(importer *im, pending_branch whole, LLVMBasicBlockRef block, connective kind) {
     VEC(pending_branch) pending = {0};
-    vec_push(flow->im->scratch, &pending, whole);
+    vec_push(im->scratch, &pending, whole);
     while (pending.count) {
         pending_branch first = vec_pop(&pending);
         for (; is_negation(first.condition, block); first.inverted = !first.inverted) {
-            absorb(flow, first.condition);
+            absorb(im, first.condition);
             first.condition = LLVMGetOperand(first.condition, 0);
         }
         LLVMValueRef operands[2] = {0};
         connective found = take_apart(first.condition, block, operands);
         if (found == LEAF || (found == kind) == first.inverted) {
-            branch_on_leaf(flow, first);
+            branch_on_leaf(im, first);
             continue;
         }
-        absorb(flow, first.condition);
+        absorb(im, first.condition);
         pending_branch second;
-        halve(flow, &first, &second, kind);
+        halve(im, &first, &second, kind);
         first.condition = operands[0];
         second.condition = operands[1];
-        vec_push(flow->im->scratch, &pending, second);
-        vec_push(flow->im->scratch, &pending, first);
+        vec_push(im->scratch, &pending, second);
+        vec_push(im->scratch, &pending, first);
     }
 }
 
@@ -131,62 +131,63 @@ static bool is_pure(LLVMValueRef instruction) {
 }
 
 /* The first piece that needs the instruction's value. A leaf already has its own. */
-static uint32_t first_need(const plan *flow, LLVMValueRef instruction) {
+static uint32_t first_need(const importer *im, LLVMValueRef instruction) {
     uint32_t first = LLVMGetFirstUse(instruction) ? MAX_DELAY : 0;
     for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && first; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_local(user, LLVMGetInstructionParent(instruction)))
             return 0;
-        const binding *bound = binding_of(flow, user);
-        uint32_t delay = (bound->absorbed ? binding_of(flow, instruction) : bound)->delay;
+        const binding *bound = binding_of(im, user);
+        uint32_t delay = (bound->absorbed ? binding_of(im, instruction) : bound)->delay;
         first = delay < first ? delay : first;
     }
     return first;
 }
 
-static void number_pieces(plan *flow, uint32_t first, LLVMBasicBlockRef block) {
+static void number_pieces(importer *im, uint32_t first, LLVMBasicBlockRef block) {
     uint32_t delay = 0;
-    for (uint32_t at = first; at != IR_NONE && flow->pieces.items[at].origin->ref == block && delay <= MAX_DELAY;
-         at = flow->pieces.items[at].next) {
-        LLVMValueRef leaf = flow->pieces.items[at].test.operand;
+    for (uint32_t at = first; at != IR_NONE && im->flow.pieces.items[at].origin->ref == block && delay <= MAX_DELAY;
+         at = im->flow.pieces.items[at].next) {
+        LLVMValueRef leaf = im->flow.pieces.items[at].test.operand;
         if (is_private(leaf, block))
-            binding_of(flow, leaf)->delay = delay;
-        flow->pieces.items[at].delay = delay++;
+            binding_of(im, leaf)->delay = delay;
+        im->flow.pieces.items[at].delay = delay++;
     }
 }
 
 /* What only later leaves need is computed in their pieces, which an early exit skips. */
-static void delay_instructions(plan *flow, uint32_t first) {
-    const source_block *origin = flow->pieces.items[first].origin;
-    number_pieces(flow, first, origin->ref);
+static void delay_instructions(importer *im, uint32_t first) {
+    const source_block *origin = im->flow.pieces.items[first].origin;
+    number_pieces(im, first, origin->ref);
     bool memory_is_final = true;
     for (uint32_t index = origin->last; index-- > origin->first;) {
-        LLVMValueRef instruction = instruction_at(flow->im, index);
+        LLVMValueRef instruction = instruction_at(im, index);
         bool moves = is_pure(instruction) || (memory_is_final && is_plain_load(instruction));
         memory_is_final &= moves;
-        flow->im->bindings[index].delay = moves ? first_need(flow, instruction) : 0;
+        im->bindings[index].delay = moves ? first_need(im, instruction) : 0;
     }
     /* A load can extend only in its own piece. */
     for (uint32_t index = origin->first; index < origin->last; index++) {
-        LLVMValueRef instruction = instruction_at(flow->im, index);
+        LLVMValueRef instruction = instruction_at(im, index);
         if ((LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&
             LLVMIsALoadInst(LLVMGetOperand(instruction, 0)) && is_local(LLVMGetOperand(instruction, 0), origin->ref))
-            flow->im->bindings[index].delay = binding_of(flow, LLVMGetOperand(instruction, 0))->delay;
+            im->bindings[index].delay = binding_of(im, LLVMGetOperand(instruction, 0))->delay;
     }
 }
 
-void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges) {
+void plan_condition(importer *im, uint32_t block, LLVMValueRef branch, const ir_edge *edges) {
     pending_branch whole = {LLVMGetCondition(branch), false, block, edges[0], edges[1]};
     LLVMBasicBlockRef parent = LLVMGetInstructionParent(branch);
     LLVMValueRef operands[2] = {0};
-    bool may_split = flow->im->options->split_conditions &&
-                     !host_terminator_notes(flow->im->host, branch).unpredictable && edges[0].block != edges[1].block;
+    bool may_split = ir_pass_runs(im->pipeline, PASS_SPLIT_CONDITIONS) &&
+                     !host_terminator_notes(im->host, branch).unpredictable && edges[0].block != edges[1].block;
     connective kind = may_split ? take_apart(whole.condition, parent, operands) : LEAF;
     float early_exit = edges[kind == CONJUNCTION].probability;
-    if (kind == LEAF || early_exit < flow->im->options->min_early_exit || merge_well(operands[0], operands[1], kind)) {
-        branch_on_leaf(flow, whole);
+    if (kind == LEAF || early_exit < im->pipeline->options.min_early_exit ||
+        merge_well(operands[0], operands[1], kind)) {
+        branch_on_leaf(im, whole);
         return;
     }
-    split(flow, whole, parent, kind);
-    delay_instructions(flow, block);
+    split(im, whole, parent, kind);
+    delay_instructions(im, block);
 }

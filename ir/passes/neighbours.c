@@ -1,5 +1,5 @@
 /* Marks the loads and stores that are next to another of their size in the same block, which llc may then pair. */
-#include "llvm/import/importer.h"
+#include "ir/passes/passes.h"
 
 #include <stdlib.h>
 
@@ -52,17 +52,17 @@ static void mark_neighbours(ir_node *nodes, const footprints *found) {
     }
 }
 
-void import_mark_neighbours(importer *im) {
-    ir_node *nodes = im->function->nodes.items;
+void ir_mark_neighbours(ir_function *function, const ir_pass_options *options) {
+    ir_node *nodes = function->nodes.items;
     footprints found = {0};
-    vec_each (block, &im->function->blocks) {
+    vec_each (block, &function->blocks) {
         found.count = 0;
         for (const ir_node *node = nodes + block->first; node < nodes + block->end; node++) {
             if (node->op != IR_LOAD && node->op != IR_STORE)
                 continue;
             footprint each = footprint_of(nodes, node);
-            if (each.bytes >= im->options->paired_bytes)
-                vec_push(im->scratch, &found, each);
+            if (each.bytes >= options->paired_bytes)
+                vec_push(function->mem, &found, each);
         }
         mark_neighbours(nodes, &found);
     }

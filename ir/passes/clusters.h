@@ -1,6 +1,6 @@
 /* A switch's cases, gathered into groups that one test or one table can tell apart. */
 #pragma once
-#include "llvm/import/importer.h"
+#include "ir/passes/switch.h"
 
 typedef enum { CLUSTER_RANGE, CLUSTER_TABLE, CLUSTER_BITS } cluster_kind;
 
@@ -19,7 +19,7 @@ enum { MAX_BIT_TEST_TARGETS = 3 };
 /* Sorts single cases, and joins neighbours that have one target. */
 void clusters_join_ranges(cluster_vec *clusters);
 /* Replaces runs of ranges by tables and bit tests where those pay. */
-void clusters_group(importer *im, cluster_vec *clusters);
+void clusters_group(arena *scratch, const switch_limits *limits, cluster_vec *clusters);
 
 /* One less than the number of values from `low` to `high`. */
 static inline uint128 span_of(int128 low, int128 high) {

@@ -1,6 +1,6 @@
-/* Chooses the integers that cross blocks extended. Loads and many operations extend for nothing, and users in other
+/* Loads and many operations extend for nothing, and users in other
  * blocks then need not. Phis that feed each other are decided together. */
-#include "select/legalize/prepare.h"
+#include "ir/passes/widen.h"
 
 /* What holding a group of values extended would save and cost, in executed instructions. Indexed by `is_signed`. */
 typedef struct {
@@ -11,13 +11,13 @@ typedef struct {
 } balance;
 
 typedef struct {
-    lowering *lower;
+    arena *mem;
     const ir_function *in;
+    const ir_pass_options *options;
+    float unfolded_share;
+    const ir_facts **facts;
     balance *values;
 } widener;
-
-/* Most extensions of a word fold into an address or a sum. */
-static const float UNFOLDED_SHARE = 0.5F;
 
 static bool is_narrow(ir_type type) {
     return type == IR_I8 || type == IR_I16;
@@ -25,10 +25,9 @@ static bool is_narrow(ir_type type) {
 
 /* IR_NO_TYPE if the node is never widened. */
 static ir_type wider_type(const widener *self, const ir_node *node) {
-    const target_hooks *hooks = self->lower->hooks;
-    if (is_narrow(node->type) || (node->type == IR_I1 && node->op == IR_PHI && hooks->widens_conditions))
+    if (is_narrow(node->type) || (node->type == IR_I1 && node->op == IR_PHI && self->options->widens_conditions))
         return IR_I32;
-    return node->type == IR_I32 && hooks->extends_to == IR_I64 ? IR_I64 : IR_NO_TYPE;
+    return node->type == IR_I32 && self->options->extends_to == IR_I64 ? IR_I64 : IR_NO_TYPE;
 }
 
 static ir_value leader_of(const widener *self, ir_value value) {
@@ -39,7 +38,9 @@ static ir_value leader_of(const widener *self, ir_value value) {
 }
 
 static bool truncates_extension(const widener *self, const ir_node *node, bool is_signed) {
-    const ir_facts *facts = &lower_facts(self->lower)[node->args[0]];
+    if (!*self->facts)
+        *self->facts = ir_function_facts(self->mem, self->in);
+    const ir_facts *facts = &(*self->facts)[node->args[0]];
     uint32_t dropped = ir_bits(self->in->nodes.items[node->args[0]].type) - ir_bits(node->type);
     return is_signed ? facts->sign_bits > dropped : facts->leading_zeros >= dropped;
 }
@@ -51,7 +52,7 @@ static bool extends_for_nothing(const widener *self, ir_value value, uint32_t bl
         return true;
     if (typing == TYPING_INT_TEST || typing == TYPING_FLOAT_TEST)
         return node->block == block;
-    if (!self->lower->hooks->extends_to)
+    if (!self->options->extends_to)
         return false;
     if (node->op == IR_TRUNC)
         return truncates_extension(self, node, is_signed);
@@ -76,7 +77,7 @@ static void count_saving(const widener *self, ir_value value, const ir_node *use
         return;
     own->counted_in[is_signed] = user->block + 1;
     self->values[leader_of(self, value)].saved[is_signed] +=
-        self->in->blocks.items[user->block].frequency * (node->type == IR_I32 ? UNFOLDED_SHARE : 1);
+        self->in->blocks.items[user->block].frequency * (node->type == IR_I32 ? self->unfolded_share : 1);
 }
 
 static void count_user(const widener *self, ir_value value, const ir_node *user) {
@@ -85,7 +86,7 @@ static void count_user(const widener *self, ir_value value, const ir_node *user)
     bool reads_zeros = op == IR_ZEXT || op == IR_EQ || op == IR_NE || op == IR_ULT || op == IR_ULE || op == IR_UITOFP;
     self->values[leader_of(self, value)].sign_is_read |= reads_sign;
     bool extends = op == IR_ZEXT || op == IR_SEXT || is_narrow(self->in->nodes.items[value].type);
-    if ((reads_sign || reads_zeros) && extends && self->lower->hooks->extends_to)
+    if ((reads_sign || reads_zeros) && extends && self->options->extends_to)
         count_saving(self, value, user, reads_sign);
 }
 
@@ -132,15 +133,15 @@ static widening decide(const widener *self, ir_value value) {
     return (widening){.type = is_free && !group->sign_is_read ? IR_I32 : IR_NO_TYPE};
 }
 
-widening *find_widened(lowering *lower) {
-    const ir_function *in = lower->in;
-    widener self = {lower, in, ARENA_ARRAY(lower->mem, balance, in->nodes.count)};
+const widening *ir_choose_widenings(arena *mem, const ir_function *in, const ir_pass_options *options,
+                                    float unfolded_share, const ir_facts **facts) {
+    widener self = {mem, in, options, unfolded_share, facts, ARENA_ARRAY(mem, balance, in->nodes.count)};
     for (ir_value value = 0; value < in->nodes.count; value++)
         self.values[value].leader = value;
     group_phis(&self);
     for (ir_value value = 0; value < in->nodes.count; value++)
         count_node(&self, value);
-    widening *widened = ARENA_ARRAY(lower->mem, widening, in->nodes.count);
+    widening *widened = ARENA_ARRAY(mem, widening, in->nodes.count);
     for (ir_value value = 0; value < in->nodes.count; value++)
         if (in->nodes.items[value].op != IR_CONST && wider_type(&self, &in->nodes.items[value]))
             widened[value] = decide(&self, value);

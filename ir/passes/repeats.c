@@ -1,6 +1,6 @@
 /* Finds comparisons and subtractions of the values that the branch before them has just compared. If both subtract in
  * the same order, llc can do it once. */
-#include "llvm/import/importer.h"
+#include "ir/passes/passes.h"
 
 static bool compares_integers(const ir_function *function, const ir_node *node) {
     return ir_typing_of(node->op) == TYPING_INT_TEST && function->nodes.items[node->args[0]].op != IR_CONST &&
@@ -39,7 +39,8 @@ static void agree_with(ir_function *function, const ir_block *block, ir_node *br
     }
 }
 
-void import_mark_repeats(ir_function *function) {
+void ir_mark_repeats(ir_function *function, const ir_pass_options *options) {
+    (void)options;
     vec_each (block, &function->blocks) {
         if (block->predecessors.count != 1)
             continue;

@@ -1,6 +1,5 @@
 /* A switch as a search tree, balanced by probability, whose leaves try up to three clusters in turn. */
-#include "llvm/import/clusters.h"
-#include "llvm/import/plan.h"
+#include "ir/passes/clusters.h"
 
 #include <stdlib.h>
 
@@ -9,7 +8,8 @@ static const int64_t certain = (int64_t)1 << 31; /* weights are integers, so tha
 
 typedef struct {
     plan *flow;
-    LLVMValueRef operand;
+    const switch_limits *limits;
+    void *operand;
     uint32_t root, fallback;
     bool fallback_unreachable;
 } lowering;
@@ -75,12 +75,12 @@ static void lower_table(const lowering *lower, const cluster *group, const attem
     index_vec *table = &flow->blocks.items[from].table;
     for (const cluster *range = group->ranges; range < group->ranges + group->range_count; range++) {
         while (table->count < span_of(group->low, range->low)) {
-            vec_push(flow->im->mem, table, lower->fallback);
+            vec_push(flow->mem, table, lower->fallback);
             plan_add_edge(flow, from, lower->fallback, (double)hole_weight);
             hole_weight = 0;
         }
         while (table->count <= span_of(group->low, range->high))
-            vec_push(flow->im->mem, table, range->target);
+            vec_push(flow->mem, table, range->target);
         plan_add_edge(flow, from, range->target, (double)range->weight);
     }
 }
@@ -113,7 +113,7 @@ static uint32_t gather_bit_tests(const cluster *group, int128 base, bit_test *te
 static void lower_bit_tests(const lowering *lower, const cluster *group, const attempt *turn) {
     plan *flow = lower->flow;
     /* Small cases are their own bit numbers, which saves a subtraction. */
-    bool from_zero = group->low > 0 && group->high < flow->im->function->pointer_bits;
+    bool from_zero = group->low > 0 && group->high < lower->limits->word_bits;
     bool holes = from_zero || has_holes(group);
     piece_test test = test_of(lower, TEST_BITS, from_zero ? 0 : group->low, group->high);
     bit_test tests[MAX_BIT_TEST_TARGETS] = {0};
@@ -273,14 +273,14 @@ static void split(const lowering *lower, const subtree *tree, subtree_vec *pendi
     ir_edge below = enter_side(lower, tree->piece, &left);
     plan_branch(lower->flow, tree->piece, test_of(lower, TEST_BELOW, pivot, pivot), below, above);
     if (left.count)
-        vec_push(lower->flow->im->scratch, pending, left);
+        vec_push(lower->flow->scratch, pending, left);
     if (right.count)
-        vec_push(lower->flow->im->scratch, pending, right);
+        vec_push(lower->flow->scratch, pending, right);
 }
 
 /* Tests first for a range that is taken most of the time, and returns the piece for the rest. */
 static uint32_t peel_dominant(const lowering *lower, cluster_vec *ranges) {
-    if (ranges->count < 2 || lower->flow->im->for_min_size)
+    if (ranges->count < 2 || lower->limits->for_min_size)
         return lower->root;
     for (uint32_t i = 0; i < ranges->count; i++) {
         cluster *range = &ranges->items[i];
@@ -300,39 +300,35 @@ static int64_t weight_of(ir_edge edge) {
     return (int64_t)((double)edge.probability * (double)certain);
 }
 
-static cluster_vec read_ranges(importer *im, LLVMValueRef instruction, uint32_t width, const ir_edge *edges) {
+static cluster_vec read_ranges(arena *scratch, const switch_instruction *instruction) {
     cluster_vec ranges = {0};
-    for (unsigned i = 1, count = LLVMGetNumSuccessors(instruction); i < count; i++) {
-        int128 value = ir_sign_extend(import_integer(LLVMGetSwitchCaseValue(instruction, i)), width);
-        vec_push(im->scratch, &ranges,
-                 (cluster){.low = value, .high = value, .weight = weight_of(edges[i]), .target = edges[i].block});
-    }
+    vec_each (each, &instruction->cases)
+        vec_push(
+            scratch, &ranges,
+            (cluster){
+                .low = each->value, .high = each->value, .weight = weight_of(each->edge), .target = each->edge.block});
     clusters_join_ranges(&ranges);
     return ranges;
 }
 
-void plan_switch(plan *flow, uint32_t block, LLVMValueRef instruction, const ir_edge *edges) {
-    importer *im = flow->im;
-    const source_block *fallback = flow->pieces.items[edges[0].block].origin;
+void plan_switch(plan *flow, uint32_t block, const switch_instruction *instruction, const switch_limits *limits) {
     lowering lower = {.flow = flow,
-                      .operand = LLVMGetOperand(instruction, 0),
+                      .limits = limits,
+                      .operand = instruction->operand,
                       .root = block,
-                      .fallback = edges[0].block,
-                      .fallback_unreachable = fallback->first == fallback->last &&
-                                              LLVMIsAUnreachableInst(terminator_of(flow, edges[0].block))};
-    uint32_t width = ir_bits(import_type_of(im, lower.operand));
-    if (width > 128)
-        import_refuse(im, "a switch on more than 128 bits");
-    cluster_vec clusters = read_ranges(im, instruction, width, edges);
+                      .fallback = instruction->fallback.block,
+                      .fallback_unreachable = instruction->fallback_unreachable};
+    cluster_vec clusters = read_ranges(flow->scratch, instruction);
     uint32_t start = peel_dominant(&lower, &clusters);
-    clusters_group(im, &clusters);
+    clusters_group(flow->scratch, limits, &clusters);
 
-    int128 max = (int128)ir_low_bits(width - 1);
+    int128 max = (int128)ir_low_bits(instruction->width - 1);
     subtree_vec pending = {0};
-    vec_push(im->scratch, &pending, (subtree){start, clusters.items, clusters.count, ~max, max, weight_of(edges[0])});
+    vec_push(flow->scratch, &pending,
+             (subtree){start, clusters.items, clusters.count, ~max, max, weight_of(instruction->fallback)});
     while (pending.count) {
         subtree tree = vec_pop(&pending);
-        if (tree.count > LEAF_CLUSTERS && !im->for_min_size)
+        if (tree.count > LEAF_CLUSTERS && !limits->for_min_size)
             split(&lower, &tree, &pending);
         else
             lower_leaf(&lower, &tree);

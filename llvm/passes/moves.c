@@ -1,4 +1,5 @@
-/* memcpy, memmove, memset and bcmp: loads and stores if they are short, otherwise calls. */
+/* The pass inline-moves. memcpy, memmove, memset and bcmp become loads and stores if they are short, otherwise calls.
+ */
 #include "llvm/import/importer.h"
 
 enum {
@@ -16,13 +17,13 @@ typedef struct {
 typedef VEC(move) move_vec;
 
 static uint32_t widest_move(const importer *im, uint32_t alignment) {
-    uint32_t bytes = im->options->move_bytes ? im->options->move_bytes : 1;
-    return !im->options->unaligned_moves && alignment < bytes ? alignment : bytes;
+    uint32_t bytes = im->pipeline->options.move_bytes ? im->pipeline->options.move_bytes : 1;
+    return !im->pipeline->options.unaligned_moves && alignment < bytes ? alignment : bytes;
 }
 
 /* False if it takes more than `limit` moves, of at most `bytes` each. */
 static bool plan_moves(importer *im, uint64_t size, uint32_t bytes, bool is_volatile, uint32_t limit, move_vec *moves) {
-    bool unaligned = im->options->unaligned_moves;
+    bool unaligned = im->pipeline->options.unaligned_moves;
     for (uint64_t done = 0; done < size; done += bytes) {
         uint64_t left = size - done;
         while (bytes / 2 >= left)
@@ -40,7 +41,7 @@ static bool plan_moves(importer *im, uint64_t size, uint32_t bytes, bool is_vola
 
 /* A target that moves vectors does so for everything wider than its integer registers. */
 static ir_type move_type(const importer *im, uint32_t bytes) {
-    bool vector = im->options->move_bytes >= 16 && 8 * bytes > im->function->pointer_bits;
+    bool vector = im->pipeline->options.move_bytes >= 16 && 8 * bytes > im->function->pointer_bits;
     return vector ? ir_vector(IR_I8, bytes) : ir_int(8 * bytes);
 }
 
@@ -114,7 +115,8 @@ static uint32_t argument_alignment(LLVMValueRef call, unsigned argument) {
 /* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
 static void align_slot(importer *im, const place *at, const move_vec *moves) {
     const ir_node *node = node_of(im, at->address);
-    if (node->op != IR_SLOT || moves->count < 2 || im->function->pointer_bits < 64 || !im->options->unaligned_moves)
+    if (node->op != IR_SLOT || moves->count < 2 || im->function->pointer_bits < 64 ||
+        !im->pipeline->options.unaligned_moves)
         return;
     ir_slot_descriptor descriptor = {.bits = (uint64_t)node_of(im, node->args[0])->constant};
     ir_slot *slot = &im->function->slots.items[descriptor.index];
@@ -156,10 +158,12 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
 
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline) {
     static const char *const names[] = {[MOVE_COPY] = "memcpy", [MOVE_OVERLAPPING] = "memmove", [MOVE_FILL] = "memset"};
-    uint32_t limit = im->for_size ? im->options->max_moves_for_size : im->options->max_moves;
+    uint32_t limit = im->for_size ? im->pipeline->options.max_moves_for_size : im->pipeline->options.max_moves;
     always_inline |= limit == UINT32_MAX;
     if (always_inline)
         limit = MAX_FORCED_MOVES;
+    else if (!ir_pass_runs(im->pipeline, PASS_INLINE_MOVES))
+        limit = 0;
     else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
         limit = MAX_OVERLAPPING;
     else if (kind == MOVE_FILL && !im->for_size)
@@ -189,8 +193,8 @@ static ir_value compared_piece(importer *im, LLVMValueRef call, unsigned argumen
 }
 
 bool import_block_comparison(importer *im, LLVMValueRef call) {
-    if (!im->options->unaligned_moves || !import_calls_builtin(im, call, "bcmp") ||
-        !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+    if (!ir_pass_runs(im->pipeline, PASS_INLINE_MOVES) || !im->pipeline->options.unaligned_moves ||
+        !import_calls_builtin(im, call, "bcmp") || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
         return false;
     move_vec pieces = {0};
     if (!plan_moves(im, (uint64_t)import_integer(LLVMGetOperand(call, 2)), im->function->pointer_bits / 8, false,

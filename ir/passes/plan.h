@@ -1,7 +1,8 @@
-/* The control flow of a function, laid out before any node is made. Each LLVM block is one piece, or several if its
- * switch or its condition takes more than one branch. Until they are ordered, the first pieces are the LLVM blocks. */
+/* The control flow of a function, laid out before any node is made. Each source block is one piece, or several if its
+ * switch or its condition takes more than one branch. Until they are ordered, the first pieces are the source blocks.
+ */
 #pragma once
-#include "llvm/import/importer.h"
+#include "ir/builder.h"
 
 /* What a piece branches on. All but the first three are about a switch's operand. */
 typedef enum {
@@ -18,48 +19,42 @@ typedef enum {
 
 typedef struct {
     test_kind kind;
-    LLVMValueRef operand;
+    void *operand; /* the importer's name for it */
     int128 low, high;
     uint64_t mask;
     uint32_t follows; /* for bits and tables: the piece that may already have the distance, or IR_NONE */
 } piece_test;
 
 typedef struct {
-    source_block *origin;
+    struct source_block *origin; /* the importer's */
     piece_test test;
-    uint32_t delay;         /* its place among the pieces that test one condition */
+    uint32_t delay;         /* its position among the pieces that test one condition */
     uint32_t next;          /* in the layout; IR_NONE for the last */
     ir_value distance, bit; /* what its test computed for those that follow it, or IR_NONE */
 } piece;
 
 typedef struct {
-    importer *im;
+    arena *mem, *scratch; /* the first is the function's, and gets the successors and tables */
     VEC(piece) pieces;
-    VEC(ir_block) blocks;   /* one for each piece, with only its ending, successors and table */
-    uint32_t guard_failure; /* the piece that reports a smashed stack; 0 for none */
-    index_vec edge_index;   /* by piece: where it was last put among some piece's successors */
+    VEC(ir_block) blocks; /* one for each piece, with only its ending, successors and table */
+    index_vec edge_index; /* by piece: where it was last put among some piece's successors */
 } plan;
 
+/* It has no origin, and is not in the layout. */
+uint32_t plan_new_piece(plan *flow);
 /* Follows `after` in the layout, and is a piece of the same block. */
 uint32_t plan_add_piece(plan *flow, uint32_t after);
 /* Merges it with an earlier edge to the same piece. The weights of a piece's edges may have any scale. */
 void plan_add_edge(plan *flow, uint32_t from, uint32_t to, double weight);
 void plan_jump(plan *flow, uint32_t from, uint32_t to);
 void plan_branch(plan *flow, uint32_t from, piece_test test, ir_edge taken, ir_edge otherwise);
+/* Turns the weights of its edges into probabilities. */
+void plan_normalise(ir_block *block);
 
-/* These take an edge for each label of the instruction. */
-void plan_condition(plan *flow, uint32_t block, LLVMValueRef branch, const ir_edge *edges);
-void plan_switch(plan *flow, uint32_t block, LLVMValueRef instruction, const ir_edge *edges);
+/* The pass split-edges, which needs the probabilities to be final. `graph` has the source blocks, with their loops.
+ * `targets` lists, for each of them, those that start with a phi to which it gives a constant. */
+void plan_split_edges(plan *flow, const ir_function *graph, const index_vec *targets);
 
-/* Needs the probabilities of the pieces to be final. */
-void plan_constant_edges(plan *flow, const ir_function *graph);
-
-/* Makes the plan, whose blocks are in the order of the pieces. */
-void plan_function(plan *flow);
 /* Moves the reachable blocks to `ordered`, so that only edges that close a cycle go backward, and otherwise keeps them
  * as `layout` lists them. Returns the new index of each, or IR_NONE. */
-uint32_t *plan_order(importer *im, const ir_block *blocks, const index_vec *layout, ir_function *ordered);
-
-static inline LLVMValueRef terminator_of(const plan *flow, uint32_t index) {
-    return instruction_at(flow->im, flow->pieces.items[index].origin->last);
-}
+uint32_t *plan_order(arena *scratch, const ir_block *blocks, const index_vec *layout, ir_function *ordered);

@@ -1,5 +1,5 @@
 /* Ordering blocks. The order is as close to LLVM's as it can be, because later passes break ties by it. */
-#include "llvm/import/plan.h"
+#include "ir/passes/plan.h"
 
 typedef struct {
     uint32_t next_edge;
@@ -9,10 +9,10 @@ typedef struct {
 } visit;
 
 /* A depth-first search. An edge closes a cycle if its target is finished no earlier than its source. */
-static void search(importer *im, const ir_block *blocks, visit *visits) {
+static void search(arena *scratch, const ir_block *blocks, visit *visits) {
     index_vec path = {0};
     uint32_t clock = 0;
-    vec_push(im->scratch, &path, 0);
+    vec_push(scratch, &path, 0);
     visits[0].seen = true;
     while (path.count) {
         uint32_t from = vec_last(&path);
@@ -24,7 +24,7 @@ static void search(importer *im, const ir_block *blocks, visit *visits) {
         visits[to].waiting += !visits[to].seen || visits[to].finished;
         if (!visits[to].seen) {
             visits[to].seen = true;
-            vec_push(im->scratch, &path, to);
+            vec_push(scratch, &path, to);
         }
     }
 }
@@ -38,17 +38,17 @@ static void renumber(ir_function *ordered, const uint32_t *rank) {
     }
 }
 
-uint32_t *plan_order(importer *im, const ir_block *blocks, const index_vec *layout, ir_function *ordered) {
-    visit *visits = ARENA_ARRAY(im->scratch, visit, layout->count);
-    uint32_t *rank = memset(ARENA_ARRAY(im->scratch, uint32_t, layout->count), 0xff, layout->count * sizeof *rank);
-    search(im, blocks, visits);
+uint32_t *plan_order(arena *scratch, const ir_block *blocks, const index_vec *layout, ir_function *ordered) {
+    visit *visits = ARENA_ARRAY(scratch, visit, layout->count);
+    uint32_t *rank = memset(ARENA_ARRAY(scratch, uint32_t, layout->count), 0xff, layout->count * sizeof *rank);
+    search(scratch, blocks, visits);
     ordered->blocks.capacity = layout->count;
     ordered->blocks.items = arena_alloc_raw(ordered->mem, layout->count * sizeof *blocks);
     index_vec ready = {0};
     vec_each (next, layout) {
         visits[*next].passed_over = true;
         if (visits[*next].seen && visits[*next].waiting == 0)
-            vec_push(im->scratch, &ready, *next);
+            vec_push(scratch, &ready, *next);
         while (ready.count) {
             uint32_t from = vec_pop(&ready);
             rank[from] = ordered->blocks.count;
@@ -56,7 +56,7 @@ uint32_t *plan_order(importer *im, const ir_block *blocks, const index_vec *layo
             vec_each (edge, &blocks[from].successors) {
                 visit *to = &visits[edge->block];
                 if (to->finished < visits[from].finished && --to->waiting == 0 && to->passed_over)
-                    vec_push(im->scratch, &ready, edge->block);
+                    vec_push(scratch, &ready, edge->block);
             }
         }
     }
