@@ -10,6 +10,8 @@ enum { COST_VERSION = 1, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 
 
 const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
                                                      "invariant",   "recompute",  "recurrence"};
+static const char *const estimate_names[ESTIMATE_COUNT] = {"condition",   "largest-immediate", "unfolded-extensions",
+                                                           "temporaries", "lost-to-calls",     "recurrence-slack"};
 
 typedef struct {
     const char *chars;
@@ -30,7 +32,7 @@ typedef struct {
 
 typedef struct {
     cost_model *model;
-    name_list weights, timings;
+    name_list weights, estimates, timings;
     bool has_version;
     diag *error;
 } cost_reader;
@@ -110,6 +112,15 @@ static bool read_weight(cost_reader *in, const cost_row *row) {
                        in->error);
 }
 
+static bool read_estimate(cost_reader *in, const cost_row *row) {
+    uint32_t estimate = 0;
+    if (row->count != 3)
+        return fail_shape(row, "estimate NAME NUMBER", in->error);
+    return claim_name(&in->estimates, &row->words[1], &estimate, in->error) &&
+           read_figure(&row->words[2], estimate == ESTIMATE_UNFOLDED_EXTENSIONS ? 1 : MAX_FIGURE,
+                       &in->model->estimates[estimate], in->error);
+}
+
 static bool read_timing(cost_reader *in, const cost_row *row) {
     uint32_t latency = row->count == 6 && is_word(&row->words[2], "latency") ? 2 : 4;
     uint32_t throughput = 6 - latency;
@@ -151,10 +162,13 @@ static bool read_row(cost_reader *in, const cost_row *row) {
         return read_version(in, row);
     if (is_word(first, "weight"))
         return read_weight(in, row);
+    if (is_word(first, "estimate"))
+        return read_estimate(in, row);
     if (is_word(first, "timing"))
         return read_timing(in, row);
     if (!is_word(first, "name"))
-        return diag_fail_at(in->error, first->where, "expected 'name', 'weight' or 'timing', not '%s'", first->chars);
+        return diag_fail_at(in->error, first->where, "expected 'name', 'weight', 'estimate' or 'timing', not '%s'",
+                            first->chars);
     if (row->count != 2 || in->model->name)
         return diag_fail_at(in->error, first->where, "expected 'name PROCESSOR', once");
     in->model->name = row->words[1].chars;
@@ -205,11 +219,14 @@ static cost_reader start_reading(arena *mem, const rule_set *set, const cost_mod
         if (base)
             model->timings[i] = base->timings[i];
     }
-    if (base)
+    if (base) {
         memcpy(model->weights, base->weights, sizeof model->weights);
+        memcpy(model->estimates, base->estimates, sizeof model->estimates);
+    }
     return (cost_reader){
         .model = model,
         .weights = {"weight", cost_weight_names, WEIGHT_COUNT, ARENA_ARRAY(mem, uint32_t, WEIGHT_COUNT)},
+        .estimates = {"estimate", estimate_names, ESTIMATE_COUNT, ARENA_ARRAY(mem, uint32_t, ESTIMATE_COUNT)},
         .timings = {"timing class", names, count, ARENA_ARRAY(mem, uint32_t, count)},
         .error = error,
     };
@@ -268,6 +285,11 @@ void cost_model_write(const cost_model *model, const rule_set *set, const char *
     for (uint32_t i = 0; i < WEIGHT_COUNT; i++) {
         text_printf(out, "weight %-11s ", cost_weight_names[i]);
         write_figure(out, model->weights[i], 0);
+        text_putc(out, '\n');
+    }
+    for (uint32_t i = 0; i < ESTIMATE_COUNT; i++) {
+        text_printf(out, "%sestimate %-19s ", i ? "" : "\n", estimate_names[i]);
+        write_figure(out, model->estimates[i], 0);
         text_putc(out, '\n');
     }
     int width = 0;

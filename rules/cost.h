@@ -23,14 +23,26 @@ typedef enum {
 
 extern const char *const cost_weight_names[WEIGHT_COUNT];
 
+/* What selection assumes where it must decide before there are instructions to price. */
+typedef enum {
+    ESTIMATE_CONDITION,           /* instructions that put a condition in a register */
+    ESTIMATE_LARGEST_IMMEDIATE,   /* that a comparison takes without another instruction */
+    ESTIMATE_UNFOLDED_EXTENSIONS, /* the share of a word's extensions that no address or sum absorbs */
+    ESTIMATE_TEMPORARIES,         /* general registers that a loop needs for short-lived values */
+    ESTIMATE_LOST_TO_CALLS,       /* those that a loop with a call cannot keep values in */
+    ESTIMATE_RECURRENCE_SLACK,    /* a loop with more nodes for each one in a recurrence does not wait for it */
+    ESTIMATE_COUNT,
+} cost_estimate;
+
 typedef struct {
     const char *name; /* the processor that it describes */
     double weights[WEIGHT_COUNT];
+    double estimates[ESTIMATE_COUNT];
     timing_figures *timings; /* for each of rule_set.timings */
 } cost_model;
 
 /* What the file leaves out comes from `base`, so that a file stays valid when timing classes are added. With no base,
- * leaving something out is an error. */
+ * leaving out anything but an estimate or the weight of recurrences, which are then 0, is an error. */
 cost_model *cost_model_read(arena *mem, const rule_set *set, const cost_model *base, const char *path,
                             const char *contents, size_t size, diag *error);
 /* `comment` heads the file; it may have several lines. */

@@ -6,7 +6,7 @@ static const cost_model *flat_costs(arena *mem, const rule_set *rules) {
     cost_model *costs = ARENA_NEW(mem, cost_model);
     *costs = (cost_model){"flat",
                           {[WEIGHT_INSTRUCTION] = 1, [WEIGHT_INVARIANT] = 1},
-                          ARENA_ARRAY(mem, timing_figures, rules->timings.count)};
+                          .timings = ARENA_ARRAY(mem, timing_figures, rules->timings.count)};
     return costs;
 }
 

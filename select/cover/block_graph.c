@@ -181,20 +181,21 @@ eclass block_class_of(const block_selection *block, ir_value value) {
     return egraph_find(graph_egraph(block->graph), block->function->values[value].in_graph);
 }
 
-/* A condition needs a second instruction to get from the flags to a register, and perhaps one for each operand. */
-static double instructions_for(const ir_function *ir, const ir_node *node) {
-    enum { LARGEST_IMMEDIATE = 4095 };
+/* A condition must get from the flags to a register, and its operands may need extending or making. */
+static double instructions_for(const function_selection *function, const ir_node *node) {
+    const double *estimates = function->job->costs->estimates;
     if (node->op == IR_TRUNC || node->type != IR_I1)
         return node->op != IR_TRUNC;
-    const ir_node *last = &ir->nodes.items[node->args[node->arity - 1]];
+    const ir_node *last = &function->ir->nodes.items[node->args[node->arity - 1]];
     bool extends = last->type == IR_I8 || last->type == IR_I16;
-    return 2 + extends + (last->op == IR_CONST && last->constant > LARGEST_IMMEDIATE);
+    bool is_large = last->op == IR_CONST && (double)last->constant > estimates[ESTIMATE_LARGEST_IMMEDIATE];
+    return estimates[ESTIMATE_CONDITION] + extends + is_large;
 }
 
 /* The same, with the operands that nothing else needs. */
 static double instructions_behind(const block_selection *block, const ir_node *node, uint32_t depth) {
     const function_selection *function = block->function;
-    double count = instructions_for(function->ir, node);
+    double count = instructions_for(function, node);
     for (uint32_t i = 0; depth && i < node->arity; i++) {
         const ir_node *operand = &function->ir->nodes.items[node->args[i]];
         if (function->values[node->args[i]].uses == 1 && operand->block == node->block && can_recompute(block, operand))

@@ -4,8 +4,6 @@
 
 #include "select/cover/block.h"
 
-enum { TEMPORARIES = 3, LOST_TO_CALLS = 5 };
-
 typedef struct {
     const function_selection *function;
     uint32_t loop;
@@ -29,6 +27,7 @@ static void count_resident(void *context, ir_value value) {
 void mark_crowded_loops(function_selection *function) {
     const ir_function *ir = function->ir;
     const target_hooks *hooks = function->lower->hooks;
+    const double *estimates = function->job->costs->estimates;
     resident_counter counter = {function, .counted = ARENA_ARRAY(function->mem, uint32_t, ir->nodes.count),
                                 .held = ARENA_ARRAY(function->mem, uint32_t, ir->blocks.count)};
     bool *calls = ARENA_ARRAY(function->mem, bool, ir->blocks.count);
@@ -42,6 +41,7 @@ void mark_crowded_loops(function_selection *function) {
     }
     function->crowded = ARENA_ARRAY(function->mem, bool, ir->blocks.count);
     for (uint32_t loop = 0; loop < ir->blocks.count; loop++)
-        function->crowded[loop] =
-            counter.held[loop] + TEMPORARIES + (calls[loop] ? LOST_TO_CALLS : 0) >= hooks->scheduled_registers[0];
+        function->crowded[loop] = counter.held[loop] + estimates[ESTIMATE_TEMPORARIES] +
+                                      (calls[loop] ? estimates[ESTIMATE_LOST_TO_CALLS] : 0) >=
+                                  hooks->scheduled_registers[0];
 }

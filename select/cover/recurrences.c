@@ -1,8 +1,7 @@
 /* Finds the values on which the next iteration of a short loop waits. */
 #include "select/cover/block.h"
 
-/* A loop with more nodes than this for each step of a recurrence has other work to do meanwhile. */
-enum { NODES_FOR_EACH_STEP = 12, MASK_BITS = 64 };
+enum { MASK_BITS = 64 };
 
 /* A bit for each of the first phis of the value's own loop. */
 typedef struct {
@@ -58,6 +57,7 @@ typedef struct {
 void mark_recurrences(function_selection *function) {
     const ir_function *ir = function->ir;
     const phi_paths *paths = find_paths(function->mem, ir);
+    double slack = function->job->costs->estimates[ESTIMATE_RECURRENCE_SLACK];
     loop_size *loops = ARENA_ARRAY(function->mem, loop_size, ir->blocks.count);
     for (ir_value value = 0; value < ir->nodes.count; value++) {
         const ir_node *node = &ir->nodes.items[value];
@@ -72,8 +72,7 @@ void mark_recurrences(function_selection *function) {
     for (ir_value value = 0; value < ir->nodes.count; value++) {
         for (uint64_t phis = paths[value].from & paths[value].to; phis; phis &= phis - 1) {
             const loop_size *loop = &loops[loop_of(ir, value)];
-            function->values[value].recurs |=
-                loop->nodes && loop->nodes <= NODES_FOR_EACH_STEP * loop->steps[__builtin_ctzll(phis)];
+            function->values[value].recurs |= loop->nodes && loop->nodes <= slack * loop->steps[__builtin_ctzll(phis)];
         }
     }
 }

@@ -230,7 +230,7 @@ static ir_function *empty_copy(arena *mem, const ir_function *in) {
 
 static void decide_crossings(lowering *lower) {
     const ir_function *in = lower->in;
-    float unfolded = 0.5F;
+    float unfolded = (float)lower->job->costs->estimates[ESTIMATE_UNFOLDED_EXTENSIONS];
     lower->widened = ir_pass_runs(&lower->pipeline, PASS_WIDEN)
                          ? ir_choose_widenings(lower->mem, in, &lower->pipeline.options, unfolded, &lower->facts)
                          : ARENA_ARRAY(lower->mem, widening, in->nodes.count);
