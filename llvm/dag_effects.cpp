@@ -13,8 +13,9 @@ Register register_of(const SDNode *copy) {
     return cast<RegisterSDNode>(copy->getOperand(1))->getReg();
 }
 
+/* A leaf that names a type or a source has the type of a chain too. */
 bool has_chain(const SDNode *node) {
-    return is_contained(node->values(), MVT::Other);
+    return node->getNumOperands() && is_contained(node->values(), MVT::Other);
 }
 
 ir_frame_marker marker_of(const SDNode *node) {
@@ -62,7 +63,6 @@ void DagReader::run(SDNode *node) {
     if (failed)
         return;
     switch (node->getOpcode()) {
-    case ISD::EntryToken:
     case ISD::TokenFactor:
     case ISD::MERGE_VALUES: break;
     case ISD::LOAD: load(cast<LoadSDNode>(node)); break;
