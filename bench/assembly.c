@@ -7,7 +7,7 @@ enum { REGISTER_FILES = 2, MOST_REGISTERS = 256, ARM_LINK_REGISTER = 14 };
 
 typedef struct {
     arena *mem;
-    const bench_machine *machine;
+    const target_tools *machine;
     measurement *result;
     const char *next_name;
     measured_function *function;
@@ -162,7 +162,7 @@ static void read_line(reader *self, char *line) {
         read_instruction(self, line + 1, comment);
 }
 
-void assembly_read(arena *mem, const bench_machine *machine, const char *assembly, measurement *result) {
+void assembly_read(arena *mem, const target_tools *machine, const char *assembly, measurement *result) {
     reader self = {.mem = mem, .machine = machine, .result = result};
     arena *scratch = arena_new();
     for (char *line, *rest = arena_strdup(scratch, assembly); (line = strsep(&rest, "\n"));)

@@ -6,7 +6,7 @@
 #define BLOCK_MAP_FLAGS "-basic-block-address-map", "-pgo-analysis-map=bb-freq"
 
 /* Adds each function with its blocks, instructions, registers and spills. */
-void assembly_read(arena *mem, const bench_machine *machine, const char *assembly, measurement *result);
+void assembly_read(arena *mem, const target_tools *machine, const char *assembly, measurement *result);
 /* Has llvm-mca estimate the cycles of each block. */
 bool estimate_cycles(const workload *input, measurement *measured, diag *error);
 /* Appends the flags that name the workload's target to llvm-mc or llvm-mca. */

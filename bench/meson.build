@@ -11,7 +11,6 @@ bench_sources = files(
   'discover/harvest.c',
   'discover/price.c',
   'llc.c',
-  'machine.c',
   'measure.c',
   'object.c',
   'previous.c',

@@ -56,20 +56,20 @@ static const char *packages_of(arena *mem, const char *contents) {
 }
 
 bool sources_add_suite(arena *mem, const char *folder, const char *triple, source_list *sources, diag *error) {
-    const bench_machine *only = triple ? bench_machine_of(triple) : NULL;
+    const target_tools *only = triple ? tools_for_triple(triple) : NULL;
     if (triple && !only)
         return diag_fail(error, "unsupported target '%s'", triple);
-    for (const bench_machine *machine = bench_machines; machine < bench_machines + MACHINE_COUNT; machine++)
+    for (const target_tools *const *each = all_tools; *each; each++)
         for (const embedded_file *file = bench_suite; file->path; file++) {
             const char *name = file->path;
             const char *suffix = strrchr(name, '.');
             const char *path = arena_printf(mem, "%s/%s", folder, name);
             if (!file_write(path, file->contents, strlen(file->contents), error))
                 return false;
-            if ((!only || only == machine) && !strcmp(suffix, machine->qemu ? ".c" : ".cl"))
+            if ((!only || only == *each) && !strcmp(suffix, (*each)->qemu ? ".c" : ".cl"))
                 vec_push(
                     mem, sources,
-                    (workload_source){name, path, triple ? triple : machine->triple, packages_of(mem, file->contents)});
+                    (workload_source){name, path, triple ? triple : (*each)->triple, packages_of(mem, file->contents)});
         }
     return true;
 }

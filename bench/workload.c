@@ -14,7 +14,7 @@ static bool has_suffix(const char *path, const char *suffix) {
 }
 
 static bool find_machine(workload *result, diag *error) {
-    result->machine = bench_machine_of(result->llc.triple);
+    result->machine = tools_for_triple(result->llc.triple);
     source_position where = {.file = result->name};
     if (!result->llc.triple[0])
         return diag_fail_at(error, where, "it states no target: name one with -mtriple");
@@ -27,7 +27,7 @@ static bool run_clang(arena *mem, const char *path, string_vec flags, workload *
     bool is_kernel = has_suffix(path, ".cl");
     codegen_options *llc = &result->llc;
     if (!llc->triple)
-        llc->triple = bench_machines[is_kernel ? MACHINE_AMDGPU : MACHINE_AARCH64].triple;
+        llc->triple = (is_kernel ? &amdgpu_tools : &aarch64_tools)->triple;
     if (!find_machine(result, error))
         return false;
     string_vec words = {0};

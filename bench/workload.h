@@ -1,8 +1,8 @@
 /* Inputs to measure: LLVM IR, C or OpenCL, each made into one file of IR that every selector gets. */
 #pragma once
 #include "bench/llc.h"
-#include "bench/machine.h"
 #include "driver/input.h"
+#include "targets/tools.h"
 
 typedef struct {
     const char *name; /* for reports */
@@ -21,7 +21,7 @@ bool sources_add_suite(arena *mem, const char *folder, const char *triple, sourc
 typedef struct {
     const char *name;
     const char *ir; /* a path */
-    const bench_machine *machine;
+    const target_tools *machine;
     codegen_options llc;        /* with the triple and a processor filled in */
     const char *cpu, *features; /* those that its first function is compiled for */
     bool is_program;            /* it defines main, and is not for a GPU */

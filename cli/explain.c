@@ -1,4 +1,4 @@
-#include "explain/explain.h"
+#include "driver/explain.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "support/file.h"
@@ -35,13 +35,12 @@ static int run(const cli_arguments *arguments) {
     const char *extension = strrchr(output, '.');
     const char *format = cli_value(arguments, "--format", extension ? extension + 1 : "text");
     compile_options how = cli_compile_options(arguments);
-    explain_request request = {cli_value(arguments, "--function", NULL), cli_value(arguments, "--block", NULL),
-                               cli_value(arguments, "--why-not", NULL)};
+    explain_request request = {cli_value(arguments, "--block", NULL), cli_value(arguments, "--why-not", NULL)};
     diag error;
     ir_input input;
     if (!input_read(arguments->mem, arguments->operands.items[0], &input, &error))
         return cli_fail(&error);
-    json_t *document = explain(&input, &how, &request, &error);
+    json_t *document = explain_input(&input, &how, cli_value(arguments, "--function", NULL), &request, &error);
     text out = {.mem = arguments->mem};
     bool ok = document && print_document(document, format, &out, &error) &&
               file_write(output, text_string(&out), out.length, &error);

@@ -75,9 +75,12 @@ static int compare_instructions(const cli_arguments *arguments, const chosen_rul
                                 const proof_options *how) {
     instruction_tests tests = {0};
     diag error;
-    vec_each (set, sets)
-        if (!test_instructions(arguments->mem, set, how, &tests, &error))
+    vec_each (set, sets) {
+        instruction_test_options testing = {set->target, set->rules,   set->chosen,
+                                            how->effort, how->threads, how->progress};
+        if (set->target && !test_instructions(arguments->mem, &testing, &tests, &error))
             return cli_fail(&error);
+    }
     if (!tests.count && how->only.count)
         cli_usage_error(arguments->command, "no instruction that QEMU can run is named '%s'", how->only.items[0]);
     static const char *const verdicts[] = {"agrees", "not run", "wrong"};

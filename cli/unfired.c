@@ -1,10 +1,10 @@
 #include "cli/unfired.h"
 
-#include "check/emulate/emulator.h"
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "driver/targets.h"
 #include "support/process.h"
+#include "targets/tools.h"
 
 #include <fts.h>
 #include <stdio.h>
@@ -33,7 +33,7 @@ static bool is_test_for(arena *mem, const char *path, const target *chosen) {
     for (const target *const *each = all_targets; *each; each++)
         if (is_in_folder(mem, path, (*each)->name))
             return *each == chosen;
-    return emulator_of(chosen)->program;
+    return tools_of(chosen)->qemu;
 }
 
 /* Adds the words of each line that starts with `directive`. */
@@ -56,11 +56,11 @@ static bool mark_fired(arena *mem, const char *path, const target *chosen, const
     ir_input input;
     if (!input_read(mem, path, &input, error))
         return false;
-    const emulator *where = emulator_of(chosen);
+    const target_tools *where = tools_of(chosen);
     string_vec words = {0};
-    words_add(mem, &words, "-mtriple", where->triple, "-mcpu", where->cpu, NULL);
-    if (*where->features)
-        words_add(mem, &words, "-mattr", where->features, NULL);
+    words_add(mem, &words, "-mtriple", where->triple, "-mcpu", chosen->default_cpu, NULL);
+    if (where->test_features)
+        words_add(mem, &words, "-mattr", where->test_features, NULL);
     vec_each (file, &arguments->operands)
         if (!is_built_in_file(*file))
             words_add(mem, &words, "--rules", *file, NULL);

@@ -2,6 +2,7 @@ library_sources += files(
   'check.c',
   'compile.c',
   'eqsel.c',
+  'explain.c',
   'features.c',
   'imports.c',
   'input.c',

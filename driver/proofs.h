@@ -1,7 +1,7 @@
 /* Proving the rewrites of files and targets, each once. */
 #pragma once
 #include "rules/prove/prove.h"
-#include "select/target.h"
+#include "select/select.h"
 
 typedef struct {
     string_vec files;     /* none for every built-in rule */
@@ -30,7 +30,7 @@ bool is_entry_of(const rule_proof *item, const rule *entry);
 typedef struct {
     const target *target; /* NULL if the files are read alone */
     const rule_set *rules;
-    VEC(const rule *) chosen; /* by the files and names */
+    rule_list chosen; /* by the files and names */
 } chosen_rules;
 typedef VEC(chosen_rules) chosen_rule_sets;
 

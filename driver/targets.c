@@ -1,13 +1,12 @@
 #include "driver/targets.h"
 
-#include "targets/aarch64/aarch64.h"
-#include "targets/amdgpu/amdgpu.h"
-#include "targets/arm/arm.h"
+#define TARGET(name, backend) extern const target name##_target;
+#include "targets/targets.def"
+#undef TARGET
 
 const target *const all_targets[] = {
-    &aarch64_target,
-    &arm_target,
-    &amdgpu_target,
+#define TARGET(name, backend) &name##_target,
+#include "targets/targets.def"
     NULL,
 };
 

@@ -1,6 +1,7 @@
 #include "driver/templates.h"
 
 #include "select/hooks.h"
+#include "targets/tools.h"
 #include "llvm/opcodes.h"
 
 static bool has_forms(const rule_set *rules, uint32_t first) {
@@ -15,7 +16,8 @@ bool check_templates(const rule_set *rules, uint32_t first, const target *chosen
         return true;
     arena *mem = arena_new();
     uint16_t from_llc = rule_set_feature(rules, "from-llc");
-    template_target known = {llvm_describe_target(mem, chosen->name), .own_class = chosen->hooks->own_class,
+    template_target known = {llvm_describe_target(mem, chosen->name, tools_of(chosen)->triple),
+                             .own_class = chosen->hooks->own_class,
                              .never_selected = from_llc == RULE_NONE ? 0 : (feature_set)1 << from_llc};
     for (uint32_t index = 0; index < rules->printers.count; index++) {
         const template_printer *found = printer_named(chosen->hooks->printers, rules->printers.items[index]);

@@ -1,5 +1,4 @@
 /* Selects one function under observation, and puts the document together. */
-#include "driver/imports.h"
 #include "explain/parts.h"
 
 enum { DOCUMENT_VERSION = 1 };
@@ -90,81 +89,50 @@ static void note_block(void *context, const block_selection *block) {
     self->past.steps.count = 0;
 }
 
-static bool find_function(const imported_module *imported, const char *name, uint32_t *found, diag *error) {
-    const module *opened = imported->module;
-    text known = {.mem = opened->mem};
-    for (*found = 0; *found < imported->functions.count; ++*found) {
-        const char *each = imported->functions.items[*found].name;
-        if (name ? !strcmp(each, name) || (name[0] == '@' && !strcmp(each, name + 1)) : imported->functions.count == 1)
-            return true;
-        if (*found < 8)
-            text_printf(&known, "%s'%s'", *found ? ", " : "; it has ", each);
-    }
-    const char *more = imported->functions.count > 8 ? " and more" : "";
-    source_position where = {.file = opened->name};
-    if (!name && imported->functions.count)
-        return diag_fail_at(error, where, "name a function with --function%s%s", text_string(&known), more);
-    return diag_fail_at(error, where, "it defines no function '%s'%s%s", name ? name : "", text_string(&known), more);
-}
-
-static bool find_entries(explainer *self, const session *loaded, const session_options *options, diag *error) {
+static bool find_entries(explainer *self, const explain_subject *subject, diag *error) {
+    const selector *loaded = subject->job->selector;
     const char *name = self->request->why_not;
     if (!name)
         return true;
     vec_each (entry, &loaded->rules->rules)
         if ((*entry)->kind != RULE_DEFINE && !strcmp((*entry)->name, name))
             vec_push(self->past.mem, &self->asked, *entry);
-    vec_each (disabled, &options->disabled_rules)
+    vec_each (disabled, &subject->disabled_rules)
         self->disabled |= !strcmp(*disabled, name);
     return self->asked.count ||
            diag_fail(error, "%s has no rule, instruction or operand named '%s'", loaded->target->name, name);
 }
 
-static bool observe(explainer *self, const module *opened, const imported_function *function, diag *error) {
-    const char *name = function->name;
+static bool observe(explainer *self, const explain_subject *subject, diag *error) {
+    const char *name = subject->job->function->name;
     rewrite_log log = {.step_limit = UINT64_MAX, .watch = history_watch, .context = &self->past};
     select_stats stats = {0};
     select_observer observer = {note_refinement, note_block, self};
-    select_job job = function->job;
+    select_job job = *subject->job;
     diag why_not;
     job.log = &log;
     job.stats = &stats;
     job.observer = &observer;
-    source_position where = {.file = opened->name};
-    if (function->why_not || !select_function(opened->mem, &job, &why_not))
-        return diag_fail_at(error, where, "function '%s' is left to LLVM: %s", name,
-                            function->why_not ? function->why_not : why_not.message);
+    source_position where = {.file = subject->file};
+    if (!select_function(self->past.mem, &job, &why_not))
+        return diag_fail_at(error, where, "function '%s' is left to LLVM: %s", name, why_not.message);
     return json_array_size(self->blocks) ||
            diag_fail_at(error, where, "function '%s' has no block '%s'; give a label, or bb.0 to bb.%u", name,
                         self->request->block, job.function->blocks.count - 1);
 }
 
-static json_t *explain_opened(module *opened, const compile_options *options, const explain_request *request,
-                              diag *error) {
-    explainer self = {request, .past = {.mem = opened->mem}};
-    const session *loaded = session_new(opened->mem, opened->target, &options->session, error);
-    const imported_module *imported = loaded ? module_import(opened, loaded, options->codegen.cpu, error) : NULL;
-    uint32_t index = 0;
-    if (!imported || !find_function(imported, request->function, &index, error) ||
-        !find_entries(&self, loaded, &options->session, error))
+json_t *explain(arena *mem, const explain_subject *subject, const explain_request *request, diag *error) {
+    uint32_t count = host_describe(subject->host)->instruction_count;
+    explainer self = {
+        request, {mem, subject->host, count, ARENA_ARRAY(mem, const char *, count)}, .past = {.mem = mem}};
+    if (!find_entries(&self, subject, error))
         return NULL;
-    const imported_function *function = &imported->functions.items[index];
-    uint32_t count = host_describe(function->host)->instruction_count;
-    self.source = (listing){opened->mem, function->host, count, ARENA_ARRAY(opened->mem, const char *, count)};
     self.blocks = json_array();
-    if (!observe(&self, opened, function, error)) {
+    if (!observe(&self, subject, error)) {
         json_decref(self.blocks);
         return NULL;
     }
-    return json_pack("{s:i, s:o, s:s, s:o}", "version", DOCUMENT_VERSION, "function", json_any_string(function->name),
-                     "target", opened->target->name, "blocks", self.blocks);
-}
-
-json_t *explain(const ir_input *input, const compile_options *options, const explain_request *request, diag *error) {
-    module *opened = module_open(input, &options->codegen, error);
-    if (!opened)
-        return NULL;
-    json_t *document = explain_opened(opened, options, request, error);
-    module_free(opened);
-    return document;
+    return json_pack("{s:i, s:o, s:s, s:o}", "version", DOCUMENT_VERSION, "function",
+                     json_any_string(subject->job->function->name), "target", subject->job->selector->target->name,
+                     "blocks", self.blocks);
 }

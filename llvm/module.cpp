@@ -91,13 +91,13 @@ struct Flags {
     std::string complaint;
 
     Flags() {
-        for (auto *initialize :
-             {LLVMInitializeAArch64TargetInfo, LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC,
-              LLVMInitializeAArch64AsmPrinter, LLVMInitializeAArch64AsmParser, LLVMInitializeARMTargetInfo,
-              LLVMInitializeARMTarget, LLVMInitializeARMTargetMC, LLVMInitializeARMAsmPrinter,
-              LLVMInitializeARMAsmParser, LLVMInitializeAMDGPUTargetInfo, LLVMInitializeAMDGPUTarget,
-              LLVMInitializeAMDGPUTargetMC, LLVMInitializeAMDGPUAsmPrinter, LLVMInitializeAMDGPUAsmParser})
-            initialize();
+#define TARGET(name, backend)                                                                                          \
+    LLVMInitialize##backend##TargetInfo();                                                                             \
+    LLVMInitialize##backend##Target();                                                                                 \
+    LLVMInitialize##backend##TargetMC();                                                                               \
+    LLVMInitialize##backend##AsmPrinter();                                                                             \
+    LLVMInitialize##backend##AsmParser();
+#include "targets/targets.def"
         for (auto *initialize : {initializeCore, initializeCodeGen, initializeScalarOpts, initializeVectorization,
                                  initializeTransformUtils, initializeAnalysis})
             initialize(*PassRegistry::getPassRegistry());

@@ -16,25 +16,18 @@ using namespace llvm;
 namespace {
 
 struct Backend {
-    const char *name, *triple;
+    const char *name;
     void (*initializers[3])();
 };
 
 const Backend backends[] = {
-    {"aarch64",
-     "aarch64-unknown-linux-gnu",
-     {LLVMInitializeAArch64TargetInfo, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64Target}},
-    {"arm",
-     "armv7a-unknown-linux-gnueabihf",
-     {LLVMInitializeARMTargetInfo, LLVMInitializeARMTargetMC, LLVMInitializeARMTarget}},
-    {"amdgpu",
-     "amdgcn-amd-amdhsa",
-     {LLVMInitializeAMDGPUTargetInfo, LLVMInitializeAMDGPUTargetMC, LLVMInitializeAMDGPUTarget}},
+#define TARGET(name, backend)                                                                                          \
+    {#name, {LLVMInitialize##backend##TargetInfo, LLVMInitialize##backend##TargetMC, LLVMInitialize##backend##Target}},
+#include "targets/targets.def"
 };
 
 // A host that already generates code for the target may be doing so on other threads, so it is not registered again.
-std::unique_ptr<TargetMachine> new_machine(const Backend &backend) {
-    Triple triple(backend.triple);
+std::unique_ptr<TargetMachine> new_machine(const Backend &backend, const Triple &triple) {
     std::string error;
     const Target *found = TargetRegistry::lookupTarget(triple, error);
     if (!found || !found->hasTargetMachine()) {
@@ -119,10 +112,11 @@ void describe_names(arena *mem, const TargetInstrInfo &instructions, const Targe
 } // namespace
 
 // The names that are not copied are in LLVM's static tables, which serve every processor of the target.
-const mir_description *llvm_describe_target(arena *mem, const char *target) {
+const mir_description *llvm_describe_target(arena *mem, const char *target, const char *triple) {
     const Backend *backend =
         find_if(backends, [target](const Backend &each) { return !std::strcmp(each.name, target); });
-    std::unique_ptr<TargetMachine> machine = backend == std::end(backends) ? nullptr : new_machine(*backend);
+    std::unique_ptr<TargetMachine> machine =
+        backend == std::end(backends) ? nullptr : new_machine(*backend, Triple(Triple::normalize(triple)));
     if (!machine)
         return nullptr;
     LLVMContext context;

@@ -6,8 +6,8 @@ extern "C" {
 #include "mir/description.h"
 #include "support/arena.h"
 
-/* `target` is a folder of targets/. NULL if this LLVM lacks that target. */
-const mir_description *llvm_describe_target(arena *mem, const char *target);
+/* `target` is a folder of targets/, and `triple` one of its own. NULL if this LLVM lacks that target. */
+const mir_description *llvm_describe_target(arena *mem, const char *target, const char *triple);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,7 @@ typedef struct {
     unsigned long number;
 } register_name;
 
-static register_name next_register(const bench_machine *machine, const char *from) {
+static register_name next_register(const target_tools *machine, const char *from) {
     for (const char *at = from; *at; at++) {
         if (!strchr(" ,[{", at[0]) || !at[1] || !isdigit((unsigned char)at[2]))
             continue;
@@ -32,7 +32,7 @@ static register_name next_register(const bench_machine *machine, const char *fro
     return (register_name){0};
 }
 
-static bool feeds_itself(const bench_machine *machine, const char *sample) {
+static bool feeds_itself(const target_tools *machine, const char *sample) {
     register_name result = next_register(machine, sample);
     for (register_name operand = result; operand.end;) {
         operand = next_register(machine, operand.end);
@@ -43,7 +43,7 @@ static bool feeds_itself(const bench_machine *machine, const char *sample) {
 }
 
 /* What the harness must put in the first two registers. */
-static const char *inputs_of(const bench_machine *machine, const char *sample) {
+static const char *inputs_of(const target_tools *machine, const char *sample) {
     const char *address = strchr(sample, '[');
     return !address ? "NUMBERS" : next_register(machine, address).number == 0 ? "POINTER_CHAIN" : "ZEROS";
 }

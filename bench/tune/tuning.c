@@ -35,7 +35,7 @@ bool tuning_open(tuning *self, const session_options *options, diag *error) {
     const target *chosen = target_find(self->llc.triple, error);
     if (!chosen || !nlopt_library_load(&self->nlopt, error))
         return false;
-    self->machine = bench_machine_of(self->llc.triple);
+    self->machine = tools_for_triple(self->llc.triple);
     self->rules = session_read_rules(mem, chosen, options->rule_files, error);
     if (!self->rules)
         return false;

@@ -1,9 +1,9 @@
 /* A cost model that is being tuned, beside the one that it started from. */
 #pragma once
 #include "bench/llc.h"
-#include "bench/machine.h"
 #include "bench/tune/optimiser.h"
 #include "driver/session.h"
+#include "targets/tools.h"
 
 #include <jansson.h>
 
@@ -12,7 +12,7 @@ typedef void tuning_progress(const char *label, size_t done, size_t total);
 typedef struct {
     arena *mem;
     codegen_options llc; /* with a triple */
-    const bench_machine *machine;
+    const target_tools *machine;
     const rule_set *rules;
     const cost_model *base;
     cost_model tuned; /* starts as a copy of the base */

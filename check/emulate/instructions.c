@@ -20,7 +20,7 @@ enum {
 
 /* Some of the tests, which one thread builds into one program. */
 typedef struct {
-    const proof_options *options;
+    const instruction_test_options *options;
     probe_maker maker;
     program_options program;
     VEC(probe) probes;
@@ -195,8 +195,7 @@ static void run_range(batch *work, uint32_t first, uint32_t count) {
 }
 
 typedef struct {
-    const chosen_rules *set;
-    const proof_options *options;
+    const instruction_test_options *options;
     instruction_tests tests;
     arena *mem;
     pthread_mutex_t lock; /* of `mem` and `error` */
@@ -210,14 +209,14 @@ static void run_batch(void *context, uint32_t index) {
     text features = {.mem = mem};
     uint32_t first = index * FORMS_IN_A_PROGRAM;
     uint32_t count = run->tests.count - first < FORMS_IN_A_PROGRAM ? run->tests.count - first : FORMS_IN_A_PROGRAM;
-    batch work = {
-        run->options,
-        probe_maker_new(mem, run->set->target, run->set->rules, processor_features(run->set->rules, &features)),
-        .tests = run->tests.items + first};
+    batch work = {run->options,
+                  probe_maker_new(mem, run->options->target, run->options->rules,
+                                  processor_features(run->options->rules, &features)),
+                  .tests = run->tests.items + first};
     diag error;
     temporary_folder folder;
     bool has_folder = folder_open(mem, &folder, &error);
-    work.program = (program_options){emulator_of(run->set->target), text_string(&features), folder.path};
+    work.program = (program_options){tools_of(run->options->target), text_string(&features), folder.path};
     bool ok = has_folder && run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error);
     for (uint32_t test = 0; ok && test < count; test++)
         add_probes(&work, test);
@@ -234,14 +233,14 @@ static void run_batch(void *context, uint32_t index) {
     arena_free(mem);
 }
 
-bool test_instructions(arena *mem, const chosen_rules *set, const proof_options *options, instruction_tests *tests,
-                       diag *error) {
-    const emulator *where = set->target ? emulator_of(set->target) : NULL;
-    if (!where || !where->program)
+bool test_instructions(arena *mem, const instruction_test_options *options, instruction_tests *tests, diag *error) {
+    const target_tools *where = tools_of(options->target);
+    if (!where->qemu)
         return true;
-    target_run run = {set, options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
-    use_maker uses = use_maker_new(mem, set->target, set->rules, processor_features(set->rules, &(text){.mem = mem}));
-    vec_each (entry, &set->chosen) {
+    target_run run = {options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+    use_maker uses =
+        use_maker_new(mem, options->target, options->rules, processor_features(options->rules, &(text){.mem = mem}));
+    vec_each (entry, &options->chosen) {
         if ((*entry)->kind == RULE_INST)
             vec_push(mem, &run.tests, (instruction_test){.form = *entry});
         else if ((*entry)->kind == RULE_OPERAND && form_obstacle(&uses, *entry))

@@ -1,6 +1,6 @@
 /* Comparing the meanings of instructions with what QEMU does. */
 #pragma once
-#include "driver/proofs.h"
+#include "select/select.h"
 
 typedef enum { MEANING_AGREES, MEANING_NOT_RUN, MEANING_WRONG, MEANING_VERDICTS } meaning_verdict;
 
@@ -11,7 +11,14 @@ typedef struct {
 } instruction_test;
 typedef VEC(instruction_test) instruction_tests;
 
+typedef struct {
+    const target *target;
+    const rule_set *rules;
+    rule_list chosen;
+    uint32_t effort, threads;
+    void (*progress)(void *context, uint32_t done, uint32_t all);
+} instruction_test_options;
+
 /* Appends a test for each chosen `inst`, and one for each chosen `operand` that cannot be run. A target without an
  * emulator has none. Fails if the tools cannot run at all. */
-bool test_instructions(arena *mem, const chosen_rules *set, const proof_options *options, instruction_tests *tests,
-                       diag *error);
+bool test_instructions(arena *mem, const instruction_test_options *options, instruction_tests *tests, diag *error);

@@ -1,8 +1,8 @@
 #include "check/emulate/program.h"
 
-#include "bench/llc.h"
 #include "support/file.h"
 #include "support/process.h"
+#include "support/words.h"
 
 static void print_type(text *out, ir_type type) {
     static const char *const floats[] = {"half", "float", "double", "", "fp128"};
@@ -144,7 +144,7 @@ bool run_probes(const program_options *options, const probe *probes, uint32_t co
               "-fuse-ld=lld", arena_printf(mem, "-Wl,--section-start=.record=%#x", PROBE_ADDRESS),
               file_path(mem, options, 0), file_path(mem, options, 1), "-o", file_path(mem, options, 2), NULL);
     string_vec run = {0};
-    words_add(mem, &run, options->where->program, "-cpu", "max", file_path(mem, options, 2), NULL);
+    words_add(mem, &run, options->where->qemu, "-cpu", "max", file_path(mem, options, 2), NULL);
     bool ok = compile_object(options, &mir, true, error) && compile_object(options, &harness, false, error) &&
               process_check(link, NULL, error) && run_tool(run, &inputs, records, error);
     if (ok && records->length != inputs.length)

@@ -1,10 +1,10 @@
 /* Building probes into a program, and running it under QEMU. */
 #pragma once
-#include "check/emulate/emulator.h"
 #include "check/emulate/probe.h"
+#include "targets/tools.h"
 
 typedef struct {
-    const emulator *where;
+    const target_tools *where;
     const char *features; /* in LLVM's spelling */
     const char *folder;   /* for the program */
 } program_options;

@@ -52,7 +52,7 @@ static const char *describe(arena *mem, const tester *test, const rule_instance 
                             firing_verdict verdict) {
     const rule_set *rules = instance->rules;
     text out = {.mem = mem};
-    text_printf(&out, "on %s, %s", instance->processor->target, instance->processor->cpu);
+    text_printf(&out, "on %s, %s", test->shared->target->name, instance->processor->cpu);
     for (uint32_t index = 0; index < rules->features.count; index++)
         if (instance->features >> index & 1)
             text_printf(&out, " +%s", rules->features.items[index].name);

@@ -3,15 +3,7 @@
 #include "check/fire/fire.h"
 #include "rules/prove/typings.h"
 #include "support/random.h"
-
-/* A processor that tests are selected for. */
-typedef struct {
-    const char *target, *cpu;
-    const char *features; /* besides those that list the processor, with blanks between */
-    uint8_t pointer_bits;
-    uint8_t uniform_space; /* an address space in which all threads see the same; in space 0 they may not */
-    uint8_t spaces;        /* how many address spaces there are */
-} test_processor;
+#include "targets/tools.h"
 
 /* One of the target's, at random. */
 const test_processor *pick_processor(const target *chosen, random_source *random);

@@ -1,26 +1,13 @@
-/* Enough processors for every rule to apply on one. A rule's own `needs` are added to their features. */
 #include "check/fire/parts.h"
 
 #include <assert.h>
 
-static const test_processor processors[] = {
-    {"aarch64", "generic", "neon", 64, 0, 1},
-    {"aarch64", "generic", "neon fullfp16 dotprod lse rcpc", 64, 0, 1},
-    {"arm", "generic", "v7 vfp3", 32, 0, 1},
-    {"arm", "generic", "v7 vfp3 neon", 32, 0, 1},
-    {"arm", "generic", "v7 vfp3 neon vfp4 fp-armv8 fp16 hwdiv-arm mp acquire-release", 32, 0, 1},
-    {"amdgpu", "gfx600", "", 64, 4, 6},
-    {"amdgpu", "gfx700", "hsa flush", 64, 4, 6},
-    {"amdgpu", "gfx900", "hsa", 64, 4, 6},
-    {"amdgpu", "gfx1100", "hsa", 64, 4, 6},
-};
-
 const test_processor *pick_processor(const target *chosen, random_source *random) {
     const test_processor *picked = NULL;
     uint32_t seen = 0;
-    for (size_t i = 0; i < COUNT_OF(processors); i++)
-        if (!strcmp(processors[i].target, chosen->name) && !random_below(random, ++seen))
-            picked = &processors[i];
+    for (const test_processor *each = tools_of(chosen)->test_processors; each->cpu; each++)
+        if (!random_below(random, ++seen))
+            picked = each;
     assert(picked);
     return picked;
 }

@@ -5,17 +5,17 @@
 
 #include <math.h>
 
-static measurement read_function(arena *mem, int machine, const char *body) {
-    const char *mark = bench_machines[machine].comment;
+static measurement read_function(arena *mem, const target_tools *machine, const char *body) {
+    const char *mark = machine->comment;
     measurement result = {0};
-    assembly_read(mem, &bench_machines[machine],
+    assembly_read(mem, machine,
                   arena_printf(mem, "\t.globl f %s -- Begin function f\nf:\n.Lfunc_begin3:\n%s", mark, body), &result);
     return result;
 }
 
 TEST(reads_blocks_frequencies_and_spills) {
     arena *mem = arena_new();
-    measurement result = read_function(mem, MACHINE_AARCH64,
+    measurement result = read_function(mem, &aarch64_tools,
                                        "\tstr\tx19, [sp, #-16]!   // 8-byte Folded Spill\n"
                                        "\t.cfi_offset w20, -16\n"
                                        ".LBB_END3_0:\n.LBB3_2:\n"
@@ -40,9 +40,9 @@ TEST(reads_blocks_frequencies_and_spills) {
 
 TEST(counts_overlapping_registers_once) {
     arena *mem = arena_new();
-    measurement arm = read_function(mem, MACHINE_ARM, "\tvadd.i32\tq1, q1, q1\n\tvmov\ts5, lr\n\tvmov\tr0, s0\n");
+    measurement arm = read_function(mem, &arm_tools, "\tvadd.i32\tq1, q1, q1\n\tvmov\ts5, lr\n\tvmov\tr0, s0\n");
     assert_int_equal(arm.functions->figures[METRIC_REGISTERS], 5); /* d0, d2, d3, r0, lr */
-    measurement gpu = read_function(mem, MACHINE_AMDGPU, "\tflat_load_dword v5, v[4:7]\n\ts_waitcnt vmcnt(0)\n");
+    measurement gpu = read_function(mem, &amdgpu_tools, "\tflat_load_dword v5, v[4:7]\n\ts_waitcnt vmcnt(0)\n");
     assert_int_equal(gpu.functions->figures[METRIC_REGISTERS], 4);
     assert_int_equal(gpu.functions->figures[METRIC_INSTRUCTIONS], 1);
     measurement_free(&arm);
