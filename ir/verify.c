@@ -174,7 +174,7 @@ static bool check_operands(const verifier *self, ir_value value) {
         types[i] = self->nodes[node->args[i]].type;
     }
     return !is_generic || ir_op_accepts(node->op, node->type, types) ||
-           diag_fail(self->fault, "%%%u, a %s, is ill-typed", value, ir_ops[node->op].name);
+           diag_fail(self->fault, "%%%u has types that %s does not take", value, ir_ops[node->op].name);
 }
 
 static bool check_node(const verifier *self, ir_value value) {

@@ -17,6 +17,7 @@ suites = [
   'rule_reader',
   'support',
   'templates',
+  'verify',
 ]
 foreach suite : suites
   program = executable('test_' + suite, 'unit' / suite + '.c', dependencies: [bench_dep, cmocka])
@@ -44,6 +45,7 @@ scripts = [
   'test_explain',
   'test_greedy',
   'test_install',
+  'test_layers',
   'test_opt',
   'test_prove',
   'test_tune',

@@ -23,6 +23,9 @@ def compile_and_inspect(test: TestFile, output: Path) -> list[str]:
     stats = run(EQSEL, "opt", test.path, "-j1", "-verify-machineinstrs", "--stats=-", "-o", output, *test.flags)
     reasons = {function["name"]: function.get("reason") for function in json.loads(stats)["functions"]}
     bodies = assembly.instructions_by_function(output.read_text())
+    if test.only_pass:
+        printout = run(EQSEL, "opt", test.path, f"--print-after={test.only_pass}", *test.flags, want_stderr=True)
+        bodies = assembly.nodes_by_function(printout.decode())
     problems = []
     for function in test.functions:
         problems += fallback_complaints(function, reasons.get(function.name))
@@ -58,7 +61,8 @@ def main() -> int:
             problems = compile_and_inspect(test, output)
             problems += execute.complaints(test, target, output, harnesses[target], options.inputs)
             if not target.qemu:
-                run(EQSEL, "check", path, "-j1", f"--inputs={options.inputs}", *test.flags)
+                run(EQSEL, "check", path, "-j1", f"--inputs={options.inputs}",
+                    *(flag for flag in test.flags if not flag.startswith("--only-pass")))
             if problems:
                 raise Failure("\n".join(problems))
 

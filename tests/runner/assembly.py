@@ -18,6 +18,12 @@ def instructions_by_function(assembly: str) -> dict[str, list[str]]:
     }
 
 
+def nodes_by_function(printout: str) -> dict[str, list[str]]:
+    """The nodes and the ends of blocks that --print-after shows, each from its operator on."""
+    bodies = re.findall(r"^function (.*)\(.*\n((?:[b ].*\n)*)", printout, re.M)
+    return {name: re.findall(r"^  (?:%\d+ = )?(.*)", body, re.M) for name, body in bodies}
+
+
 def count_matching(pattern: str, instructions: list[str]) -> int:
     try:
         whole_words = re.compile(rf"(?:{pattern})(?:(?!\w)|(?<!\w))")

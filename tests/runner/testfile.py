@@ -65,6 +65,7 @@ class TestFile:
     path: Path
     flags: list[str]
     functions: list[Function] = field(default_factory=list)
+    only_pass: str | None = None
 
     @property
     def llc_flags(self) -> list[str]:
@@ -83,7 +84,7 @@ def read_directive(line: str, number: int, target: Target) -> Directive | None:
     if not found:
         return None
     kind, only_for, text = found.groups()
-    if kind not in (*FUNCTION_DIRECTIVES, "flags", "compare-all"):
+    if kind not in (*FUNCTION_DIRECTIVES, "flags", "pass", "compare-all"):
         raise Failure(f"line {number}: unknown directive '{kind}'; a comment starts with a capital letter")
     if only_for and only_for not in [known.name for known in KNOWN_TARGETS]:
         raise Failure(f"line {number}: unknown target '{only_for}'")
@@ -107,6 +108,9 @@ def read_test(path: Path, target: Target) -> TestFile:
         elif directive := read_directive(line, number, target):
             if directive.kind == "flags":
                 test.flags += shlex.split(directive.text.replace("%S", str(path.parent)))
+            elif directive.kind == "pass":
+                test.only_pass = directive.text
+                test.flags.append(f"--only-pass={directive.text}")
             elif directive.kind == "compare-all":
                 compare_all = [Directive("compare", directive.text, number)]
             else:

@@ -42,7 +42,7 @@ TARGETS = [target for target in KNOWN_TARGETS if (ROOT / "targets" / target.name
 CPU_TARGETS = [target for target in TARGETS if target.qemu]
 
 
-def run(*command: object, stdin: bytes = b"", cwd: Path | None = None) -> bytes:
+def run(*command: object, stdin: bytes = b"", cwd: Path | None = None, want_stderr: bool = False) -> bytes:
     words = [str(word) for word in command]
     try:
         done = subprocess.run(words, input=stdin, capture_output=True, timeout=TIMEOUT_SECONDS, cwd=cwd, check=False)
@@ -51,7 +51,7 @@ def run(*command: object, stdin: bytes = b"", cwd: Path | None = None) -> bytes:
     if done.returncode:
         said = (done.stderr or done.stdout).decode(errors="replace")
         raise Failure(f"{' '.join(words)}\nexited with {done.returncode}\n{said}")
-    return done.stdout
+    return done.stderr if want_stderr else done.stdout
 
 
 def link(target: Target, inputs: Iterable[Path], program: Path) -> Path:

@@ -3,7 +3,7 @@
 
 static const char complete[] = "version 1\nname core\n"
                                "weight instruction 1\nweight throughput 2\nweight latency 0.5\nweight byte 0.25\n"
-                               "weight invariant 0.1\nweight recompute 0.3\n"
+                               "weight invariant 0.1\nweight recompute 0.3\nestimate temporaries 3\n"
                                "timing alu latency 1 throughput 0.25\n"
                                "timing shifted latency 1 throughput 0\n"
                                "timing long-call latency 20 throughput 0.333333333333333315\n";
@@ -39,6 +39,7 @@ TEST(a_written_model_reads_back_exactly) {
     assert_non_null(again);
     assert_string_equal(again->name, "core");
     assert_memory_equal(again->weights, model->weights, sizeof model->weights);
+    assert_memory_equal(again->estimates, model->estimates, sizeof model->estimates);
     assert_memory_equal(again->timings, model->timings, set->timings.count * sizeof *model->timings);
     arena_free(mem);
 }
@@ -53,6 +54,7 @@ TEST(an_untidy_file_overrides_its_base) {
     assert_non_null(model);
     assert_true(model->timings[0].latency == 7 && model->timings[0].throughput == 3);
     assert_true(model->timings[2].latency == 20 && model->weights[WEIGHT_BYTE] == 0.25);
+    assert_true(model->estimates[ESTIMATE_TEMPORARIES] == 3);
     assert_true(base->timings[0].latency == 1);
     arena_free(mem);
 }
@@ -75,6 +77,8 @@ TEST(faults_name_their_place_and_cause) {
         {"version 1\nweight invariant 2", 2, 18, "from 0 to 1,"},
         {"version 1\nweight byte 1\nweight BYTE 2", 3, 8, "already given on line 2"},
         {"version 1\nweight byte\xc2\xa0 1", 2, 8, "unexpected byte 0xc2"},
+        {"version 1\nestimate temporarys 2", 2, 10, "the nearest is 'temporaries'"},
+        {"version 1\nestimate unfolded-extensions 2", 2, 30, "from 0 to 1,"},
         {"version 1\nspeed 3", 2, 1, "not 'speed'"},
     };
     arena *mem = arena_new();
