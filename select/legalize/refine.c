@@ -1,30 +1,24 @@
 /* Applies the rules that match IR instructions themselves: `refine` and `intrinsic`. */
+#include "rules/match/backtrack.h"
 #include "select/legalize/prepare.h"
 
 typedef struct {
+    term_match search;
     lowering *lower;
     const rule *entry;
-    rule_binding bindings[RULE_MAX_VARIABLES];
-    uint64_t bound;
 } ir_match;
 
-/* Patterns still to match, so that a commuted operator can undo everything after it. */
-typedef struct pending {
-    const term *pattern;
-    ir_value value;
-    const struct pending *next;
-} pending;
-
 static rule_env environment(ir_match *match) {
-    return (rule_env){.bindings = match->bindings, .features = match->lower->job->features};
+    return (rule_env){.bindings = match->search.bindings, .features = match->lower->job->features};
 }
 
 /* The facts are those of the total operators. They fail only where the value is poison, and then so is its user. */
-static bool take_steps(ir_match *match) {
+static bool take_steps(term_match *search) {
+    ir_match *match = (ir_match *)search;
     lowering *lower = match->lower;
     const ir_facts *facts = lower_facts(lower);
-    for (uint64_t rest = match->bound; rest; rest &= rest - 1) {
-        rule_binding *binding = &match->bindings[__builtin_ctzll(rest)];
+    for (uint64_t rest = match->search.bound; rest; rest &= rest - 1) {
+        rule_binding *binding = &match->search.bindings[__builtin_ctzll(rest)];
         binding->facts = &facts[binding->value];
     }
     rule_env env = environment(match);
@@ -38,59 +32,26 @@ static bool take_steps(ir_match *match) {
     return true;
 }
 
-static bool fits(const ir_match *match, const term *pattern, const ir_node *node) {
-    if (pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != node->type)
+static void describe_value(const term_match *search, uint32_t value, rule_binding *binding) {
+    const lowering *lower = ((const ir_match *)search)->lower;
+    const ir_node *node = &lower->in->nodes.items[value];
+    *binding = (rule_binding){.number = node->op == IR_CONST ? (int128)node->constant : 0,
+                              .value = value,
+                              .type = node->type,
+                              .is_constant = node->op == IR_CONST,
+                              .single_use = lower->uses[value] <= 1};
+}
+
+static bool enter_value(term_match *search, const match_goal *goal) {
+    const lowering *lower = ((const ir_match *)search)->lower;
+    const ir_node *node = &lower->in->nodes.items[goal->value];
+    if (node->op != goal->pattern->op || node->block != lower->place.block)
         return false;
-    if (pattern->kind == TERM_CONSTANT)
-        return node->op == IR_CONST;
-    return pattern->kind == TERM_VARIABLE || (node->op == pattern->op && (pattern->flags & ~node->flags) == 0 &&
-                                              node->block == match->lower->place.block);
-}
-
-static bool same_value(const ir_function *function, ir_value a, ir_value b) {
-    const ir_node *first = &function->nodes.items[a];
-    const ir_node *second = &function->nodes.items[b];
-    return a == b || (first->op == IR_CONST && second->op == IR_CONST && first->type == second->type &&
-                      first->constant == second->constant);
-}
-
-static bool match_all(ir_match *match, const pending *work);
-
-static bool match_operands(ir_match *match, const pending *work, const ir_node *node, bool swapped) {
-    pending operands[IR_MAX_ARITY];
-    const pending *next = work->next;
-    for (uint32_t i = node->arity; i-- > 0; next = &operands[i])
-        operands[i] = (pending){work->pattern->args[i], node->args[swapped && i < 2 ? 1 - i : i], next};
-    return match_all(match, next);
-}
-
-static bool match_all(ir_match *match, const pending *work) {
-    if (!work)
-        return take_steps(match);
-    const lowering *lower = match->lower;
-    const term *pattern = work->pattern;
-    const ir_node *node = &lower->in->nodes.items[work->value];
-    uint64_t bit = (uint64_t)1 << pattern->variable;
-    if (match->bound & bit)
-        return same_value(lower->in, match->bindings[pattern->variable].value, work->value) &&
-               match_all(match, work->next);
-    if (!fits(match, pattern, node))
-        return false;
-
-    match->bound |= bit;
-    match->bindings[pattern->variable] = (rule_binding){.number = node->op == IR_CONST ? (int128)node->constant : 0,
-                                                        .value = work->value,
-                                                        .type = node->type,
-                                                        .is_constant = node->op == IR_CONST,
-                                                        .single_use = lower->uses[work->value] <= 1};
     bool commutes = lower->rules->operators.items[node->op].info.properties & OP_COMMUTES;
-    if (pattern->kind != TERM_OPERATOR
-            ? match_all(match, work->next)
-            : match_operands(match, work, node, false) || (commutes && match_operands(match, work, node, true)))
-        return true;
-    match->bound &= ~bit;
-    return false;
+    return match_operands(search, goal, (match_node){node->args, node->flags, commutes});
 }
+
+static const match_subject ir_subject = {.describe = describe_value, .enter = enter_value, .accept = take_steps};
 
 static uint32_t build_constant(void *context, ir_type type, uint128 lane) {
     return lower_constant(context, type, lane);
@@ -106,8 +67,8 @@ static uint32_t build_node(void *context, ir_op op, ir_type type, const uint32_t
 
 /* Makes the bindings name new nodes, and counts the rule as fired. */
 static void commit(ir_match *match, ir_value root) {
-    for (uint64_t rest = match->bound; rest; rest &= rest - 1) {
-        rule_binding *binding = &match->bindings[__builtin_ctzll(rest)];
+    for (uint64_t rest = match->search.bound; rest; rest &= rest - 1) {
+        rule_binding *binding = &match->search.bindings[__builtin_ctzll(rest)];
         if (binding->value != root)
             binding->value = lower_use(match->lower, binding->value);
     }
@@ -127,7 +88,7 @@ static ir_value build(ir_match *match, const term *result) {
 static bool start_match(ir_match *match, lowering *lower, const rule *entry, feature_set features) {
     match->lower = lower;
     match->entry = entry;
-    match->bound = 0;
+    match_start(&match->search, &ir_subject, UINT32_MAX);
     return rule_available(entry, features);
 }
 
@@ -135,7 +96,7 @@ ir_value lower_refined(lowering *lower, ir_value old) {
     ir_match match;
     vec_each (entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
         if (!start_match(&match, lower, *entry, lower->job->features) ||
-            !match_all(&match, &(pending){(*entry)->patterns.items[0], old, NULL}))
+            !match_goals(&match.search, &(match_goal){(*entry)->patterns.items[0], old, NULL}))
             continue;
         commit(&match, old);
         return build(&match, (*entry)->results.items[0]);
@@ -147,17 +108,17 @@ ir_value lower_refined(lowering *lower, ir_value old) {
 static void bind_memory(ir_match *match, const ir_call *call, ir_value state) {
     const rule *entry = match->entry;
     if (entry->memory != RULE_NONE)
-        match->bindings[entry->memory] = (rule_binding){.value = state, .type = IR_STATE};
+        match->search.bindings[entry->memory] = (rule_binding){.value = state, .type = IR_STATE};
     if (entry->access == RULE_NONE)
         return;
     ir_access access = {.index = IR_UNNAMED_ACCESS};
     vec_each (argument, &call->signature.arguments)
         if (argument->size)
             access.log_alignment = (unsigned)__builtin_ctz(argument->size) & 15;
-    match->bindings[entry->access] = (rule_binding){.number = access.bits,
-                                                    .value = lower_constant(match->lower, IR_I64, access.bits),
-                                                    .type = IR_I64,
-                                                    .is_constant = true};
+    match->search.bindings[entry->access] = (rule_binding){.number = access.bits,
+                                                           .value = lower_constant(match->lower, IR_I64, access.bits),
+                                                           .type = IR_I64,
+                                                           .is_constant = true};
 }
 
 static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state) {
@@ -167,13 +128,13 @@ static bool match_intrinsic(ir_match *match, const ir_call *call, ir_value state
         entry->gives.count != signature->results.count)
         return false;
     for (uint32_t i = 0; i < entry->gives.count; i++)
-        match->bindings[entry->gives.items[i]] = (rule_binding){.type = signature->results.items[i].type};
+        match->search.bindings[entry->gives.items[i]] = (rule_binding){.type = signature->results.items[i].type};
     bind_memory(match, call, state);
-    pending *arguments = ARENA_ARRAY(match->lower->mem, pending, entry->patterns.count);
-    const pending *next = NULL;
+    match_goal *arguments = ARENA_ARRAY(match->lower->mem, match_goal, entry->patterns.count);
+    const match_goal *next = NULL;
     for (uint32_t i = entry->patterns.count; i-- > 0; next = &arguments[i])
-        arguments[i] = (pending){entry->patterns.items[i], signature->arguments.items[i].value, next};
-    return match_all(match, next);
+        arguments[i] = (match_goal){entry->patterns.items[i], signature->arguments.items[i].value, next};
+    return match_goals(&match->search, next);
 }
 
 feature_set features_of_call(const rule_set *rules, feature_set features, const ir_call *call) {
