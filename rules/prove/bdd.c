@@ -19,7 +19,9 @@ struct bdd_store {
     uint32_t steps_left;
 };
 
-#define CONSTRAINED UINT32_MAX /* in place of a third operand */
+/* In place of a third operand. */
+#define CONSTRAINED UINT32_MAX
+#define QUANTIFIED (UINT32_MAX - 1)
 
 static uint32_t hash(uint32_t a, uint32_t b, uint32_t c) {
     return (uint32_t)((a * 0x9e3779b97f4a7c15U + b * 0xc2b2ae3d27d4eb4fU + c * 0x165667b19e3779f9U) >> 32);
@@ -93,7 +95,7 @@ static remembered *cache_entry(const bdd_store *store, bdd a, bdd b, bdd c) {
     return &store->cache[hash(a, b, c) & (store->size / 4 - 1)];
 }
 
-/* These two recurse once for each variable, and a claim has a few thousand at most. */
+/* These recurse once for each variable, and a claim has a few thousand at most. */
 bdd bdd_if(bdd_store *store, bdd condition, bdd then, bdd otherwise) {
     if (condition & 1)
         return bdd_if(store, bdd_not(condition), otherwise, then);
@@ -136,5 +138,21 @@ bdd bdd_constrain(bdd_store *store, bdd value, bdd care) {
                  : cares[1] == BDD_FALSE ? sides[0]
                                          : make(store, level, sides[0], sides[1]);
     *cache_entry(store, value, care, CONSTRAINED) = (remembered){value, care, CONSTRAINED, result};
+    return result;
+}
+
+bdd bdd_exists(bdd_store *store, bdd value, const bool *gone, uint32_t period) {
+    if (value <= BDD_TRUE || !store->steps_left)
+        return value;
+    const remembered *known = cache_entry(store, value, 0, QUANTIFIED);
+    if (known->a == value && known->c == QUANTIFIED)
+        return known->result;
+    store->steps_left--;
+    uint32_t level = first_level(store, value, UINT32_MAX);
+    bdd sides[2];
+    for (uint32_t set = 0; set < 2; set++)
+        sides[set] = bdd_exists(store, branch(store, value, level, set), gone, period);
+    bdd result = gone[level % period] ? bdd_or(store, sides[0], sides[1]) : make(store, level, sides[0], sides[1]);
+    *cache_entry(store, value, 0, QUANTIFIED) = (remembered){value, 0, QUANTIFIED, result};
     return result;
 }

@@ -20,6 +20,9 @@ bdd bdd_variable(bdd_store *store, uint32_t level);
 bdd bdd_if(bdd_store *store, bdd condition, bdd then, bdd otherwise);
 /* `value`, read at a point that satisfies `care`: the given point if that does. `care` must not be false. */
 bdd bdd_constrain(bdd_store *store, bdd value, bdd care);
+/* Whether some values of the variables make it true. They are those whose level, modulo `period`, is marked in `gone`,
+ * which must be the same in every call on one store. */
+bdd bdd_exists(bdd_store *store, bdd value, const bool *gone, uint32_t period);
 
 static inline bdd bdd_not(bdd value) {
     return value ^ 1;

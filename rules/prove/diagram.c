@@ -32,6 +32,7 @@ typedef struct {
     translated *done;
     VEC(unknown) unknowns;
     bdd care;
+    uint32_t limb_bits;
 } translator;
 
 static word new_word(const translator *t, uint32_t width) {
@@ -180,6 +181,12 @@ static word numeral(const translator *t, Z3_ast number, uint32_t width) {
     return result;
 }
 
+static uint32_t rank_of_bit(const translator *t, uint32_t bit) {
+    if (t->order == ORDER_BY_LIMB && t->limb_bits)
+        return bit % t->limb_bits * (IR_MAX_TYPE_BITS / t->limb_bits + 1) + bit / t->limb_bits;
+    return t->order == ORDER_HIGH_FIRST ? IR_MAX_TYPE_BITS - bit : bit;
+}
+
 /* The same function of the same operands has the same variables. */
 static word unknown_word(translator *t, unsigned function, word operands, bool is_value, uint32_t width) {
     const unknown *found = NULL;
@@ -194,11 +201,8 @@ static word unknown_word(translator *t, unsigned function, word operands, bool i
     }
     word result = new_word(t, width);
     for (uint32_t i = 0; i < width; i++)
-        result.bits[i] = bdd_constrain(
-            t->store,
-            bdd_variable(t->store,
-                         found->level + (t->order == ORDER_HIGH_FIRST ? IR_MAX_TYPE_BITS - i : i) * MOST_UNKNOWNS),
-            t->care);
+        result.bits[i] =
+            bdd_constrain(t->store, bdd_variable(t->store, found->level + rank_of_bit(t, i) * MOST_UNKNOWNS), t->care);
     return result;
 }
 
@@ -270,15 +274,94 @@ static word translate(translator *t, Z3_ast formula) {
     return entry->value;
 }
 
+static unsigned function_of(const translator *t, Z3_ast formula) {
+    return Z3_get_ast_id(t->z3, Z3_func_decl_to_ast(t->z3, Z3_get_app_decl(t->z3, Z3_to_app(t->z3, formula))));
+}
+
+/* Unmarks the unknowns that occur in the formula. */
+static void keep_unknowns(translator *t, Z3_ast formula, bool *gone) {
+    unsigned id = Z3_get_ast_id(t->z3, formula);
+    translated *entry = NULL;
+    HASH_FIND(hh, t->done, &id, sizeof id, entry);
+    if (entry)
+        return;
+    entry = ARENA_NEW(t->mem, translated);
+    entry->id = id;
+    HASH_ADD(hh, t->done, id, sizeof id, entry);
+    unsigned function = function_of(t, formula);
+    for (uint32_t i = 0; i < t->unknowns.count; i++)
+        gone[i] &= t->unknowns.items[i].function != function && t->unknowns.items[i].function != id;
+    Z3_app app = Z3_to_app(t->z3, formula);
+    for (uint32_t i = 0; i < Z3_get_app_num_args(t->z3, app); i++)
+        keep_unknowns(t, Z3_get_app_arg(t->z3, app, i), gone);
+}
+
+static bool is_too_large(const translator *t) {
+    return bdd_exhausted(t->store) || t->unknowns.count > MOST_UNKNOWNS;
+}
+
+/* What the assumption says of the formula's own variables. A fact, for one, usually matters only for what it implies.
+ */
+static bdd assumption_about(translator *t, Z3_ast assumed, Z3_ast formula) {
+    bdd whole = translate(t, assumed).bits[0];
+    HASH_CLEAR(hh, t->done);
+    if (whole <= BDD_TRUE || is_too_large(t))
+        return whole;
+    bool gone[MOST_UNKNOWNS];
+    memset(gone, true, sizeof gone);
+    keep_unknowns(t, formula, gone);
+    HASH_CLEAR(hh, t->done);
+    return bdd_exists(t->store, whole, gone, MOST_UNKNOWNS);
+}
+
+static void free_translator(translator *t) {
+    HASH_CLEAR(hh, t->done);
+    bdd_store_free(t->store);
+    arena_free(t->mem);
+}
+
 /* The formula is read only at points where the assumption holds, which often makes its diagram far smaller. */
 diagram_answer diagram_decide(const smt *s, Z3_ast assumed, Z3_ast formula, diagram_order order, uint32_t steps) {
-    translator t = {s->z3, arena_new(), bdd_store_new(steps), order, .care = BDD_TRUE};
-    t.care = translate(&t, assumed).bits[0];
-    HASH_CLEAR(hh, t.done);
-    bdd holds = t.care == BDD_FALSE ? BDD_FALSE : translate(&t, formula).bits[0];
-    HASH_CLEAR(hh, t.done);
-    bool too_large = bdd_exhausted(t.store) || t.unknowns.count > MOST_UNKNOWNS;
-    bdd_store_free(t.store);
-    arena_free(t.mem);
+    translator t = {s->z3, arena_new(), bdd_store_new(steps), order, .care = BDD_TRUE, .limb_bits = s->limb_bits};
+    t.care = assumption_about(&t, assumed, formula);
+    bdd holds = t.care == BDD_FALSE || is_too_large(&t) ? BDD_FALSE : translate(&t, formula).bits[0];
+    bool too_large = is_too_large(&t);
+    free_translator(&t);
     return too_large ? DIAGRAM_TOO_LARGE : holds == BDD_FALSE ? DIAGRAM_IMPOSSIBLE : DIAGRAM_MAY_HOLD;
+}
+
+typedef struct {
+    translator *t;
+    arena *mem;
+    word variable;
+    uint32_t most;
+    value_list *found;
+} value_search;
+
+/* Fixes the bits in the order of their levels, so that each step only follows an edge. `fixed` of them are in `value`.
+ */
+static bool list_values(const value_search *search, bdd possible, uint32_t fixed, uint128 value) {
+    bdd_store *store = search->t->store;
+    uint32_t width = search->variable.width;
+    if (possible == BDD_FALSE)
+        return true;
+    if (fixed == width) {
+        vec_push(search->mem, search->found, value);
+        return search->found->count <= search->most;
+    }
+    uint32_t bit = search->t->order == ORDER_HIGH_FIRST ? width - 1 - fixed : fixed;
+    bdd set = search->variable.bits[bit];
+    return list_values(search, bdd_constrain(store, possible, bdd_not(set)), fixed + 1, value) &&
+           list_values(search, bdd_constrain(store, possible, set), fixed + 1, value | (uint128)1 << bit);
+}
+
+bool diagram_values(const smt *s, Z3_ast assumed, Z3_ast variable, diagram_order order, uint32_t steps, uint32_t most,
+                    value_list *found) {
+    translator t = {s->z3, arena_new(), bdd_store_new(steps), order, .care = BDD_TRUE, .limb_bits = s->limb_bits};
+    bdd possible = assumption_about(&t, assumed, variable);
+    *found = (value_list){0};
+    value_search search = {&t, s->mem, translate(&t, variable), most, found};
+    bool complete = !is_too_large(&t) && list_values(&search, possible, 0, 0) && !is_too_large(&t);
+    free_translator(&t);
+    return complete;
 }

@@ -5,7 +5,7 @@
 #include <z3.h>
 
 /* Raise this when a change to the prover, or to an operator's meaning, can change a verdict. */
-enum { PROVER_VERSION = 4 };
+enum { PROVER_VERSION = 5 };
 
 typedef struct {
     const rule_set *set;

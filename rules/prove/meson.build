@@ -6,6 +6,7 @@ library_sources += files(
   'freedom.c',
   'partial.c',
   'prove.c',
+  'smt_arithmetic.c',
   'smt_claim.c',
   'smt_expr.c',
   'smt_float.c',

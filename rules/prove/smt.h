@@ -11,15 +11,22 @@ typedef enum {
     SMT_EXACT,
     SMT_RING,     /* shifts left are products, so that the simplifier can expand polynomials */
     SMT_ABSTRACT, /* products, quotients and float arithmetic are unknown functions: only a proof counts */
+    SMT_LEMMAS, /* likewise, but products are long multiplications, quotients have bounds, and float sums have signs */
+    SMT_EXTENSIONS, /* likewise for extended values: limbs of 0 or all ones are exact, and bounds are looser */
+    SMT_STYLES,
 } smt_style;
 
 typedef struct {
     Z3_context z3;
     arena *mem;
     smt_style style;
-    bool abstracted;     /* the style made a difference */
-    bool unreadable;     /* the formula lacks something, so a model of it may be no counterexample */
-    VEC(Z3_ast) assumed; /* the steps, and what is true of facts */
+    uint32_t limb_bits;     /* of long multiplication; 0 for none */
+    uint32_t divider_cells; /* the size of the exact quotients as circuits */
+    bool reveals;           /* for tests: unknown arithmetic is the real thing */
+    bool has_lemmas;        /* the formula differs from the abstract one */
+    bool abstracted;        /* the style made a difference */
+    bool unreadable;        /* the formula lacks something, so a model of it may be no counterexample */
+    VEC(Z3_ast) assumed;    /* the steps, and what is true of facts */
 } smt;
 
 /* Starts the name of each variable that stands for a value, rather than a constant or a fact. */
@@ -41,6 +48,10 @@ Z3_ast smt_unknown(const smt *s, const char *name, Z3_sort result, const Z3_ast 
 
 /* As ir_eval_lane. */
 Z3_ast smt_lane(smt *s, ir_op op, ir_type result, ir_type operand, const Z3_ast *args);
+Z3_ast smt_product(smt *s, Z3_ast a, Z3_ast b);
+Z3_ast smt_upper_product(smt *s, Z3_ast a, Z3_ast b, bool is_signed);
+Z3_ast smt_quotient(smt *s, Z3_ast a, Z3_ast b, bool is_signed);
+Z3_ast smt_remainder(smt *s, Z3_ast a, Z3_ast b, bool is_signed);
 Z3_ast smt_float_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args);
 /* See CLAIM_NAN. */
 Z3_ast smt_made_nan(const smt *s, uint32_t bits);

@@ -1,4 +1,5 @@
 /* Whole values and memory. */
+#include "ir/bits.h"
 #include "ir/eval_parts.h"
 #include "rules/prove/smt.h"
 
@@ -7,6 +8,8 @@ typedef struct {
     const claim *subject;
     smt_value *values;
     smt_scope *scope;
+    Z3_ast *wholes;     /* of the nodes that were not encoded lane by lane */
+    bool ignores_lanes; /* so that all types of one size give one formula */
 } encoder;
 
 enum { TOKEN_BITS = 8 };
@@ -16,6 +19,8 @@ static Z3_sort sort_of(const smt *s, ir_type type) {
 }
 
 static Z3_ast whole(const encoder *e, uint32_t node) {
+    if (e->wholes[node])
+        return e->wholes[node];
     Z3_ast joined = e->values[node][0];
     for (uint32_t lane = 1; lane < ir_lanes(claim_type(e->subject, node)); lane++)
         joined = Z3_mk_concat(e->s->z3, e->values[node][lane], joined);
@@ -37,10 +42,14 @@ static Z3_ast read_byte(const encoder *e, uint32_t state, Z3_ast address) {
     if (Z3_is_numeral_ast(s->z3, offset) && Z3_get_numeral_uint64(s->z3, offset, &known))
         return known < smt_width(s, value) / 8 ? smt_slice(s, value, 8 * (uint32_t)known, 8)
                                                : read_byte(e, store->args[0], address);
-    Z3_ast byte = read_byte(e, store->args[0], address);
-    for (uint32_t i = 0; i < smt_width(s, value) / 8; i++)
-        byte = Z3_mk_ite(s->z3, Z3_mk_eq(s->z3, offset, smt_number(s, i, bits)), smt_slice(s, value, 8 * i, 8), byte);
-    return byte;
+    uint32_t bytes = smt_width(s, value) / 8;
+    Z3_ast index = smt_slice(s, offset, 0, ir_bit_length(bytes));
+    Z3_ast byte = smt_number(s, 0, 8);
+    for (uint32_t i = 0; i < bytes; i++)
+        byte = Z3_mk_ite(s->z3, Z3_mk_eq(s->z3, index, smt_number(s, i, ir_bit_length(bytes))),
+                         smt_slice(s, value, 8 * i, 8), byte);
+    return Z3_mk_ite(s->z3, Z3_mk_bvult(s->z3, offset, smt_number(s, bytes, bits)), byte,
+                     read_byte(e, store->args[0], address));
 }
 
 static Z3_ast load(const encoder *e, const claim_node *node) {
@@ -62,6 +71,7 @@ static Z3_ast encode_whole(const encoder *e, const claim_node *node) {
         args[i] = whole(e, node->args[i]);
     uint32_t size = ir_size(node->type);
     switch (node->op) {
+    case IR_INPUT: return smt_variable(s, SMT_VALUE_PREFIX, node->variable, size);
     case IR_BITCAST:
     case IR_LO: return smt_slice(s, args[0], 0, size);
     case IR_HI: return smt_slice(s, args[0], smt_width(s, args[0]) - size, size);
@@ -120,6 +130,8 @@ static Z3_ast input_lane(const encoder *e, const claim_node *node, uint32_t lane
         return smt_number(e->s, (uint128)env->numbers[node->variable], bits);
     if (env->entry->variables.items[node->variable].kind == VARIABLE_CONSTANT)
         return smt_resize(e->s, smt_constant_variable(e->s, node->variable, node->type), bits, false);
+    if (e->ignores_lanes)
+        return NULL;
     return smt_variable(e->s, SMT_VALUE_PREFIX, lane * RULE_MAX_VARIABLES + node->variable, bits);
 }
 
@@ -194,11 +206,25 @@ static smt_value encode_node(const encoder *e, const claim_node *node) {
         lanes[lane] =
             node->type == IR_STATE ? joined : smt_slice(e->s, joined, lane * ir_bits(node->type), ir_bits(node->type));
     }
+    e->wholes[node - e->subject->nodes.items] = joined;
     return lanes;
+}
+
+static bool only_stores_vectors(const claim *subject) {
+    bool stores = false;
+    vec_each (node, &subject->nodes) {
+        stores |= node->op == IR_STORE;
+        bool has_vector = ir_is_vector(node->type) || (node->arity && ir_is_vector(claim_type(subject, node->args[0])));
+        if (has_vector && node->op != IR_INPUT && node->op != IR_LOAD)
+            return false;
+    }
+    return stores;
 }
 
 const smt_value *smt_encode(smt *s, const claim *subject) {
     encoder e = {.s = s, .subject = subject, .values = ARENA_ARRAY(s->mem, smt_value, subject->nodes.count)};
+    e.wholes = ARENA_ARRAY(s->mem, Z3_ast, subject->nodes.count);
+    e.ignores_lanes = only_stores_vectors(subject);
     e.scope = smt_scope_new(s, subject, e.values);
     for (uint32_t i = 0; i < subject->pattern_end; i++)
         e.values[i] = encode_node(&e, &subject->nodes.items[i]);

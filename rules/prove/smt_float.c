@@ -236,7 +236,7 @@ static Z3_ast exactly(const smt *s, ir_op op, const Z3_ast *args) {
 static Z3_ast signed_arithmetic(smt *s, ir_op op, uint32_t bits, const Z3_ast *args, Z3_ast sign) {
     Z3_ast value = NULL;
     Z3_ast is_nan = NULL;
-    if (s->style != SMT_ABSTRACT && op != IR_FREM) {
+    if ((s->style < SMT_ABSTRACT || s->reveals) && op != IR_FREM) {
         Z3_ast number = exactly(s, op, args);
         value = Z3_mk_fpa_to_ieee_bv(s->z3, number);
         is_nan = Z3_mk_fpa_is_nan(s->z3, number);
@@ -255,17 +255,83 @@ static Z3_ast arithmetic(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
     return signed_arithmetic(s, op, bits, args, NULL);
 }
 
+/* Times 2 to the power `exponent`, which needs no multiplier. */
+static Z3_ast scaled(smt *s, Z3_ast value, int32_t exponent, Z3_ast sign) {
+    uint32_t bits = smt_width(s, value);
+    unpacked number = unpack(s, value);
+    number.scale = Z3_mk_bvadd(s->z3, number.scale, small(s, exponent));
+    Z3_ast size = Z3_mk_ite(s->z3, is_below_power(s, value, INT32_MAX), pack(s, number, bits), magnitude(s, value));
+    return unless_nan(s, smt_is_nan(s, value), Z3_mk_concat(s->z3, sign, size));
+}
+
+/* Whether the magnitude is a constant, normal power of two. */
+static bool is_power(const smt *s, Z3_ast value, int32_t *exponent) {
+    uint32_t bits = smt_width(s, value);
+    uint32_t fraction = fraction_bits(bits);
+    Z3_ast field = Z3_simplify(s->z3, smt_slice(s, value, fraction, bits - 1 - fraction));
+    int biased = 0;
+    if (!Z3_is_numeral_ast(s->z3, field) || !Z3_get_numeral_int(s->z3, field, &biased))
+        return false;
+    *exponent = biased - (int32_t)bias(bits);
+    return biased && biased <= 2 * (int32_t)bias(bits) &&
+           Z3_simplify(s->z3, smt_slice(s, value, 0, fraction)) == smt_number(s, 0, fraction);
+}
+
+/* A sum has the sign of its larger operand, and a size that depends only on theirs and on whether their signs differ.
+ */
+static Z3_ast sum_of_magnitudes(smt *s, uint32_t bits, Z3_ast a, Z3_ast b) {
+    Z3_context z3 = s->z3;
+    s->has_lemmas = true;
+    Z3_ast differ = Z3_mk_bvxor(z3, sign_of(s, a), sign_of(s, b));
+    Z3_ast tied = Z3_mk_eq(z3, magnitude(s, a), magnitude(s, b));
+    Z3_ast larger = Z3_mk_ite(z3, Z3_mk_bvult(z3, magnitude(s, a), magnitude(s, b)), sign_of(s, b), sign_of(s, a));
+    Z3_ast sign = Z3_mk_ite(z3, tied, Z3_mk_bvand(z3, sign_of(s, a), sign_of(s, b)), larger);
+    Z3_ast either_way[2]; /* these are equal, and using both says so */
+    for (uint32_t i = 0; i < 2; i++)
+        either_way[i] = signed_arithmetic(s, IR_FADD, bits,
+                                          (Z3_ast[]){absolute(s, i ? b : a), with_sign(s, i ? a : b, differ)}, sign);
+    Z3_ast cancelled = Z3_mk_ite(z3, is_below_power(s, a, INT32_MAX), smt_number(s, 0, bits), smt_made_nan(s, bits));
+    Z3_ast both = with_sign(s, Z3_mk_bvand(z3, either_way[0], either_way[1]), sign);
+    Z3_ast chosen = unless_nan(s, smt_is_nan(s, both), both);
+    return Z3_mk_ite(z3, smt_and(s, tied, smt_is_set(s, differ)), cancelled, chosen);
+}
+
+static Z3_ast sum(smt *s, uint32_t bits, Z3_ast a, Z3_ast b) {
+    if (a == b)
+        return scaled(s, a, 1, sign_of(s, a));
+    return s->style >= SMT_LEMMAS ? sum_of_magnitudes(s, bits, a, b) : arithmetic(s, IR_FADD, bits, (Z3_ast[]){a, b});
+}
+
+static Z3_ast fused(smt *s, uint32_t bits, const Z3_ast *factors, Z3_ast sign, Z3_ast addend) {
+    if (s->style < SMT_ABSTRACT || s->reveals)
+        return arithmetic(s, IR_FMA, bits, (Z3_ast[]){with_sign(s, factors[0], sign), factors[1], addend});
+    /* The product's sign goes with the addend, so that the factors still commute. */
+    return arithmetic(s, IR_FMA, bits, (Z3_ast[]){factors[0], factors[1], Z3_mk_concat(s->z3, sign, addend)});
+}
+
+/* Negating both the product and the addend negates an fma's result, unless that is zero. */
+static Z3_ast fused_by_signs(smt *s, uint32_t bits, const Z3_ast *factors, Z3_ast sign, Z3_ast addend) {
+    s->has_lemmas = true;
+    Z3_ast flip = sign_of(s, addend);
+    Z3_ast upright = fused(s, bits, factors, Z3_mk_bvxor(s->z3, sign, flip), absolute(s, addend));
+    Z3_ast zero = with_sign(s, upright, sign_of(s, fused(s, bits, factors, sign, addend)));
+    Z3_ast other = with_sign(s, upright, Z3_mk_bvxor(s->z3, sign_of(s, upright), flip));
+    return unless_nan(s, smt_is_nan(s, upright), Z3_mk_ite(s->z3, is_zero(s, magnitude(s, upright)), zero, other));
+}
+
 /* A product or a quotient is taken of magnitudes, so that moving a sign leaves the same term. */
 static Z3_ast on_magnitudes(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
     Z3_ast first = absolute(s, args[0]);
     Z3_ast second = absolute(s, args[1]);
     Z3_ast sign = Z3_mk_bvxor(s->z3, sign_of(s, args[0]), sign_of(s, args[1]));
+    int32_t exponent = 0;
+    bool scales = is_power(s, args[1], &exponent);
     if (op != IR_FMA)
-        return signed_arithmetic(s, op, bits, (Z3_ast[]){first, second}, sign);
-    if (s->style != SMT_ABSTRACT)
-        return arithmetic(s, op, bits, (Z3_ast[]){with_sign(s, first, sign), second, args[2]});
-    /* The product's sign goes with the addend, so that the factors still commute. */
-    return arithmetic(s, op, bits, (Z3_ast[]){first, second, Z3_mk_concat(s->z3, sign, args[2])});
+        return scales ? scaled(s, args[0], op == IR_FDIV ? -exponent : exponent, sign)
+                      : signed_arithmetic(s, op, bits, (Z3_ast[]){first, second}, sign);
+    if (scales && !exponent)
+        return sum(s, bits, Z3_simplify(s->z3, with_sign(s, first, sign)), args[2]);
+    return (s->style >= SMT_LEMMAS ? fused_by_signs : fused)(s, bits, (Z3_ast[]){first, second}, sign, args[2]);
 }
 
 Z3_ast smt_float_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
@@ -283,7 +349,8 @@ Z3_ast smt_float_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) {
     case IR_FMAXIMUM: return choose(s, op, a, args[1]);
     case IR_FPTOUI:
     case IR_FPTOSI: return to_integer(s, a, bits, op == IR_FPTOSI);
-    case IR_FSUB: return arithmetic(s, IR_FADD, bits, (Z3_ast[]){a, negated(s, args[1])});
+    case IR_FADD: return sum(s, bits, a, args[1]);
+    case IR_FSUB: return sum(s, bits, a, negated(s, args[1]));
     case IR_UITOFP:
     case IR_SITOFP: return from_integer(s, a, bits, op == IR_SITOFP);
     case IR_FPEXT:

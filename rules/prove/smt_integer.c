@@ -112,21 +112,11 @@ static Z3_ast saturating(const smt *s, ir_op op, Z3_ast a, Z3_ast b) {
     return Z3_mk_ite(s->z3, smt_is_set(s, overflows(s, args, subtracts)), limit, plain);
 }
 
-/* Abstractly, it is just some number below the divisor. */
-static Z3_ast remainder_by_number(smt *s, Z3_ast a, Z3_ast divisor) {
-    if (s->style != SMT_ABSTRACT)
-        return Z3_mk_bvurem(s->z3, a, divisor);
-    s->abstracted = true;
-    Z3_ast rest = smt_unknown(s, "urem", Z3_get_sort(s->z3, a), (Z3_ast[]){a, divisor}, 2, false);
-    return Z3_mk_ite(s->z3, is_zero(s, divisor), a,
-                     Z3_mk_ite(s->z3, Z3_mk_bvult(s->z3, rest, divisor), rest, like(s, a, 0)));
-}
-
 static Z3_ast funnel(smt *s, Z3_ast high, Z3_ast low, Z3_ast amount, bool left) {
     uint32_t bits = smt_width(s, high);
     if (bits == 1)
         return left ? high : low;
-    Z3_ast reduced = bits & (bits - 1) ? remainder_by_number(s, amount, like(s, amount, bits)) : amount;
+    Z3_ast reduced = bits & (bits - 1) ? smt_remainder(s, amount, like(s, amount, bits), false) : amount;
     reduced = smt_resize(s, smt_slice(s, reduced, 0, ir_bit_length(bits - 1)), 2 * bits, false);
     Z3_ast both = Z3_mk_concat(s->z3, high, low);
     return smt_slice(s, (left ? Z3_mk_bvshl : Z3_mk_bvlshr)(s->z3, both, reduced), left ? bits : 0, bits);
@@ -156,47 +146,6 @@ static Z3_ast reverse(const smt *s, Z3_ast value, uint32_t group) {
     return reversed;
 }
 
-static bool is_numeral(const smt *s, Z3_ast value) {
-    return Z3_is_numeral_ast(s->z3, Z3_simplify(s->z3, value));
-}
-
-static Z3_ast product(smt *s, Z3_ast a, Z3_ast b) {
-    if (s->style != SMT_ABSTRACT || is_numeral(s, a) || is_numeral(s, b))
-        return Z3_mk_bvmul(s->z3, a, b);
-    s->abstracted = true;
-    return smt_unknown(s, "mul", Z3_get_sort(s->z3, a), (Z3_ast[]){a, b}, 2, true);
-}
-
-static Z3_ast upper_product(smt *s, Z3_ast a, Z3_ast b, bool is_signed) {
-    uint32_t bits = smt_width(s, a);
-    Z3_ast wide = smt_resize(s, a, 2 * bits, is_signed);
-    return smt_slice(s, product(s, wide, smt_resize(s, b, 2 * bits, is_signed)), bits, bits);
-}
-
-static Z3_ast quotient(smt *s, Z3_ast a, Z3_ast b, bool is_signed) {
-    if (is_signed) {
-        Z3_ast whole = quotient(s, negated_if(s, top_bit(s, a), a), negated_if(s, top_bit(s, b), b), false);
-        return negated_if(s, Z3_mk_bvxor(s->z3, top_bit(s, a), top_bit(s, b)), whole);
-    }
-    s->abstracted |= s->style == SMT_ABSTRACT;
-    Z3_ast whole = s->style == SMT_ABSTRACT ? smt_unknown(s, "udiv", Z3_get_sort(s->z3, a), (Z3_ast[]){a, b}, 2, false)
-                                            : Z3_mk_bvudiv(s->z3, a, b);
-    return Z3_mk_ite(s->z3, is_zero(s, b), like(s, a, 0), whole);
-}
-
-static Z3_ast remainder_of(smt *s, Z3_ast a, Z3_ast b, bool is_signed) {
-    if (!is_signed && is_numeral(s, b))
-        return remainder_by_number(s, a, b);
-    if (s->style != SMT_EXACT) {
-        s->abstracted = true;
-        return Z3_mk_bvsub(s->z3, a, product(s, quotient(s, a, b, is_signed), b));
-    }
-    if (!is_signed)
-        return Z3_mk_bvurem(s->z3, a, b);
-    Z3_ast rest = Z3_mk_bvurem(s->z3, negated_if(s, top_bit(s, a), a), negated_if(s, top_bit(s, b), b));
-    return negated_if(s, top_bit(s, a), rest);
-}
-
 static Z3_ast shift_left(smt *s, Z3_ast a, Z3_ast b) {
     if (s->style != SMT_RING)
         return Z3_mk_bvshl(s->z3, a, b);
@@ -211,13 +160,13 @@ static Z3_ast integer_lane(smt *s, ir_op op, uint32_t bits, const Z3_ast *args) 
     switch (op) {
     case IR_ADD: return Z3_mk_bvadd(z3, a, b);
     case IR_SUB: return Z3_mk_bvsub(z3, a, b);
-    case IR_MUL: return product(s, a, b);
+    case IR_MUL: return smt_product(s, a, b);
     case IR_UMULH:
-    case IR_SMULH: return upper_product(s, a, b, op == IR_SMULH);
+    case IR_SMULH: return smt_upper_product(s, a, b, op == IR_SMULH);
     case IR_UDIV:
-    case IR_SDIV: return quotient(s, a, b, op == IR_SDIV);
+    case IR_SDIV: return smt_quotient(s, a, b, op == IR_SDIV);
     case IR_UREM:
-    case IR_SREM: return remainder_of(s, a, b, op == IR_SREM);
+    case IR_SREM: return smt_remainder(s, a, b, op == IR_SREM);
     case IR_AND: return Z3_mk_bvand(z3, a, b);
     case IR_OR: return Z3_mk_bvor(z3, a, b);
     case IR_XOR: return Z3_mk_bvxor(z3, a, b);

@@ -4,19 +4,50 @@
 
 /* Z3's steps. A million take about a quarter of a second. */
 enum { QUICK_STEPS = 200000, FULL_STEPS = 1200000 };
-enum { DIAGRAM_STEPS = 700000, PLANS = 2 * ORDER_COUNT };
+enum { DIAGRAM_STEPS = 700000, MOST_CASES = 2100, MOST_SOLVED_CASES = 300, LONG_TRY = 8 };
 
-typedef enum { BY_NOTHING, BY_ABSTRACTION, BY_CASES, BY_BITS } tactic_kind;
+typedef enum { BY_DIAGRAM, BY_SEARCH, BY_CONDITIONS, BY_CASES } method;
+
+/* One way to settle a claim. */
+typedef struct {
+    method how;
+    smt_style style;
+    diagram_order order; /* of a diagram */
+    uint32_t steps;
+} tactic;
+
+/* In the order in which they are tried. */
+static const tactic all_tactics[] = {
+    {BY_CONDITIONS, SMT_EXACT, 0, 0},
+    {BY_DIAGRAM, SMT_ABSTRACT, ORDER_BY_BIT, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_EXTENSIONS, ORDER_BY_BIT, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_LEMMAS, ORDER_BY_BIT, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_LEMMAS, ORDER_BY_LIMB, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_EXTENSIONS, ORDER_BY_LIMB, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_EXACT, ORDER_BY_BIT, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_ABSTRACT, ORDER_CONSTANTS_FIRST, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_EXACT, ORDER_CONSTANTS_FIRST, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_ABSTRACT, ORDER_HIGH_FIRST, DIAGRAM_STEPS},
+    {BY_DIAGRAM, SMT_EXACT, ORDER_HIGH_FIRST, DIAGRAM_STEPS},
+    {BY_SEARCH, SMT_ABSTRACT, 0, QUICK_STEPS},
+    {BY_SEARCH, SMT_LEMMAS, 0, FULL_STEPS},
+    {BY_SEARCH, SMT_EXACT, 0, 2 * QUICK_STEPS},
+    {BY_CASES, SMT_EXACT, 0, FULL_STEPS},
+    {BY_SEARCH, SMT_EXACT, 0, FULL_STEPS},
+};
+enum { TACTICS = COUNT_OF(all_tactics) };
 
 struct solver {
     arena *mem;
     Z3_context z3;
     Z3_solver checker;
     Z3_params polynomials;
-    index_vec seen;          /* the ids of formulas */
-    tactic_kind last_winner; /* is tried first, and for longer, on the next claim */
-    uint32_t last_plan;
-    uint32_t failures[PLANS]; /* how many claims in a row had too large a diagram; later ones are wider still */
+    index_vec seen;             /* the ids of formulas */
+    uint32_t last_winner;       /* is tried first on the next claim */
+    uint32_t failures[TACTICS]; /* how many claims in a row it ran out of steps on; later ones are wider still */
+    bool has_won[TACTICS];
+    bool fell_short[SMT_STYLES]; /* the style said too little of a narrower claim */
+    uint32_t wasted_tries;       /* long ones that settled nothing */
 };
 
 /* Applies the tactics in turn. The list ends with NULL. */
@@ -95,8 +126,19 @@ static Z3_ast goal_holds(const question *asked, const claim *subject, const clai
     return Z3_mk_and(asked->s.z3, lanes, conditions);
 }
 
+/* Rules build a product from those of its halves. */
+static uint32_t limb_bits(const claim *subject) {
+    uint32_t widest = 0;
+    for (uint32_t i = 0; i < subject->pattern_end; i++) {
+        const claim_node *node = &subject->nodes.items[i];
+        if ((node->op == IR_MUL || node->op == IR_UMULH || node->op == IR_SMULH) && ir_bits(node->type) > widest)
+            widest = ir_bits(node->type);
+    }
+    return widest % 2 ? widest : widest / 2;
+}
+
 static question ask(const solver *z3, arena *scratch, const claim *subject, smt_style style) {
-    question asked = {.s = {.z3 = z3->z3, .mem = scratch, .style = style}};
+    question asked = {.s = {.z3 = z3->z3, .mem = scratch, .style = style, .limb_bits = limb_bits(subject)}};
     asked.values = smt_encode(&asked.s, subject);
     vec_push(scratch, &asked.s.assumed, Z3_mk_true(z3->z3));
     asked.steps = Z3_mk_and(z3->z3, asked.s.assumed.count, asked.s.assumed.items);
@@ -178,51 +220,6 @@ static bool simplifies_to_false(const solver *z3, Z3_ast formula) {
     return simplified && Z3_get_bool_value(z3->z3, simplified) == Z3_L_FALSE;
 }
 
-/* A constant is often a shift amount, or near a power of two. Each such value leaves a far simpler formula. */
-typedef enum { CASES_AMOUNTS, CASES_POWERS, CASES_KINDS } case_kind;
-
-static Z3_ast is_among_cases(const smt *s, Z3_ast constant, case_kind kind) {
-    uint32_t bits = smt_width(s, constant);
-    if (kind == CASES_AMOUNTS)
-        return Z3_mk_bvule(s->z3, constant, smt_number(s, bits, bits));
-    Z3_ast among = Z3_mk_false(s->z3);
-    Z3_ast zero = smt_number(s, 0, bits);
-    for (uint32_t form = 0; form < 6; form++) {
-        Z3_ast power = Z3_mk_bvsub(s->z3, constant, smt_number(s, (uint128)(form / 2) - 1, bits));
-        power = form % 2 ? Z3_mk_bvneg(s->z3, power) : power;
-        Z3_ast rest = Z3_mk_bvand(s->z3, power, Z3_mk_bvsub(s->z3, power, smt_number(s, 1, bits)));
-        among = smt_or(s, among, Z3_mk_eq(s->z3, rest, zero));
-    }
-    return among;
-}
-
-static uint128 case_value(case_kind kind, uint32_t index, uint32_t bits) {
-    if (kind == CASES_AMOUNTS)
-        return index;
-    uint128 power = index / 6 < bits ? (uint128)1 << index / 6 : 0;
-    return (index % 2 ? -power : power) + index % 6 / 2 - 1;
-}
-
-static Z3_lbool check_each_case(solver *z3, const question *asked, Z3_ast constant, case_kind kind, uint32_t budget) {
-    uint32_t bits = smt_width(&asked->s, constant);
-    uint64_t end = steps_taken(z3) + budget;
-    for (uint32_t index = 0; index < (bits + 1) * (kind == CASES_AMOUNTS ? 1 : 6); index++) {
-        Z3_ast value = smt_number(&asked->s, case_value(kind, index, bits), bits);
-        Z3_ast steps = Z3_substitute(z3->z3, asked->steps, 1, &constant, &value);
-        if (simplifies_to_false(z3, steps))
-            continue;
-        Z3_ast fails = Z3_substitute(z3->z3, asked->fails, 1, &constant, &value);
-        if (simplifies_to_false(z3, fails))
-            continue;
-        uint64_t taken = steps_taken(z3);
-        Z3_ast formula = smt_and(&asked->s, smt_and(&asked->s, steps, fails), Z3_mk_eq(z3->z3, constant, value));
-        Z3_lbool answer = taken < end ? check(z3, formula, (uint32_t)(end - taken)) : Z3_L_UNDEF;
-        if (answer != Z3_L_FALSE)
-            return answer;
-    }
-    return Z3_L_FALSE;
-}
-
 /* A bit for each integer constant that the types do not decide. */
 static uint64_t open_constants(const claim *subject) {
     uint64_t open = 0;
@@ -233,46 +230,129 @@ static uint64_t open_constants(const claim *subject) {
     return open & ~subject->env.known;
 }
 
-/* False if no constant has a set of cases outside which the claim quickly holds. */
-static bool check_by_cases(solver *z3, const question *asked, const claim *subject, uint32_t effort, Z3_lbool *answer) {
-    const smt *s = &asked->s;
-    for (uint32_t i = 0; i < subject->env.entry->variables.count; i++) {
-        if (!(open_constants(subject) >> i & 1))
+/* A claim that is being settled. */
+typedef struct {
+    solver *z3;
+    arena *scratch;
+    const claim *subject;
+    text *counterexample;
+    uint32_t effort;
+    question questions[SMT_STYLES]; /* each is made when it is first needed */
+} attempt;
+
+static const question *question_in(attempt *self, smt_style style) {
+    if (!self->questions[style].values)
+        self->questions[style] = ask(self->z3, self->scratch, self->subject, style);
+    return &self->questions[style];
+}
+
+static bool holds_by_algebra(attempt *self) {
+    if (simplifies_to_false(self->z3, question_in(self, SMT_EXACT)->fails))
+        return true;
+    const question *ring = question_in(self, SMT_RING);
+    return ring->s.abstracted && simplifies_to_false(self->z3, ring->fails);
+}
+
+static solve_answer search(attempt *self, smt_style style, uint32_t steps) {
+    const question *asked = question_in(self, style);
+    Z3_lbool answer = check(self->z3, smt_and(&asked->s, asked->steps, asked->fails), steps);
+    if (answer == Z3_L_TRUE)
+        return style == SMT_EXACT ? refute(self->z3, asked, self->subject, self->counterexample) : SOLVE_TOO_ABSTRACT;
+    return answer == Z3_L_FALSE ? SOLVE_PROVED : SOLVE_TOO_HARD;
+}
+
+static solve_answer draw(attempt *self, smt_style style, diagram_order order, uint32_t steps) {
+    const question *asked = question_in(self, style);
+    diagram_answer answer = diagram_decide(&asked->s, asked->steps, asked->fails, order, steps);
+    return answer == DIAGRAM_IMPOSSIBLE ? SOLVE_PROVED
+           : answer == DIAGRAM_MAY_HOLD ? SOLVE_TOO_ABSTRACT
+                                        : SOLVE_TOO_HARD;
+}
+
+/* Takes each value of an input of one bit, which is usually a select's condition. */
+static solve_answer split_condition(attempt *self) {
+    const question *asked = question_in(self, SMT_EXACT);
+    for (uint32_t i = 0; i < self->subject->pattern_end; i++) {
+        const claim_node *node = &self->subject->nodes.items[i];
+        bool holds =
+            node->op == IR_INPUT && node->type == IR_I1 && !Z3_is_numeral_ast(asked->s.z3, asked->values[i][0]);
+        for (uint32_t bit = 0; holds && bit < 2; bit++) {
+            Z3_ast value = smt_number(&asked->s, bit, 1);
+            holds =
+                simplifies_to_false(self->z3, Z3_substitute(asked->s.z3, asked->fails, 1, asked->values[i], &value));
+        }
+        if (holds)
+            return SOLVE_PROVED;
+    }
+    return SOLVE_TOO_ABSTRACT;
+}
+
+/* With the constant known, expressions fold before they reach the solver. The cases share the search's steps. */
+static solve_answer solve_cases(const attempt *whole, uint32_t variable, value_list values, uint32_t steps) {
+    claim narrowed = *whole->subject;
+    narrowed.env.known |= (uint64_t)1 << variable;
+    arena *scratch = arena_new();
+    uint64_t end = steps_taken(whole->z3) + steps;
+    solve_answer answer = SOLVE_PROVED;
+    bool diagrams_help = true;
+    for (uint32_t i = 0; i < values.count && answer == SOLVE_PROVED; i++) {
+        arena_reset(scratch);
+        narrowed.env.numbers[variable] = (int128)values.items[i];
+        attempt one = {whole->z3, scratch, &narrowed, .counterexample = whole->counterexample};
+        if (holds_by_algebra(&one))
             continue;
-        Z3_ast constant = smt_constant_variable(s, i, subject->env.types[i]);
-        for (case_kind kind = 0; kind < CASES_KINDS; kind++) {
-            Z3_ast outside = smt_and(s, asked->steps, Z3_mk_not(s->z3, is_among_cases(s, constant, kind)));
-            Z3_lbool possible = check(z3, outside, effort * QUICK_STEPS);
-            if (possible == Z3_L_TRUE && kind == CASES_AMOUNTS)
-                possible = check(z3, smt_and(s, outside, asked->fails), effort * QUICK_STEPS);
-            if (possible == Z3_L_FALSE) {
-                *answer = check_each_case(z3, asked, constant, kind, effort * FULL_STEPS);
-                return true;
-            }
+        if (values.count > MOST_SOLVED_CASES) {
+            answer = SOLVE_TOO_ABSTRACT;
+            break;
+        }
+        diagrams_help = diagrams_help && draw(&one, SMT_EXACT, ORDER_BY_BIT, DIAGRAM_STEPS / 2) == SOLVE_PROVED;
+        uint64_t taken = steps_taken(whole->z3);
+        if (!diagrams_help)
+            answer = taken < end ? search(&one, SMT_EXACT, (uint32_t)(end - taken)) : SOLVE_TOO_HARD;
+    }
+    arena_free(scratch);
+    return answer;
+}
+
+/* Z3 does not count the seconds that it takes to build a wide divider. The narrowest claim is always searched, as that
+ * finds most counterexamples. */
+static bool can_search(attempt *self) {
+    enum { MOST_CELLS = 10000 };
+    return self->z3->seen.count <= 1 || question_in(self, SMT_EXACT)->s.divider_cells <= MOST_CELLS;
+}
+
+/* A shift's amount needs no bound from the rule, if the claim quickly holds for larger ones. */
+static bool list_amounts(attempt *self, Z3_ast constant, value_list *values) {
+    const question *asked = question_in(self, SMT_EXACT);
+    const smt *s = &asked->s;
+    uint32_t bits = smt_width(s, constant);
+    Z3_ast larger = smt_and(s, asked->steps, Z3_mk_bvugt(s->z3, constant, smt_number(s, bits, bits)));
+    if (!can_search(self) || check(self->z3, smt_and(s, larger, asked->fails), QUICK_STEPS) != Z3_L_FALSE)
+        return false;
+    *values = (value_list){0};
+    for (uint32_t amount = 0; amount <= bits; amount++)
+        vec_push(self->scratch, values, amount);
+    return true;
+}
+
+/* Takes each value of the constant that has the fewest. */
+static solve_answer split_constant(attempt *self, uint32_t steps) {
+    const question *asked = question_in(self, SMT_EXACT);
+    uint32_t chosen = RULE_NONE;
+    value_list fewest = {0};
+    for (uint64_t rest = open_constants(self->subject); rest; rest &= rest - 1) {
+        uint32_t variable = (uint32_t)__builtin_ctzll(rest);
+        Z3_ast constant = smt_constant_variable(&asked->s, variable, self->subject->env.types[variable]);
+        value_list values;
+        if ((diagram_values(&asked->s, asked->steps, constant, ORDER_BY_BIT, DIAGRAM_STEPS, MOST_CASES, &values) ||
+             diagram_values(&asked->s, asked->steps, constant, ORDER_HIGH_FIRST, DIAGRAM_STEPS, MOST_CASES, &values) ||
+             list_amounts(self, constant, &values)) &&
+            (chosen == RULE_NONE || values.count < fewest.count)) {
+            chosen = variable;
+            fewest = values;
         }
     }
-    return false;
-}
-
-static Z3_lbool check_exactly(solver *z3, const question *asked, const claim *subject, uint32_t effort) {
-    Z3_ast formula = smt_and(&asked->s, asked->steps, asked->fails);
-    Z3_lbool answer = Z3_L_UNDEF;
-    if (open_constants(subject) && z3->last_winner != BY_CASES)
-        answer = check(z3, formula, effort * QUICK_STEPS * 2);
-    if (answer == Z3_L_UNDEF && check_by_cases(z3, asked, subject, effort, &answer) && answer != Z3_L_UNDEF) {
-        z3->last_winner = BY_CASES;
-        return answer;
-    }
-    z3->last_winner = BY_BITS;
-    return answer == Z3_L_UNDEF ? check(z3, formula, effort * FULL_STEPS) : answer;
-}
-
-static bool proves_abstractly(solver *z3, const question *asked, uint32_t effort) {
-    uint32_t steps = effort * (z3->last_winner == BY_ABSTRACTION ? FULL_STEPS : QUICK_STEPS);
-    if (!asked->s.abstracted || check(z3, smt_and(&asked->s, asked->steps, asked->fails), steps) != Z3_L_FALSE)
-        return false;
-    z3->last_winner = BY_ABSTRACTION;
-    return true;
+    return chosen == RULE_NONE ? SOLVE_TOO_ABSTRACT : solve_cases(self, chosen, fewest, steps);
 }
 
 static bool has_floats(const claim *subject) {
@@ -282,42 +362,120 @@ static bool has_floats(const claim *subject) {
     return false;
 }
 
-/* A plan is an order, for the abstract question if it is even and the exact one if odd. The last that worked goes
- * first. */
-static bool proves_by_diagram(solver *z3, const question *const *questions, const claim *subject, uint32_t effort) {
-    enum { MOST_FAILURES = 2 };
-    for (uint32_t turn = 0; turn < PLANS; turn++) {
-        uint32_t plan = (z3->last_plan + turn) % PLANS;
-        const question *asked = questions[plan % 2];
-        diagram_order order = plan / 2;
-        bool suits = order == ORDER_HIGH_FIRST ? has_floats(subject) : order == ORDER_BY_BIT || open_constants(subject);
-        if (!suits || z3->failures[plan] >= MOST_FAILURES || (asked->s.style == SMT_ABSTRACT && !asked->s.abstracted))
-            continue;
-        diagram_answer answer = diagram_decide(&asked->s, asked->steps, asked->fails, order, effort * DIAGRAM_STEPS);
-        z3->failures[plan] = answer == DIAGRAM_TOO_LARGE ? z3->failures[plan] + 1 : 0;
-        if (answer == DIAGRAM_IMPOSSIBLE) {
-            z3->last_plan = plan;
+static bool uses(const claim *subject, ir_op op) {
+    vec_each (node, &subject->nodes)
+        if (node->op == op)
             return true;
-        }
-    }
     return false;
 }
 
+static bool multiplies(const claim *subject) {
+    return uses(subject, IR_MUL) || uses(subject, IR_UMULH) || uses(subject, IR_SMULH);
+}
+
+/* No lemma relates a product to a quotient. */
+static bool lemmas_may_help(const claim *subject) {
+    return !multiplies(subject) ||
+           !(uses(subject, IR_UDIV) || uses(subject, IR_SDIV) || uses(subject, IR_UREM) || uses(subject, IR_SREM));
+}
+
+static uint32_t input_bits(const claim *subject) {
+    uint32_t bits = 0;
+    vec_each (node, &subject->nodes)
+        bits += node->op == IR_INPUT ? ir_size(node->type) : 0;
+    return bits;
+}
+
+/* A product, a quotient or float arithmetic. */
+static bool has_arithmetic(attempt *self) {
+    return question_in(self, SMT_ABSTRACT)->s.abstracted;
+}
+
+static bool suits(attempt *self, const tactic *way) {
+    const claim *subject = self->subject;
+    if ((way->order == ORDER_HIGH_FIRST && !has_floats(subject)) ||
+        (way->order == ORDER_BY_LIMB && (!limb_bits(subject) || open_constants(subject))) ||
+        ((way->order == ORDER_CONSTANTS_FIRST || way->how == BY_CASES) && !open_constants(subject)) ||
+        (way->style == SMT_EXTENSIONS && has_floats(subject)))
+        return false;
+    if (way->style == SMT_EXACT && way->how == BY_SEARCH && has_arithmetic(self))
+        return way->steps == FULL_STEPS && can_search(self);
+    if (way->style == SMT_EXACT)
+        return true;
+    return has_arithmetic(self) &&
+           (way->style == SMT_ABSTRACT || (lemmas_may_help(subject) && question_in(self, SMT_LEMMAS)->s.has_lemmas));
+}
+
+static solve_answer apply(attempt *self, const tactic *way, uint32_t effort) {
+    uint32_t steps = effort < UINT32_MAX / FULL_STEPS ? effort * way->steps : UINT32_MAX;
+    switch (way->how) {
+    case BY_DIAGRAM: return draw(self, way->style, way->order, steps);
+    case BY_SEARCH: return search(self, way->style, steps);
+    case BY_CONDITIONS: return split_condition(self);
+    default: return split_constant(self, steps);
+    }
+}
+
+/* More steps rarely help where arithmetic is followed bit by bit, or a search meets sums of unknown products. */
+static bool deserves_long_try(attempt *self, const tactic *way) {
+    enum { MOST_WASTED = 2, FEW_BITS = 32 };
+    const claim *subject = self->subject;
+    if (self->z3->wasted_tries + (has_arithmetic(self) && (multiplies(subject) || has_floats(subject))) >=
+            MOST_WASTED ||
+        !lemmas_may_help(subject))
+        return false;
+    if (way->style == SMT_EXACT)
+        return !has_arithmetic(self) || (way->how == BY_DIAGRAM && !multiplies(subject) && !has_floats(subject));
+    return !self->z3->fell_short[way->style] &&
+           (way->how == BY_DIAGRAM || (has_floats(subject) ? input_bits(subject) <= FEW_BITS : !multiplies(subject)));
+}
+
+static bool settles(attempt *self, uint32_t index, bool is_long, solve_answer *answer) {
+    solver *z3 = self->z3;
+    const tactic *way = &all_tactics[index];
+    uint32_t effort = is_long ? LONG_TRY * self->effort : self->effort;
+    *answer = apply(self, way, effort);
+    z3->wasted_tries += is_long && *answer == SOLVE_TOO_HARD;
+    z3->fell_short[way->style] |= way->how == BY_SEARCH && *answer == SOLVE_TOO_ABSTRACT;
+    z3->failures[index] = *answer == SOLVE_TOO_HARD ? z3->failures[index] + 1 : 0;
+    if (*answer == SOLVE_PROVED) {
+        z3->last_winner = index;
+        z3->has_won[index] = true;
+    }
+    return *answer != SOLVE_TOO_HARD && *answer != SOLVE_TOO_ABSTRACT;
+}
+
+/* The last winner, and then the others in their order. */
+static uint32_t tactic_at(uint32_t turn, uint32_t first) {
+    return turn ? turn - (turn <= first) : first;
+}
+
 solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample) {
-    question exact = ask(z3, scratch, subject, SMT_EXACT);
-    if (simplifies_to_false(z3, exact.fails))
+    enum { MOST_FAILURES = 2 };
+    attempt self = {z3, scratch, subject, counterexample, .effort = effort};
+    if (holds_by_algebra(&self))
         return SOLVE_PROVED;
-    question ring = ask(z3, scratch, subject, SMT_RING);
-    if (ring.s.abstracted && simplifies_to_false(z3, ring.fails))
-        return SOLVE_PROVED;
-    question abstract = ask(z3, scratch, subject, SMT_ABSTRACT);
-    if (proves_by_diagram(z3, (const question *[]){&abstract, &exact}, subject, effort) ||
-        proves_abstractly(z3, &abstract, effort))
-        return SOLVE_PROVED;
-    Z3_lbool answer = check_exactly(z3, &exact, subject, effort);
-    if (answer == Z3_L_TRUE)
-        return refute(z3, &exact, subject, counterexample);
-    return answer == Z3_L_FALSE ? SOLVE_PROVED : SOLVE_TOO_HARD;
+    uint32_t first = z3->last_winner;
+    bool may_retry[TACTICS] = {0};
+    for (uint32_t turn = 0; turn < TACTICS; turn++) {
+        uint32_t index = tactic_at(turn, first);
+        const tactic *way = &all_tactics[index];
+        solve_answer answer = SOLVE_TOO_HARD;
+        if (!suits(&self, way))
+            continue;
+        bool is_favourite = !turn && z3->has_won[index] && deserves_long_try(&self, way);
+        if ((way->how != BY_DIAGRAM || z3->failures[index] < MOST_FAILURES) &&
+            settles(&self, index, is_favourite, &answer))
+            return answer;
+        may_retry[index] = answer == SOLVE_TOO_HARD && !is_favourite &&
+                           (z3->has_won[index] || way->how != BY_DIAGRAM || way->order == ORDER_BY_LIMB);
+    }
+    for (uint32_t index = TACTICS; index-- > 0;) {
+        solve_answer answer = SOLVE_TOO_HARD;
+        if (may_retry[index] && deserves_long_try(&self, &all_tactics[index]) && settles(&self, index, true, &answer))
+            return answer;
+    }
+    return SOLVE_TOO_HARD;
 }
 
 steps_answer solver_pass_steps(solver *z3, arena *scratch, trial *run) {

@@ -11,7 +11,13 @@ void solver_free(solver *z3);
 /* Whether an earlier call was given a claim with the same formula. */
 bool solver_has_seen(solver *z3, arena *scratch, const claim *subject);
 
-typedef enum { SOLVE_PROVED, SOLVE_REFUTED, SOLVE_TOO_HARD, SOLVE_UNREADABLE } solve_answer;
+typedef enum {
+    SOLVE_PROVED,
+    SOLVE_REFUTED,
+    SOLVE_TOO_HARD,
+    SOLVE_UNREADABLE,
+    SOLVE_TOO_ABSTRACT, /* only of one tactic: more steps would not help it */
+} solve_answer;
 
 /* `effort` scales the number of steps allowed. A refutation is described in `counterexample`. */
 solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample);

@@ -115,6 +115,28 @@ TEST(defined_operators_expand_or_are_unknown) {
     expect(PROOF_REFUTED, "define (twice:T x:T)\nrule r\n from (shl x:i32 1)\n to (twice x)");
 }
 
+/* Each pair needs one of the abstract styles or a split into cases; the second is wrong for very few inputs. */
+TEST(wide_arithmetic_is_proved_and_near_misses_are_not) {
+    static const char *const pairs[][3] = {
+        {"from (mul:i64 a b)\n to (pair:i64 (mul (lo a) (lo b))\n"
+         "  (add (add (umulh (lo a) (lo b)) (mul (lo a) (hi b))) (mul (hi a) %s)))",
+         "(lo b)", "(umax (lo b) 1)"},
+        {"from (sdiv:i64 a b)\n when (> (sign-bits a) %s) (> (sign-bits b) 32)\n to (sext:i64 (sdiv (lo a) (lo b)))",
+         "33", "32"},
+        {"from (urem:i64 x #d)\n when (%s (* 2 d) (umax x))\n to (umin x (sub x d))", ">", ">="},
+        {"from (mul:i64 x #c)\n when (pow2? (- c 1)) %s\n to (add x (shl x #(log2 c)))", "(> c 2)", ""},
+        {"from (fmul:f64 x %s)\n to (fadd x x)", "2.0", "2.0000000000000004"},
+    };
+    arena *mem = arena_new();
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        const char *entry = arena_printf(mem, "rule r\n %s", pairs[i][0]);
+        expect(PROOF_PROVED, arena_printf(mem, entry, pairs[i][1]));
+        rule_reading wrong = read_rule(mem, arena_printf(mem, entry, pairs[i][2]));
+        assert_int_not_equal(prove_rewrite(mem, &wrong, 1, 1).verdict, PROOF_PROVED);
+    }
+    arena_free(mem);
+}
+
 TEST(a_native_function_is_only_tested) {
     expect(PROOF_TESTED, "rule r\n from (trunc:i8 (add x:i32 #c))\n when (round? c)\n to (trunc x)");
     expect(PROOF_REFUTED, "rule r\n from (trunc:i16 (add x:i32 #c))\n when (round? c)\n to (trunc x)");
@@ -170,6 +192,89 @@ static void with_solver(operator_check *check) {
 
 TEST(the_solver_and_the_evaluator_agree_on_operators) {
     with_solver(check_encoding);
+}
+
+/* With the real arithmetic in place of each unknown function, every style must say the same for all operands. */
+TEST(lemmas_about_integers_are_true) {
+    static const ir_op ops[] = {IR_MUL, IR_UMULH, IR_SMULH, IR_UDIV, IR_SDIV, IR_UREM, IR_SREM};
+    const ir_type type = ir_int(4);
+    Z3_config config = Z3_mk_config();
+    smt exact = {.z3 = Z3_mk_context(config), .mem = arena_new()};
+    Z3_ast terms[] = {smt_variable(&exact, "a", 0, 4), smt_variable(&exact, "b", 0, 4)};
+    for (smt_style style = SMT_RING; style < SMT_STYLES; style++)
+        for (size_t i = 0; i < 2 * COUNT_OF(ops); i++) {
+            smt s = {exact.z3, exact.mem, style, .limb_bits = i % 2 ? 2 : 4, .reveals = true};
+            Z3_ast encoded = smt_lane(&s, ops[i / 2], type, type, terms);
+            for (uint32_t code = 0; code < 256; code++) {
+                uint128 values[] = {code % 16, code / 16};
+                Z3_ast numbers[] = {smt_number(&s, values[0], 4), smt_number(&s, values[1], 4)};
+                uint128 expected = 0;
+                assert_true(ir_eval_lane(ops[i / 2], type, type, values, &expected));
+                if (Z3_simplify(s.z3, Z3_substitute(s.z3, encoded, 2, terms, numbers)) != smt_number(&s, expected, 4))
+                    fail_msg("%s of %u and %u in style %d", ir_ops[ops[i / 2]].name, code % 16, code / 16, style);
+            }
+        }
+    Z3_del_context(exact.z3);
+    Z3_del_config(config);
+    arena_free(exact.mem);
+}
+
+/* The second operand is often a power of two, which is then a constant, or has the size of the first. */
+static void check_float_lemmas(void *context, random_source *source, ir_op op, ir_type result, const ir_type *types) {
+    if (op != IR_FADD && op != IR_FSUB && op != IR_FMUL && op != IR_FDIV && op != IR_FMA)
+        return;
+    smt s = *(smt *)context;
+    s.style = SMT_LEMMAS;
+    s.reveals = true;
+    uint32_t bits = ir_bits(result);
+    uint128 values[3];
+    Z3_ast terms[3];
+    Z3_ast numbers[3];
+    for (uint32_t i = 0; i < 3; i++)
+        values[i] = ir_sample_lane(source, types[0]);
+    uint32_t kind = random_below(source, 4);
+    uint128 sign = (uint128)1 << (bits - 1);
+    values[1] = kind == 0   ? values[1] & (sign | ir_float_infinity(bits))
+                : kind == 1 ? values[0] ^ (values[1] & sign)
+                            : values[1];
+    for (uint32_t i = 0; i < 3; i++) {
+        terms[i] = smt_variable(&s, "x", i, bits);
+        numbers[i] = smt_number(&s, values[i], bits);
+    }
+    uint128 expected = 0;
+    assert_true(ir_eval_lane(op, result, result, values, &expected));
+    Z3_ast wanted = ir_float_is_nan(expected, bits) ? smt_made_nan(&s, bits) : smt_number(&s, expected, bits);
+    Z3_ast encoded = smt_lane(&s, op, result, result, (Z3_ast[]){terms[0], kind ? terms[1] : numbers[1], terms[2]});
+    Z3_ast differs = Z3_mk_not(s.z3, Z3_mk_eq(s.z3, Z3_substitute(s.z3, encoded, 3, terms, numbers), wanted));
+    Z3_ast nan = smt_variable(&s, "nan", bits, bits);
+    Z3_ast some = smt_number(&s, ir_sample_lane(source, result), bits);
+    if (Z3_get_bool_value(s.z3, Z3_simplify(s.z3, Z3_substitute(s.z3, differs, 1, &nan, &some))) != Z3_L_FALSE)
+        fail_msg("%s:%s of %#" PRIx64 ", %#" PRIx64, ir_ops[op].name, ir_type_name(result).chars, (uint64_t)values[0],
+                 (uint64_t)values[1]);
+}
+
+TEST(lemmas_about_floats_are_true) {
+    with_solver(check_float_lemmas);
+}
+
+TEST(diagrams_list_the_values_of_a_constant) {
+    Z3_config config = Z3_mk_config();
+    smt s = {.z3 = Z3_mk_context(config), .mem = arena_new()};
+    Z3_ast c = smt_variable(&s, "constant", 0, 128);
+    Z3_ast n = smt_variable(&s, SMT_VALUE_PREFIX, 0, 128);
+    Z3_ast assumed = smt_and(&s, Z3_mk_bvult(s.z3, n, smt_number(&s, 3, 128)),
+                             Z3_mk_eq(s.z3, c, Z3_mk_bvshl(s.z3, smt_number(&s, (uint128)5 << 100, 128), n)));
+    value_list values;
+    assert_false(diagram_values(&s, assumed, c, ORDER_BY_BIT, UINT32_MAX, 2, &values));
+    assert_false(diagram_values(&s, assumed, c, ORDER_BY_BIT, 10, 3, &values));
+    for (diagram_order order = 0; order < ORDER_COUNT; order++) {
+        assert_true(diagram_values(&s, assumed, c, order, UINT32_MAX, 3, &values));
+        assert_int_equal(values.count, 3);
+        assert_true(values.items[0] + values.items[1] + values.items[2] == (uint128)35 << 100);
+    }
+    Z3_del_context(s.z3);
+    Z3_del_config(config);
+    arena_free(s.mem);
 }
 
 /* With variables that equal the operands, the operator must give its value, and must not be thought unable to. */
@@ -342,6 +447,10 @@ int main(void) {
         cmocka_unit_test(atomic_operations_read_their_descriptor),
         cmocka_unit_test(lanes_that_move_are_followed),
         cmocka_unit_test(defined_operators_expand_or_are_unknown),
+        cmocka_unit_test(wide_arithmetic_is_proved_and_near_misses_are_not),
+        cmocka_unit_test(lemmas_about_integers_are_true),
+        cmocka_unit_test(lemmas_about_floats_are_true),
+        cmocka_unit_test(diagrams_list_the_values_of_a_constant),
         cmocka_unit_test(a_native_function_is_only_tested),
         cmocka_unit_test(a_rule_that_never_applies_is_no_proof),
         cmocka_unit_test(the_solver_and_the_evaluator_agree_on_operators),
