@@ -18,6 +18,7 @@ SCALE = """define i64 @scale(i64 %a, i64 %b) {
 SCALED = "add\tx0, x0, x1, lsl #3"
 SEVENTH = "define i32 @seventh(i32 %a) {\n  %q = udiv i32 %a, 7\n  ret i32 %q\n}\n"
 FLIP = "define i32 @flip(i32 %a) {\n  %b = xor i32 %a, 12345\n  ret i32 %b\n}\n"
+CLEAR = "define void @clear(ptr %p) {\n  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 0)\n  ret void\n}\n"
 THROWS = """declare void @work()
 declare i32 @__gxx_personality_v0(...)
 define void @guarded() personality ptr @__gxx_personality_v0 {
@@ -167,6 +168,23 @@ class Options(OptTest):
         runs = (self.opt(FLIP, *rules, f"--bisect={steps}") for steps in range(20))
         culprit = next(done for done in runs if "eor" not in done.stdout)
         self.assertRegex(culprit.stderr, r"step \d+ is rule 'drop-flip' \(mine.rules:4\)")
+
+    def test_passes_can_be_shown_and_skipped(self):
+        self.assertRegex(self.opt(CLEAR, "--print-after=all").stderr, r"(?s); after import\n.*store.*; after legalize\n")
+        self.assertNotIn("memset", self.opt(CLEAR).stdout)
+        self.assertNotIn("memset", self.opt(CLEAR, "--only-pass=inline-moves").stdout)
+        self.assertIn("memset", self.opt(CLEAR, "--only-pass=widen").stdout)
+        self.assertIn("memset", self.opt(CLEAR, "--disable-pass=inline-moves").stdout)
+        self.assertIn("takes split-conditions,", self.opt(CLEAR, "--disable-pass=import", status=2).stderr)
+
+    def test_a_cost_file_without_estimates_keeps_the_default_ones(self):
+        shipped = (ROOT / "targets/aarch64/costs/generic.cost").read_text()
+
+        def compiled(costs):
+            return self.eqsel("opt", ROOT / "tests/files/aarch64/across-blocks.ll", "-mtriple=aarch64-linux-gnu",
+                              "--cost-model", self.write("mine.cost", costs)).stdout
+        self.assertEqual(compiled(re.sub(r"estimate .*", "", shipped)), compiled(shipped))
+        self.assertNotEqual(compiled(re.sub(r"(estimate \S+) .*", r"\1 0", shipped)), compiled(shipped))
 
     def test_a_cost_model_changes_the_choice(self):
         self.assertNotIn("udiv", self.opt(SEVENTH, self.slow("divide")).stdout)
