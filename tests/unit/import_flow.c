@@ -63,11 +63,11 @@ IMPORT_TEST(a_table_over_a_whole_type_has_no_range_check) {
         assert_int_equal(run_on(function, value, 0), value);
 }
 
-static ir_function *branch_on(fixture *test, const char *condition) {
+static const ir_function *branch_on(fixture *test, const char *condition) {
     return import(test, arena_printf(test->mem,
                                      AARCH64
                                      "define i1 @f(i8 %%a, i8 %%b) {\nentry:\n%s\nbr i1 %%c, label %%yes, label %%end\n"
-                                     "yes:\nbr label %%end\nend:\n%%r = phi i1 [1, %%yes], [0, %%entry]\nret i1 %%r\n}",
+                                     "yes:\nret i1 1\nend:\nret i1 0\n}",
                                      condition));
 }
 
@@ -89,40 +89,32 @@ static float taken(const ir_function *function, uint32_t block) {
     return function->blocks.items[block].successors.items[0].probability;
 }
 
-IMPORT_TEST(probabilities_follow_llc) {
+IMPORT_TEST(probabilities_are_llvms) {
     assert_float_equal(taken(branch_on(test, "%c = icmp eq i8 %a, 0"), 0), 0.375F, 1e-6F);
-    assert_float_equal(taken(branch_on(test, "%c = icmp sgt i8 %a, -1"), 0), 0.625F, 1e-6F);
-    assert_float_equal(taken(branch_on(test, "%m = and i8 %a, 4\n%c = icmp eq i8 %m, 0"), 0), 0.5F, 1e-6F);
-    const ir_function *function = import(
-        test, AARCH64
-        "define void @f(i1 %c, ptr %g) {\nbr i1 %c, label %rare, label %loop\n"
-        "rare:\ncall void %g() cold\nret void\ndead:\nbr label %loop\nloop:\nbr label %inner\n"
-        "inner:\nbr i1 %c, label %inner, label %latch, !prof !{!\"branch_weights\", !\"expected\", i32 3, i32 1}\n"
-        "latch:\nbr i1 %c, label %loop, label %end\nend:\nret void\n}");
-    const float entered = 16.0F / 17;
-    const float frequencies[] = {1, 1 - entered, 32 * entered, 128 * entered, 32 * entered, entered};
+    const ir_function *function =
+        import(test, AARCH64 "define void @f(i1 %c) {\nbr label %loop\nloop:\n"
+                             "br i1 %c, label %loop, label %end, !prof !{!\"branch_weights\", i32 3, i32 1}\n"
+                             "end:\nret void\n}");
+    const float frequencies[] = {1, 4, 1};
     assert_int_equal(function->blocks.count, COUNT_OF(frequencies));
     for (uint32_t index = 0; index < COUNT_OF(frequencies); index++)
         assert_float_equal(function->blocks.items[index].frequency, frequencies[index], 0.01F);
-    assert_true(ir_loop_contains(function, 2, 3) && !ir_loop_contains(function, 3, 4));
 }
 
-IMPORT_TEST(a_block_that_turns_itself_off_is_less_likely) {
-    const ir_function *function =
-        import(test, AARCH64
-               "define void @f() {\nentry:\nbr label %loop\nloop:\n%x = phi i8 [9, %entry], [0, %once], [%x, %loop]\n"
-               "%c = icmp ugt i8 %x, 5\nbr i1 %c, label %once, label %loop\nonce:\nbr label %loop\n}");
-    assert_float_equal(taken(function, 1), 1.0F / 3, 1e-5F);
+static bool dominates(const ir_function *function, uint32_t above, uint32_t block) {
+    while (block != IR_NONE && block > above)
+        block = function->blocks.items[block].dominator;
+    return block == above;
 }
 
 /* Marks what can be reached from `from` without going through `avoided`. */
-static uint32_t reachable(const ir_function *function, uint32_t from, uint32_t avoided) {
-    uint32_t reached = from == avoided ? 0 : 1U << from;
+static uint64_t reachable(const ir_function *function, uint32_t from, uint32_t avoided) {
+    uint64_t reached = from == avoided ? 0 : 1ULL << from;
     for (uint32_t round = 0; round < function->blocks.count; round++)
         for (uint32_t index = 0; index < function->blocks.count; index++)
             vec_each (edge, &function->blocks.items[index].successors)
                 if (reached >> index & 1 && edge->block != avoided)
-                    reached |= 1U << edge->block;
+                    reached |= 1ULL << edge->block;
     return reached;
 }
 
@@ -145,6 +137,7 @@ IMPORT_TEST(analyses_match_their_definitions_on_any_graph) {
                         random_below(&random, 4) ? i + 1 : 1 + random_below(&random, count));
         text_printf(&source, "b%u:\nret void\n}", count);
         const ir_function *function = import(test, text_string(&source));
+        assert_true(function->blocks.count <= 64);
         for (uint32_t a = 0; a < function->blocks.count; a++)
             for (uint32_t b = 0; b < function->blocks.count; b++) {
                 assert_int_equal(dominates(function, a, b), !(reachable(function, 0, a) >> b & 1));
@@ -170,8 +163,7 @@ int main(void) {
         LISTED(lowered_switches_pick_the_right_case),
         LISTED(a_table_over_a_whole_type_has_no_range_check),
         LISTED(conditions_split_unless_they_merge),
-        LISTED(probabilities_follow_llc),
-        LISTED(a_block_that_turns_itself_off_is_less_likely),
+        LISTED(probabilities_are_llvms),
         LISTED(analyses_match_their_definitions_on_any_graph),
         LISTED(depth_needs_no_stack),
     };

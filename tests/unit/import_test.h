@@ -1,41 +1,40 @@
 /* Importing a snippet of LLVM's IR, and running what comes out. */
 #pragma once
+#include "driver/imports.h"
 #include "ir/eval.h"
-#include "tests/unit/ir_invariants.h"
-#include "llvm/import.h"
+#include "ir/verify.h"
+#include "support/words.h"
+#include "tests/unit/test.h"
 
 #include <stdio.h>
 
-#define AARCH64                                                                                                        \
-    "target datalayout = \"e-m:e-i64:64-i128:128-n32:64-S128\"\ntarget triple = \"aarch64-unknown-linux-gnu\"\n"
-#define ARM "target datalayout = \"e-m:e-p:32:32-i64:64-n32-S64\"\ntarget triple = \"armv7a-unknown-linux-gnueabihf\"\n"
-#define AMDGPU "target datalayout = \"e-p3:32:32-p5:32:32-i64:64-A5-G1\"\ntarget triple = \"amdgcn-amd-amdhsa\"\n"
+#define AARCH64 "target triple = \"aarch64-unknown-linux-gnu\"\n"
+#define ARM "target triple = \"armv7a-unknown-linux-gnueabihf\"\n"
 
 /* The state of each test. */
 typedef struct {
     arena *mem;
-    ir_import_options options;
-    ir_module *module; /* the last one parsed */
-    diag error;
+    codegen_options options;
+    module *module; /* the last one parsed */
+    const session *session;
+    const char *why_not;
 } fixture;
 
 static inline int set_up(void **state) {
     arena *mem = arena_new();
     fixture *test = *state = ARENA_NEW(mem, fixture);
-    test->mem = mem;
-    test->options = (ir_import_options){.min_jump_table = 4,
-                                        .split_conditions = true,
-                                        .move_bytes = 16,
-                                        .max_moves = 8,
-                                        .max_moves_for_size = 2,
-                                        .unaligned_moves = true,
-                                        .position_independent = true};
+    *test = (fixture){.mem = mem, .options = {.level = 2, .relocation_model = "pic"}};
+    /* These passes would simplify the snippets before the importer saw them. */
+    words_add(mem, &test->options.extra_flags, "-aarch64-enable-atomic-cfg-tidy=0", "-disable-cgp", "-disable-lsr",
+              NULL);
+    words_add(mem, &test->options.extra_flags, "-aarch64-min-jump-table-entries=4", NULL);
     return 0;
 }
 
 static inline int tear_down(void **state) {
     fixture *test = *state;
-    ir_module_free(test->module);
+    if (test->module)
+        module_free(test->module);
     arena_free(test->mem);
     return 0;
 }
@@ -49,20 +48,30 @@ static inline int tear_down(void **state) {
     static void name##_body(fixture *test)
 #define LISTED(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-/* The first function of `source`, or NULL if it is refused. */
-static inline ir_function *try_import(fixture *test, const char *source) {
-    ir_module_free(test->module);
-    test->module = ir_module_parse("test.ll", source, strlen(source), &test->error);
+/* The first function of `source` after LLVM's IR passes, or NULL if it is refused. It lasts until the next call. */
+static inline const ir_function *try_import(fixture *test, const char *source) {
+    diag error;
+    if (test->module)
+        module_free(test->module);
+    test->module = module_open(&(ir_input){"test.ll", source, strlen(source)}, &test->options, &error);
     if (!test->module)
-        fail_msg("line %u: %s", test->error.line, test->error.message);
-    return ir_import(test->mem, test->module, 0, &test->options, &test->error);
+        fail_msg("line %u: %s", error.line, error.message);
+    if (!test->session || test->session->target != test->module->target)
+        test->session = session_new(test->mem, test->module->target, &(session_options){0}, &error);
+    const imported_module *imported = module_import(test->module, test->session, NULL, &error);
+    if (!imported)
+        fail_msg("%s", error.message);
+    test->why_not = imported->functions.items[0].why_not;
+    return imported->functions.items[0].job.function;
 }
 
-static inline ir_function *import(fixture *test, const char *source) {
-    ir_function *function = try_import(test, source);
+static inline const ir_function *import(fixture *test, const char *source) {
+    const ir_function *function = try_import(test, source);
     if (!function)
-        fail_msg("refused: %s", test->error.message);
-    check_invariants(function);
+        fail_msg("refused: %s", test->why_not);
+    diag fault;
+    if (!ir_verify(function, &fault))
+        fail_msg("%s", fault.message);
     return function;
 }
 
@@ -118,7 +127,8 @@ static inline void run_node(machine *cpu, ir_value value, const uint128 *argumen
     }
 }
 
-/* Runs a function that has no loops or calls, and gives its last result. Each argument fills all of its lanes. */
+/* Runs a function that has no loops or calls, and gives the last register that it returns. Each argument
+ * fills all the lanes of one register. */
 static inline ir_datum run(const ir_function *function, const uint128 *arguments, void *memory) {
     machine cpu = {function, test_calloc(function->nodes.count, sizeof(ir_datum)), memory};
     const ir_block *block = function->blocks.items;
