@@ -60,6 +60,20 @@ class Check(CommandTest):
         self.assertIn("the byte at", self.check(start + "  store i32 %y, ptr %p\n  ret void\n}\n", DROP_XOR, 1))
         self.assertIn("argument register 1", self.check(start + "  call void @g(i32 %y)\n  ret void\n}\n", DROP_XOR, 1))
 
+    def test_arguments_on_the_stack_are_compared(self):
+        parameters = "".join(f"i64 %a{index}, " for index in range(8))
+        for call in ("call", "tail call"):
+            source = (f"define void @f({parameters}i32 %x, ptr %g) {{\n  %y = xor i32 %x, 12345\n"
+                      f"  {call} void %g({'i64 0, ' * 8}i32 %y)\n  ret void\n}}\n")
+            self.assertIn("1 agree", self.check(source))
+            self.assertIn("the byte at", self.check(source, DROP_XOR, 1))
+
+    def test_addresses_that_llvm_lowers_have_values(self):
+        source = ("@t = external thread_local global i32\ndefine i32 @f() {\n  %x = load i32, ptr @t\n"
+                  "  %y = xor i32 %x, 12345\n  ret i32 %y\n}\n")
+        self.assertIn("1 agree", self.check(source))
+        self.assertIn("1 differ", self.check(source, DROP_XOR, 1))
+
     def test_poison_frees_only_the_inputs_that_make_it(self):
         source = "define i1 @f(i32 %x) {{\n  %y = add {} i32 %x, 77777\n  %c = icmp slt i32 %y, %x\n  ret i1 %c\n}}\n"
         rule = "refine never\n  from (slt (add x 77777) x)\n  to 0\n"

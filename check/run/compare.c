@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { POINTERS = 0x20000000, MOST_EVENTS = 200 };
+enum { POINTERS = 0x20000000, REGISTERS = 0x60000000, REGISTER_SPACING = 0x10000, MOST_EVENTS = 200 };
 
 typedef VEC(open_value) value_vec;
 
@@ -108,9 +108,20 @@ static void call_out(contest *c, reference_thread *thread, const ir_call *call) 
     change_memory(c, thread->run.memory, c->events.count);
 }
 
+/* LLVM's lowering reads the stack pointer and its like. Each points to memory of its own, where arguments go. */
+static ir_datum register_value(const ir_argument *read) {
+    return ir_datum_splat(read->type, REGISTERS + read->reg % 4096 * REGISTER_SPACING);
+}
+
+static void read_registers(reference_thread *thread, const ir_call *call) {
+    vec_each (read, &call->signature.results)
+        if (read->value != IR_NONE)
+            reference_set(thread, read->value, &(open_value){register_value(read), {.type = read->type}});
+}
+
 static void run_call(contest *c, reference_thread *thread, const ir_call *call) {
     if (!call->transfer.kind)
-        (void)receive(c, thread, &call->signature.results, c->seed);
+        read_registers(thread, call);
     else if (call->pure)
         call_pure(c, thread, call);
     else
@@ -204,6 +215,13 @@ static uint64_t callee_of(machine_thread *thread, const machine_call *call) {
     return machine_read(thread, call->callee, thread->function->registers.items[call->callee].type).words[0];
 }
 
+static void write_registers_read(machine_thread *thread, const machine_call *call) {
+    for (uint32_t i = 0; i < call->info->signature.results.count; i++) {
+        ir_datum value = register_value(&call->info->signature.results.items[i]);
+        machine_write(thread, call->results[i], &value);
+    }
+}
+
 static void call_pure_routine(machine_thread *thread, const machine_call *call) {
     random_source hash = {callee_of(thread, call)};
     for (uint32_t i = 0; i < call->info->signature.arguments.count; i++) {
@@ -233,8 +251,10 @@ static bool event_agrees(contest *c, machine_thread *thread, uint32_t *seen, eve
 
 static bool call_agrees(contest *c, machine_thread *thread, uint32_t *seen, const machine_call *call) {
     thread->flags = VREG_NONE;
-    if (!call->info->transfer.kind)
+    if (!call->info->transfer.kind) {
+        write_registers_read(thread, call);
         return true;
+    }
     if (call->info->pure) {
         call_pure_routine(thread, call);
         return true;
