@@ -92,8 +92,7 @@ static void add_probes(batch *work, uint32_t test) {
                 add_probe(work, test, &random, UINT32_MAX, *operand);
     }
     if (!tested->detail && work->probes.count == before)
-        tested->detail =
-            typings ? "no use was found that passes its conditions and fits argument registers" : "no types suit it";
+        tested->detail = typings ? "no use was found that passes its conditions" : "no types suit it";
     tested->verdict = tested->detail ? MEANING_NOT_RUN : MEANING_AGREES;
 }
 

@@ -1,1 +1,1 @@
-library_sources += files('instructions.c', 'probe.c', 'program.c', 'uses.c')
+library_sources += files('harness.c', 'instructions.c', 'probe.c', 'program.c', 'uses.c')

@@ -2,7 +2,9 @@
 
 #include "check/run/machine.h"
 #include "ir/eval_parts.h"
-#include "select/legalize/prepare.h"
+#include "mir/print.h"
+#include "select/hooks.h"
+#include "select/select.h"
 
 static uint32_t count_inputs(const rule_set *rules, const rule *form, place_kind kind) {
     uint32_t count = 0;
@@ -41,14 +43,14 @@ typedef struct {
 
 typedef struct {
     probe_maker *maker;
-    arena *mem;
+    arena *mem, *scratch; /* for the code, and for the rest */
     random_source *random;
     ir_function ir;
     machine_function machine;
     index_vec parameters, results;
     VEC(source) sources;
     VEC(form_use *) uses;
-    type_list compared;
+    type_list result_carriers, compared;
     vreg flags;
     bool failed;
 } builder;
@@ -63,7 +65,7 @@ static vreg add_register(builder *b, uint16_t place, ir_type type) {
 static ir_type carrier(builder *b, vreg name) {
     const machine_register *reg = &b->machine.registers.items[name];
     uint32_t bits = class_holding(&b->maker->uses, reg->place, reg->type)->bits;
-    const ir_type options[] = {ir_int(bits), ir_float(bits), ir_vector(IR_I32, bits / 32)};
+    const ir_type options[] = {ir_int(bits), ir_vector(IR_I32, bits / 32), ir_float(bits)};
     for (size_t i = 0; i < COUNT_OF(options) && bits <= 8 * PROBE_VALUE_BYTES; i++)
         if (expr_number_type(options[i]) &&
             b->maker->target->hooks->home(b->machine.rules, options[i], false) == reg->place)
@@ -74,7 +76,7 @@ static ir_type carrier(builder *b, vreg name) {
 
 static vreg add_parameter(builder *b, uint16_t place, ir_type type, source from) {
     vec_push(b->mem, &b->parameters, add_register(b, place, type));
-    vec_push(b->mem, &b->sources, from);
+    vec_push(b->scratch, &b->sources, from);
     return vec_last(&b->parameters);
 }
 
@@ -134,7 +136,7 @@ static void add_instruction(builder *b, form_use *use, bool returns_outputs) {
         }
     }
     vec_push(b->mem, &b->machine.blocks[0].instructions, made);
-    vec_push(b->mem, &b->uses, use);
+    vec_push(b->scratch, &b->uses, use);
 }
 
 static void add_flag_helper(builder *b, bool reads) {
@@ -144,7 +146,7 @@ static void add_flag_helper(builder *b, bool reads) {
         const rule *form =
             (reads ? b->maker->flag_readers.items : b->maker->flag_setters.items)[random_below(b->random, count)];
         const typing_vec *typings = form_typings(&b->maker->uses, form);
-        form_use *use = typings->count ? make_use(&b->maker->uses, b->mem, b->random, form,
+        form_use *use = typings->count ? make_use(&b->maker->uses, b->scratch, b->random, form,
                                                   &typings->items[random_below(b->random, typings->count)], NULL)
                                        : NULL;
         if (use && count_leaves(b, use, PLACE_PHYSICAL) == reads && !operands_clobber(use) &&
@@ -178,16 +180,12 @@ static void end_blocks(builder *b, bool branches) {
     }
 }
 
-static void lay_out(builder *b) {
-    ir_signature *signature = &b->ir.signature;
-    vec_each (name, &b->parameters) {
-        ir_type type = b->machine.registers.items[*name].type = carrier(b, *name);
-        vec_push(b->mem, &signature->arguments,
-                 (ir_argument){.type = type, .position = (uint16_t)signature->arguments.count});
-    }
+static void choose_carriers(builder *b) {
+    vec_each (name, &b->parameters)
+        b->machine.registers.items[*name].type = carrier(b, *name);
     vec_each (name, &b->results)
-        vec_push(b->mem, &signature->results, (ir_argument){.type = carrier(b, *name)});
-    b->failed = true;
+        vec_push(b->mem, &b->result_carriers, carrier(b, *name));
+    b->failed |= b->parameters.count > PROBE_VALUES;
     b->machine.parameters = b->parameters.items;
 }
 
@@ -202,7 +200,7 @@ static void build(builder *b, form_use *use) {
     for (uint32_t i = 0; (b->flags != incoming || keeps_flags) && i < 2; i++)
         add_flag_helper(b, true);
     end_blocks(b, branches);
-    lay_out(b);
+    choose_carriers(b);
 }
 
 /* What one run of the meanings did. */
@@ -224,8 +222,8 @@ static void note_accesses(const evaluator *run, outcome *result) {
 
 static outcome interpret(const builder *b, const ir_datum *arguments, uint64_t seed) {
     outcome result = {.stays_inside = true};
-    sparse_memory memory = {.mem = b->mem, .seed = seed};
-    machine_thread *thread = machine_thread_new(b->mem, &b->machine, &memory, seed);
+    sparse_memory memory = {.mem = b->scratch, .seed = seed};
+    machine_thread *thread = machine_thread_new(b->scratch, &b->machine, &memory, seed);
     for (uint32_t i = 0; i < b->parameters.count; i++) {
         machine_write(thread, b->parameters.items[i], &arguments[i]);
         memcpy(result.before.values[i], thread->registers[b->parameters.items[i]].words, PROBE_VALUE_BYTES);
@@ -271,41 +269,49 @@ static outcome try_run(builder *b) {
     return result;
 }
 
-/* The lines of a document's body, without its labels. */
-static const char *listing_of(arena *mem, const char *mir) {
-    text listing = {.mem = mem};
-    for (const char *line = strstr(mir, "body: |\n"); (line = strchr(line, '\n') + 1) && *line == ' ';) {
-        const char *start = line + strspn(line, " ");
-        if (strncmp(start, "successors", strlen("successors")) != 0 &&
-            strncmp(start, "liveins", strlen("liveins")) != 0)
-            text_printf(&listing, "    %.*s\n", (int)strcspn(start, "\n"), start);
+static const char *listing_of(const builder *b) {
+    machine_block blocks[PROBE_BLOCKS] = {b->machine.blocks[0]};
+    blocks[0].returned = NULL;
+    machine_function body = b->machine;
+    body.blocks = blocks;
+    const mir_function *code = machine_emit(b->scratch, &body, &(diag){0});
+    text listing = {.mem = b->mem};
+    vec_each (instruction, &code->blocks[0].instructions) {
+        instruction->memory = (mir_memory){0};
+        text_puts(&listing, "    ");
+        mir_print_instruction(code, instruction, &listing);
+        text_putc(&listing, '\n');
     }
     return text_string(&listing);
 }
 
-static void describe(const builder *b, probe *made) {
-    arena *mem = b->maker->uses.mem;
-    text mir = {.mem = mem};
-    made->mir = text_string(&mir);
-    made->listing = listing_of(mem, made->mir);
-    vec_each (argument, &b->ir.signature.arguments)
-        vec_push(mem, &made->parameters, argument->type);
-    for (uint32_t i = 0; i < b->results.count; i++) {
-        vec_push(mem, &made->results, b->ir.signature.results.items[i].type);
-        vec_push(mem, &made->compared, b->compared.items[i]);
-    }
+static void keep_bindings(arena *mem, machine_form *use) {
+    use->bindings = arena_copy(mem, use->bindings, use->form->variables.count * sizeof *use->bindings);
+}
+
+static void describe(builder *b, probe *made) {
+    vec_each (instruction, &b->machine.blocks[0].instructions)
+        keep_bindings(b->mem, &instruction->use);
+    vec_each (operand, &b->machine.operands)
+        keep_bindings(b->mem, operand);
+    made->code = b->machine;
+    made->code.ir = arena_copy(b->mem, &b->ir, sizeof b->ir);
+    made->listing = listing_of(b);
+    vec_each (name, &b->parameters)
+        vec_push(b->mem, &made->parameters, b->machine.registers.items[*name].type);
+    made->results = b->result_carriers;
+    made->compared = b->compared;
 }
 
 bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
                 uint32_t number, uint32_t runs, probe *made) {
-    builder b = {maker, arena_new(), random, .flags = VREG_NONE};
-    b.ir = (ir_function){
-        .mem = b.mem, .name = arena_printf(b.mem, "probe%u", number), .pointer_bits = maker->uses.pointer_bits};
+    builder b = {maker, maker->uses.mem, arena_new(), random, .flags = VREG_NONE};
+    b.ir = (ir_function){.mem = b.mem, .pointer_bits = maker->uses.pointer_bits};
     b.machine = (machine_function){maker->target, maker->uses.rules,
                                    "generic",     maker->uses.features,
-                                   &b.ir,         .blocks = ARENA_ARRAY(b.mem, machine_block, 3)};
+                                   &b.ir,         .blocks = ARENA_ARRAY(b.mem, machine_block, PROBE_BLOCKS)};
     *made = (probe){.form = form};
-    form_use *use = make_use(&maker->uses, b.mem, random, form, types, wanted);
+    form_use *use = make_use(&maker->uses, b.scratch, random, form, types, wanted);
     if (use)
         build(&b, use);
     for (uint32_t i = 0; use && !b.failed && i < runs && (i < 4 || made->runs.count); i++) {
@@ -318,6 +324,6 @@ bool make_probe(probe_maker *maker, random_source *random, const rule *form, con
     }
     if (made->runs.count)
         describe(&b, made);
-    arena_free(b.mem);
+    arena_free(b.scratch);
     return made->runs.count;
 }

@@ -1,10 +1,10 @@
-/* A probe is a function around one use of an instruction. Its inputs are parameters and its outputs are results. Flags
- * are set and read by other instructions of the target, and a branch returns one parameter or another. */
+/* A probe is a function around one use of an instruction, which has parameters for its inputs and results for its
+ * outputs. Flags are set and read by other instructions of the target, and a branch gives one parameter or another. */
 #pragma once
 #include "check/emulate/uses.h"
 #include "select/machine.h"
 
-enum { PROBE_ADDRESS = 0x30000000, PROBE_VALUES = 12, PROBE_VALUE_BYTES = 16, PROBE_MEMORY = 128 };
+enum { PROBE_ADDRESS = 0x30000000, PROBE_VALUES = 12, PROBE_VALUE_BYTES = 16, PROBE_MEMORY = 128, PROBE_BLOCKS = 3 };
 
 /* One run, before or after. The test program keeps it at PROBE_ADDRESS. */
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     const rule *form;
-    const char *mir;        /* its document */
-    const char *listing;    /* the same, for people */
+    machine_function code;  /* nothing yet sets its parameters or reads its results */
+    const char *listing;    /* for people */
     type_list parameters;   /* as they are passed */
     type_list results;      /* likewise */
     type_list compared;     /* for each result, the value in its low bits */
@@ -32,6 +32,6 @@ typedef struct {
 
 probe_maker probe_maker_new(arena *mem, const struct target *chosen, const rule_set *rules, feature_set features);
 
-/* One attempt. The function is named "probe" and its number. */
+/* One attempt. `number` goes into its records. */
 bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
                 uint32_t number, uint32_t runs, probe *made);

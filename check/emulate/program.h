@@ -9,5 +9,5 @@ typedef struct {
     const char *folder;   /* for the program */
 } program_options;
 
-/* Appends to `records` what each run of each probe leaves. False if llc, the linker or the program fails. */
+/* Appends to `records` what each run of each probe leaves. False if LLVM, the linker or the program fails. */
 bool run_probes(const program_options *options, const probe *probes, uint32_t count, text *records, diag *error);
