@@ -1,11 +1,8 @@
 #!/usr/bin/env python3
-"""`eqsel cc`: it behaves as clang does, and builds whole projects."""
+"""`eqsel cc` and `eqsel c++`: they behave as clang does, and build whole projects."""
 
 import shlex
 import shutil
-import signal
-import subprocess
-import time
 import unittest
 
 from runner.command import DROP_FLIP, CommandTest
@@ -83,21 +80,16 @@ class Arguments(CcTest):
         listing = self.run_command("llvm-objdump-22", "-dlr", "lines.o").stdout
         self.assertRegex(listing, r"lines.c:3\n.*\tbl\t.*\n.*first\n.*lines.c:5\n.*\tbl\t.*\n.*second")
 
-    def test_what_eqsel_cannot_honour_is_reported(self):
+    def test_a_fallback_is_an_error_only_on_request(self):
         self.write("main.c", MAIN)
-        for flag in ("-femulated-tls", "-flto"):
-            self.assertIn(flag, self.cc("-c", "main.c", flag, status=1).stderr)
-            self.assertIn(f"left to LLVM: {flag}", self.cc("-c", "main.c", flag, "--eqsel-fallback=llvm").stderr)
+        self.assertIn("code model", self.cc("-c", "main.c", "-mcmodel=tiny", status=1).stderr)
+        done = self.cc("-c", "main.c", "-mcmodel=tiny", "-Werror", "--eqsel-fallback=llvm")
+        self.assertRegex(done.stderr, "'main' is left to LLVM: .*code model")
 
-    def test_a_signal_leaves_no_files(self):
-        with subprocess.Popen([*CC, "-x", "c", "-"], stdin=subprocess.PIPE, cwd=self.folder, env=self.environment) as child:
-            while not list(self.temporary.iterdir()):
-                self.assertIsNone(child.poll())
-                time.sleep(0.01)
-            child.terminate()
-            child.communicate(b"int main(void) {}")
-        self.assertEqual(child.returncode, -signal.SIGTERM)
-        self.assertEqual(list(self.folder.rglob("*")), [self.temporary])
+    def test_cxx_is_clangs_too(self):
+        self.write("twice.cpp", "template <class T> T twice(T x) { return x + x; }\nint main() { return twice(21); }\n")
+        self.run_command(EQSEL, "c++", *CC[2:], "-nostdlib++", "-static", "twice.cpp")
+        self.run_command("qemu-aarch64", "a.out", status=42)
 
 
 class Projects(CcTest):

@@ -32,6 +32,13 @@ class Installed(CommandTest):
         self.assertIn(r"\-\-fallback", self.installed("man1/eqsel.1").read_text())
         self.run_command("bash", "-n", self.installed("bash-completion/completions/eqsel.bash"))
 
+    def test_the_program_finds_its_plugin(self):
+        program = self.installed("bin/eqsel")
+        self.assertEqual(self.run_command(program, "--print-plugin").stdout, f"{self.installed('eqsel-llvm.so')}\n")
+        self.run_command(program, "cc", "--target=aarch64-linux-gnu", "--eqsel-stats=stats.json", "-c",
+                         self.write("f.c", "int f(int a) { return a * 3; }"))
+        self.assertIn('"selector": "eqsel"', self.read("stats.json"))
+
     def test_the_selector_as_a_library(self):
         program = self.build_example("select")
         self.assertIn("add\tx0, x0, x1, lsl #3", self.run_command(program).stdout)

@@ -19,16 +19,9 @@ SCALED = "add\tx0, x0, x1, lsl #3"
 SEVENTH = "define i32 @seventh(i32 %a) {\n  %q = udiv i32 %a, 7\n  ret i32 %q\n}\n"
 FLIP = "define i32 @flip(i32 %a) {\n  %b = xor i32 %a, 12345\n  ret i32 %b\n}\n"
 CLEAR = "define void @clear(ptr %p) {\n  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 0)\n  ret void\n}\n"
-THROWS = """declare void @work()
-declare i32 @__gxx_personality_v0(...)
-define void @guarded() personality ptr @__gxx_personality_v0 {
-  invoke void @work() to label %done unwind label %failed
-done:
+REFUSED = """define void @scalable(ptr %p) "target-features"="+sve" {
+  store volatile <vscale x 4 x i32> zeroinitializer, ptr %p
   ret void
-failed:
-  %caught = landingpad { ptr, i32 } cleanup
-  call void @work()
-  resume { ptr, i32 } %caught
 }
 """
 
@@ -108,7 +101,8 @@ class Options(OptTest):
         self.assertIn(SCALED, self.eqsel("opt", "in.ll", "--mtriple", "aarch64-linux-gnu").stdout)
 
     def test_every_level(self):
-        for level in "0123s":
+        self.assertIn("scale:", self.opt(SCALE, "-O0", "--fallback=none", "-verify-machineinstrs").stdout)
+        for level in "123sz":
             self.assertIn(SCALED, self.opt(SCALE, f"-O{level}", "--fallback=none", "-verify-machineinstrs").stdout)
 
     def test_size_prefers_the_short_division(self):
@@ -117,7 +111,7 @@ class Options(OptTest):
 
     def test_functions_are_aligned_as_by_llc(self):
         for flags in ((), ("-mcpu=neoverse-n1",)):
-            ours = self.opt(SCALE + THROWS, *flags).stdout
+            ours = self.opt(SCALE + REFUSED, *flags).stdout
             theirs = self.run_command("llc-22", "in.ll", *flags, "-o", "-").stdout
             self.assertEqual(re.findall(r"\.p2align.*", ours), re.findall(r"\.p2align.*", theirs))
 
@@ -131,19 +125,19 @@ class Options(OptTest):
 
     def test_machine_ir_goes_back_into_llc(self):
         self.opt(SCALE, "--emit=mir", "-o", "out.mir")
-        self.assertIn("selected: true", self.read("out.mir"))
+        self.assertRegex(self.read("out.mir"), "selected: +true")
         self.assertIn(SCALED, self.run_command("llc-22", "-start-before=aarch64-isel", "out.mir", "-o", "-").stdout)
 
     def test_the_dag_names_the_instruction(self):
         self.assertRegex(self.opt(SCALE, "--emit=dag").stdout, r"ADD.*\(add .*\(shl ")
 
     def test_threads_do_not_change_the_output(self):
-        source = THROWS + "".join(SEVENTH.replace("seventh", f"f{n}").replace("7\n", f"{n}\n") for n in range(1, 200))
+        source = REFUSED + "".join(SEVENTH.replace("seventh", f"f{n}").replace("7\n", f"{n}\n") for n in range(1, 200))
         one, many = self.opt(source, "-j1"), self.opt(source, "-j", "7")
         self.assertEqual((one.stdout, one.stderr), (many.stdout, many.stderr))
 
     def test_stats(self):
-        stats = json.loads(self.opt(SCALE + THROWS, "--stats=-", "-o", "out.s").stdout)
+        stats = json.loads(self.opt(SCALE + REFUSED, "--stats=-", "-o", "out.s").stdout)
         self.assertEqual([(each["name"], each["selector"], each["ir_instructions"]) for each in stats["functions"]][0],
                          ("scale", "eqsel", 3))
         self.assertEqual(stats["functions"][1]["selector"], "llvm")
@@ -153,9 +147,9 @@ class Options(OptTest):
         self.assertGreater(stats["seconds"]["phases"]["saturate"], 0)
 
     def test_a_fallback_is_reported(self):
-        done = self.opt(SCALE + THROWS)
-        self.assertRegex(done.stderr, r"^eqsel: warning: in.ll: function 'guarded' is left to LLVM: .*(invoke|except).*\n$")
-        self.assertIn("_Unwind_Resume", done.stdout)
+        done = self.opt(SCALE + REFUSED)
+        self.assertRegex(done.stderr, r"^eqsel: warning: in.ll: function 'scalable' is left to LLVM: .*\n$")
+        self.assertIn("scalable:", done.stdout)
         self.assertIn("code model", self.opt(SCALE, "-code-model=large").stderr)
 
     def test_a_rule_can_be_added_and_disabled(self):
@@ -229,18 +223,15 @@ class BadInput(OptTest):
         self.refuses("no rule named 'abacus'", TRIPLE + SCALE, "--disable-rule=abacus")
 
     def test_a_forbidden_fallback(self):
-        self.refuses("cannot select function 'guarded': .*(invoke|except)", TRIPLE + THROWS, "--fallback=none")
+        self.refuses("cannot select function 'scalable': ", TRIPLE + REFUSED, "--fallback=none")
 
-    def fake_llc(self, name, version, action):
-        self.write(name, f'#!/bin/sh\n[ "$1" = --version ] && echo "LLVM version {version}" && exit\n{action}\n')
-        (self.folder / name).chmod(0o755)
-        return f"--llc=./{name}"
+    def test_an_intrinsic_that_llvm_cannot_select_is_an_error(self):
+        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"  # what LLVM abandons halfway cannot be freed
+        self.refuses("^in.ll: error: ", TRIPLE + "define i32 @f() {\n%r = call i32 @llvm.amdgcn.workitem.id.x()\nret i32 %r\n}")
 
-    def test_missing_old_and_crashing_llc(self):
-        self.refuses("is from LLVM 14\n.*llvm-22", TRIPLE + SCALE, self.fake_llc("old", "14.0.6", "exit 0"))
-        self.refuses("llc failed: .*signal", TRIPLE + SCALE, self.fake_llc("crash", "22.1.8", "kill -KILL $$"))
+    def test_no_other_program_is_needed(self):
         self.environment["PATH"] = str(self.folder)
-        self.refuses("cannot run 'llc-22'.*\n.*llvm-22", TRIPLE + SCALE)
+        self.assertIn(SCALED, self.opt(SCALE).stdout)
 
     def test_mistaken_arguments(self):
         for flag, message in (("-output=x", "unknown option"), ("-O4", r"takes 0\|1"), ("-j0", "whole number"),
