@@ -37,6 +37,7 @@ scripts = [
   'run_files',
   'run_programs',
   'run_random',
+  'run_signatures',
   'test_amdgpu',
   'test_cc',
   'test_check',
@@ -47,11 +48,14 @@ scripts = [
   'test_install',
   'test_layers',
   'test_opt',
+  'test_plugin',
   'test_prove',
   'test_tune',
 ]
+# These load the plugin or the library into another program.
+hosted = ['run_programs', 'test_cc', 'test_install', 'test_plugin']
 foreach script : scripts
-  test(script.split('_')[1], find_program(script + '.py'), suite: script == 'test_install' ? 'install' : 'command',
+  test(script.split('_')[1], find_program(script + '.py'), suite: script in hosted ? 'hosted' : 'command',
     depends: [eqsel, plugin], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
 endforeach
 
