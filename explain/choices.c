@@ -45,6 +45,20 @@ static void print_form_meaning(const block_view *view, uint32_t node, const uint
     }
 }
 
+static void print_call_meaning(const block_view *view, ir_value node, text *out) {
+    const ir_function *ir = view->block->function->ir;
+    const ir_call *call = &ir->calls.items[ir->nodes.items[node].entry];
+    if (!call->transfer.kind)
+        text_puts(out, call->signature.results.count ? "(read-register" : "(frame-marker");
+    else if (call->callee == IR_NONE)
+        text_printf(out, "(call @%s", text_printable(out->mem, ir->symbols.items[call->transfer.symbol].name));
+    else
+        text_printf(out, "(call %s", class_name(&view->named, block_class_of(view->block, call->callee)));
+    vec_each (argument, &call->signature.arguments)
+        text_printf(out, " %s", class_name(&view->named, block_class_of(view->block, argument->value)));
+    text_putc(out, ')');
+}
+
 const char *candidate_meaning(const block_view *view, uint32_t node, const uint32_t *choices) {
     const block_selection *block = view->block;
     const extract_node *costed = &block->costed.nodes.items[node];
@@ -52,12 +66,7 @@ const char *candidate_meaning(const block_view *view, uint32_t node, const uint3
     if (block->candidates.items[node].kind == CANDIDATE_FORM) {
         print_form_meaning(view, node, choices, &out);
     } else if (block->candidates.items[node].kind == CANDIDATE_CALL) {
-        const ir_function *ir = block->function->ir;
-        const ir_call *call = &ir->calls.items[ir->nodes.items[block->candidates.items[node].value].entry];
-        text_printf(&out, "(call %s", class_name(&view->named, block_class_of(block, call->callee)));
-        vec_each (argument, &call->signature.arguments)
-            text_printf(&out, " %s", class_name(&view->named, block_class_of(block, argument->value)));
-        text_putc(&out, ')');
+        print_call_meaning(view, block->candidates.items[node].value, &out);
     } else {
         text_puts(&out, class_name(&view->named, block->goals.items[costed->eclass].value));
     }
