@@ -18,6 +18,7 @@ extern "C" {
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/InitializePasses.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/CrashRecoveryContext.h>
@@ -155,10 +156,35 @@ std::optional<CodeModel::Model> code_model(const codegen_options &options) {
                   codegen::getExplicitCodeModel());
 }
 
+/* LLVM ignores a processor or a feature that it does not know, but prints a complaint wherever it meets the name. */
+void drop_unknown_names(host_module &module, const MCSubtargetInfo &known, codegen_options &options) {
+    auto warn = [&](StringRef name, const char *kind) {
+        const char *warning = arena_printf(module.mem, "'%s' is not a recognized %s for this target, and is ignored",
+                                           name.str().c_str(), kind);
+        words_add(module.mem, module.warnings, warning, nullptr);
+    };
+    if (options.cpu && *options.cpu && !known.isCPUStringValid(options.cpu))
+        warn(std::exchange(options.cpu, nullptr), "processor");
+    SmallVector<StringRef> kept;
+    for (StringRef feature : split(options.features ? options.features : "", ',')) {
+        StringRef name = feature.ltrim("+-");
+        if (any_of(known.getAllProcessorFeatures(),
+                   [&](const auto &each) { return name.equals_insensitive(each.Key); }))
+            kept.push_back(feature);
+        else if (!name.empty())
+            warn(feature, "feature");
+    }
+    options.features = arena_strdup(module.mem, join(kept, ",").c_str());
+}
+
 /* Null for a target that eqsel lacks. */
-TargetMachine *new_machine(const Triple &triple, const codegen_options &options, const Flags &flags) {
+TargetMachine *new_machine(host_module &module, const Triple &triple, codegen_options options, const Flags &flags) {
     std::string ignored;
     const Target *target = TargetRegistry::lookupTarget(triple, ignored);
+    if (!target)
+        return nullptr;
+    drop_unknown_names(module, *std::unique_ptr<MCSubtargetInfo>(target->createMCSubtargetInfo(triple, "", "")),
+                       options);
     std::optional<Reloc::Model> relocation = chosen(options.relocation_model,
                                                     {{"static", Reloc::Static},
                                                      {"pic", Reloc::PIC_},
@@ -167,11 +193,9 @@ TargetMachine *new_machine(const Triple &triple, const codegen_options &options,
                                                      {"rwpi", Reloc::RWPI},
                                                      {"ropi-rwpi", Reloc::ROPI_RWPI}},
                                                     codegen::getExplicitRelocModel());
-    return target ? target->createTargetMachine(triple, options.cpu ? options.cpu : "",
-                                                options.features ? options.features : "",
-                                                target_options(triple, options, flags), relocation, code_model(options),
-                                                static_cast<CodeGenOptLevel>(options.level))
-                  : nullptr;
+    return target->createTargetMachine(triple, options.cpu ? options.cpu : "", options.features,
+                                       target_options(triple, options, flags), relocation, code_model(options),
+                                       static_cast<CodeGenOptLevel>(options.level));
 }
 
 /* The verifier gives no position, but quotes instructions, the offender last. Gives 0 unless one matches one line. */
@@ -201,7 +225,7 @@ bool parse(host_module &module, StringRef source, const codegen_options &options
     Triple triple;
     auto choose_layout = [&](StringRef stated, StringRef /*unused*/) -> std::optional<std::string> {
         triple = Triple(options.triple ? Triple::normalize(options.triple) : stated.str());
-        module.machine.reset(new_machine(triple, options, flags));
+        module.machine.reset(new_machine(module, triple, options, flags));
         return module.machine ? std::optional(module.machine->createDataLayout().getStringRepresentation())
                               : std::nullopt;
     };
@@ -222,7 +246,7 @@ bool parse(host_module &module, StringRef source, const codegen_options &options
 void apply_options(host_module &module, const codegen_options &options) {
     if (std::optional<CodeModel::Model> stated = module.ir->getCodeModel(); stated && !code_model(options))
         module.machine->setCodeModel(*stated);
-    codegen::setFunctionAttributes(module.machine->getTargetCPU(), options.features ? options.features : "",
+    codegen::setFunctionAttributes(module.machine->getTargetCPU(), module.machine->getTargetFeatureString(),
                                    *module.ir);
     for (Function &function : *module.ir) {
         if (!options.for_size || function.isDeclaration() || function.hasOptNone() ||

@@ -122,6 +122,8 @@ class Options(OptTest):
 
     def test_an_unknown_processor_is_reported_once(self):
         self.assertEqual(self.opt(SCALE, "-mcpu=abacus").stderr.count("'abacus' is not a recognized processor"), 1)
+        said = self.opt(SCALE, "-mattr=+lse,+beads").stderr
+        self.assertEqual(re.findall("'(.*)' is not a recognized feature", said), ["+beads"])
 
     def test_machine_ir_goes_back_into_llc(self):
         self.opt(SCALE, "--emit=mir", "-o", "out.mir")
