@@ -17,7 +17,7 @@ USUAL = ("i8", "i16", "i32", "i32", "i64", "i64", "float", "double", "double", "
 ODD = ("i1", "i7", "i24", "i33", "i48", "i65", "i96", "i128", "i200", "half", "fp128")
 LANES = ("i8", "i16", "i32", "i64", "float", "double")
 VARIADIC = ("i32", "i64", "double", "ptr", "<2 x i32>", "<4 x float>")
-FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "fp128": 128}
+FLOATS = ("half", "float", "double", "fp128")
 FUNCTIONS_IN_A_MODULE = 40
 
 
@@ -35,9 +35,11 @@ class Value:
 def scalar(kind: str, source: random.Random) -> Value:
     if kind == "ptr":
         text = f"inttoptr (i32 {source.getrandbits(31)} to ptr)"
-    elif kind in ("half", "fp128"):
-        text = f"0xH{source.getrandbits(14):04X}" if kind == "half" else f"0xL{source.getrandbits(128) & ~(1 << 62):032X}"
-    elif kind in FLOAT_BITS:
+    elif kind == "half":
+        text = f"0xH{source.getrandbits(14):04X}"
+    elif kind == "fp128":
+        text = f"0xL{source.getrandbits(128) & ~(1 << 62):032X}"
+    elif kind in FLOATS:
         text = "0x" + struct.pack(">d", source.randrange(-(1 << 23), 1 << 23) / 64).hex()
     else:
         text = str(source.getrandbits(int(kind[1:])))
@@ -113,7 +115,7 @@ def comparisons(name: str, value: Value, label: str) -> Iterator[str]:
                 one = f"{new}.lane{lane}"
                 yield f"{one} = extractelement {leaf.kind} {got}, i32 {lane}"
             wanted = expected[lane].split(" ", 1)[1]
-            yield f"{new}.same{lane} = {'fcmp oeq' if kind in FLOAT_BITS else 'icmp eq'} {kind} {one}, {wanted}"
+            yield f"{new}.same{lane} = {'fcmp oeq' if kind in FLOATS else 'icmp eq'} {kind} {one}, {wanted}"
             yield f"call void @expect(i1 zeroext {new}.same{lane}, i32 {label})"
 
 
@@ -195,6 +197,8 @@ def support_source(cases: list[Case]) -> str:
 
 def check_module(target: Target, seed: int, first: int, count: int, save: Path) -> None:
     cases = [Case(number, random.Random(f"{seed} {number}")) for number in range(first, first + count)]
+    if target.name == "arm":  # no C type is an fp128 there, and eqsel leaves it to LLVM
+        cases = [case for case in cases if "fp128" not in case.header("")]
     flags = [f"-mtriple={target.triple}", *target.llc_flags, "-filetype=obj"]
     level = random.Random(f"{seed} {first}").choice(("-O2", "-O2", "-O0", "-Os"))
     texts = {"callers": [line for case in cases for line in case.caller()],
