@@ -166,6 +166,14 @@ typedef struct {
     ir_facts facts;
 } ir_promise;
 
+/* A node that a debugger may ask for, as it has the bits of one of LLVM's values from `first_bit` on. It is no use of
+ * the node. A pass that copies the function carries over those whose nodes it keeps. */
+typedef struct {
+    void *original;
+    ir_value value;
+    uint32_t first_bit;
+} ir_watch;
+
 typedef struct {
     arena *mem;
     const char *name;
@@ -181,6 +189,7 @@ typedef struct {
     VEC(ir_symbol) symbols;
     VEC(ir_slot) slots;
     VEC(ir_promise) promises; /* ordered by value */
+    VEC(ir_watch) watches;    /* none without debug information */
 } ir_function;
 
 /* A copy with the same blocks, attributes, accesses, symbols and slots, for a pass to fill with nodes of its own. */

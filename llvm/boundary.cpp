@@ -1,6 +1,7 @@
 /* Asks LLVM's target to lower the places where a function meets its platform: its entry, calls and returns, the
  * addresses of globals, and whatever concerns its frame. */
 #include "llvm/dag_reader.hpp"
+#include "llvm/locations.hpp"
 
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/CodeGen/Analysis.h>
@@ -112,8 +113,9 @@ bool returns_in_registers(host_function &host) {
                                         function.getContext(), function.getReturnType());
 }
 
+/* A use by debug information does not count, as that must not change the code. */
 bool is_wanted(const Argument &parameter) {
-    return !parameter.use_empty() || parameter.isUsedByMetadata();
+    return !parameter.use_empty();
 }
 
 SmallVector<ISD::InputArg, 16> cut_parameters(host_function &host, SelectionDAG &dag) {
@@ -296,6 +298,8 @@ bool host_lower_entry(host_function *host, ir_builder *at, ir_value *parameters,
             next++;
         size_t count = members_of(*host, parameter.getType()).size();
         std::fill_n(parameters, count, IR_NONE);
+        if (function.getSubprogram())
+            eqsel::note_arrival(*host, parameter, ArrayRef(arrived).slice(first, next - first));
         if (is_wanted(parameter) && count) {
             CallInfo info(dag);
             describe_exchange(info, function, parameter.getType(), {}, parameter.getAttributes());

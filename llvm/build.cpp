@@ -1,5 +1,5 @@
 /* From our instructions to LLVM's MachineInstrs. */
-#include "llvm/function.hpp"
+#include "llvm/locations.hpp"
 #include "llvm/names.hpp"
 
 #include <llvm/CodeGen/MachineConstantPool.h>
@@ -83,6 +83,7 @@ class Builder {
     SmallVector<Register, 0> virtuals; /* made when first used */
     SmallVector<MachineBasicBlock *, 16> blocks;
     SmallDenseMap<uint32_t, unsigned> tables;
+    DenseMap<const MachineInstr *, uint32_t> locations; /* only with debug information */
 };
 
 bool Builder::make_slots() {
@@ -372,6 +373,8 @@ bool Builder::add(MachineBasicBlock &block, const mir_instruction &instruction) 
     MachineInstrBuilder made(
         machine, machine.CreateMachineInstr(info.get(*opcode), origin ? origin->getDebugLoc() : DebugLoc(), true));
     block.push_back(made);
+    if (host.function.getSubprogram())
+        locations[made] = instruction.location;
     if (!add_operands(made, instruction))
         return false;
     if (!has_expected_operands(*made))
@@ -404,6 +407,8 @@ void Builder::finish() {
     for (const Instruction *instruction : host.instructions)
         if (const auto *call = dyn_cast<CallInst>(instruction))
             diagnoseDontCall(*call);
+    if (host.function.getSubprogram())
+        eqsel::describe_variables(host, {source, blocks, slots, virtuals, locations});
 }
 
 } // namespace

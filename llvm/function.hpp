@@ -18,6 +18,7 @@ extern "C" {
 namespace llvm {
 class BlockFrequencyInfo;
 class BranchProbabilityInfo;
+class FunctionVarLocs;
 class StackProtector;
 } // namespace llvm
 
@@ -50,6 +51,7 @@ struct Analyses {
     llvm::UniformityInfo *uniformity;
     const llvm::StackProtector *protector;
     const llvm::TargetLibraryInfo *library;
+    const llvm::FunctionVarLocs *assignments; /* null unless the module tracks them */
     llvm::Pass *pass;
 };
 
@@ -63,6 +65,14 @@ struct Site {
     uint32_t cfi_type = 0;
     bool no_merge = false;
 };
+
+/* Where a debugger finds some bits of a value. */
+struct Fragment {
+    uint32_t first_bit, bits;
+    llvm::MachineOperand operand; /* a register, a constant, or the address of a slot */
+    bool in_memory = false;       /* the bits are at that address */
+};
+using Fragments = llvm::SmallVector<Fragment, 2>;
 
 bool may_alias(platform *self, const ir_access_entry *first, const ir_access_entry *second);
 bool call_library(platform *self, ir_builder *at, const char *name, const ir_arguments *arguments,
@@ -90,6 +100,7 @@ struct host_function : platform {
 
     std::vector<eqsel::Site> sites;
     std::vector<llvm::MachineOperand> symbols;
+    llvm::DenseMap<const llvm::Value *, eqsel::Fragments> arrivals; /* of parameters, if there is debug information */
     /* These describe the imported function. */
     llvm::DenseMap<const llvm::GlobalValue *, uint64_t> descriptors;
     llvm::DenseMap<llvm::Register, ir_value> live_ins;

@@ -13,10 +13,12 @@ library_sources += files(
   'build.cpp',
   'dag_effects.cpp',
   'dag_values.cpp',
+  'locations.cpp',
   'module.cpp',
   'names.cpp',
   'opcodes.cpp',
   'pass.cpp',
   'questions.cpp',
+  'variables.cpp',
   'vetting.cpp',
 )

@@ -3,9 +3,11 @@
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/AssignmentTrackingAnalysis.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/StackProtector.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/InitializePasses.h>
@@ -53,6 +55,7 @@ class SelectPass : public MachineFunctionPass {
 /* SelectionDAG asks for the same, so they are computed once. */
 void SelectPass::getAnalysisUsage(AnalysisUsage &usage) const {
     usage.addRequired<StackProtector>().addRequired<TargetLibraryInfoWrapperPass>();
+    usage.addRequired<AssignmentTrackingAnalysis>();
     if (optimises()) {
         usage.addRequired<AAResultsWrapperPass>().addRequired<BranchProbabilityInfoWrapperPass>();
         usage.addRequired<BlockFrequencyInfoWrapperPass>();
@@ -87,6 +90,8 @@ bool SelectPass::select(MachineFunction &function) {
         services.emplace(machine, getAnalysis<MachineModuleInfoWrapperPass>().getMMI());
     eqsel::Analyses known = analyses();
     known.library = &getAnalysis<TargetLibraryInfoWrapperPass>().getTLI(function.getFunction());
+    if (function.getFunction().getSubprogram() && isAssignmentTrackingEnabled(*function.getFunction().getParent()))
+        known.assignments = getAnalysis<AssignmentTrackingAnalysis>().getResults();
     host_function host(*services, function, known);
     bool built = client.select(client.context, &host);
     services->dag.clear();

@@ -71,10 +71,20 @@ typedef struct {
     uint32_t size; /* in bits */
 } mir_constant;
 
+/* For debuggers: the low bits of a register are bits of a node, wherever the register is defined. */
+typedef struct {
+    ir_value value;
+    uint32_t first_bit, bits;
+    vreg reg; /* VREG_NONE if those bits are `constant` */
+    uint64_t constant;
+} mir_holder;
+typedef VEC(mir_holder) mir_holders;
+
 typedef struct {
     arena *mem;
     const ir_function *ir; /* has the slots, symbols and accesses, and each block's successors */
     string_vec classes;    /* for each virtual register */
     mir_block *blocks;     /* one for each of the IR's */
     VEC(mir_constant) pool;
+    mir_holders holders; /* none unless the IR has watches */
 } mir_function;

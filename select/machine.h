@@ -67,4 +67,5 @@ typedef struct machine_function {
     machine_block *blocks;
     VEC(machine_register) registers;
     VEC(machine_form) operands;
+    mir_holders holders;
 } machine_function;

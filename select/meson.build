@@ -5,6 +5,7 @@ library_sources += files(
   'cover/emit.c',
   'cover/expand.c',
   'cover/greedy.c',
+  'cover/holders.c',
   'cover/pressure.c',
   'cover/recurrences.c',
   'cover/registers.c',

@@ -246,6 +246,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
     if (!select_blocks(&function, why_not))
         return NULL;
     name_arrivals(&function);
+    note_lasting_holders(&function);
     resolve_registers(&function);
     if (lower.hooks->scheduled_registers[0] && !lower.failed)
         schedule_function(&function);

@@ -42,6 +42,7 @@ scripts = [
   'test_cc',
   'test_check',
   'test_commands',
+  'test_debug',
   'test_discover',
   'test_explain',
   'test_greedy',

@@ -1,6 +1,7 @@
 /* Importing one function: finding its values and blocks, and handing each instruction to the file that knows it. */
 #include "llvm/import/importer.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -98,6 +99,25 @@ static void index_values(importer *im) {
         pointer_map_put(&im->known, block->ref, block);
 }
 
+static void watch(importer *im, LLVMValueRef value) {
+    const binding *bound = pointer_map_get(&im->known, value);
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    bool is_single = kind != LLVMVoidTypeKind && kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind;
+    if (is_single && bound->parts && !bound->remade && LLVMGetFirstUse(value) &&
+        type_of(im, bound->parts[0]) != IR_STATE)
+        vec_push(im->mem, &im->function->watches, (ir_watch){value, bound->parts[0], 0});
+}
+
+/* All values are watched, as a variable whose own is folded away may be found from the operands of that. */
+static void watch_values(importer *im) {
+    if (!LLVMGetSubprogram(im->source->function))
+        return;
+    for (LLVMValueRef each = LLVMGetFirstParam(im->source->function); each; each = LLVMGetNextParam(each))
+        watch(im, each);
+    for (uint32_t index = 0; index < im->source->instruction_count; index++)
+        watch(im, instruction_at(im, index));
+}
+
 static void import_function(importer *im) {
     uint32_t count = im->source->instruction_count;
     ir_function *function = im->function;
@@ -113,6 +133,7 @@ static void import_function(importer *im) {
     im->for_size = im->for_min_size || ir_function_attribute(function, "optsize");
     index_values(im);
     import_blocks(im);
+    watch_values(im);
     ir_sort_promises(function);
 }
 

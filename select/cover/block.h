@@ -154,6 +154,11 @@ producer producer_of(const block_selection *block, uint32_t goal_index);
 order_outcome block_order(block_selection *block, bool may_reprice);
 void block_emit(block_selection *block);
 
+/* Tells debuggers where the block's values are. `held` has a register or VREG_NONE for each class, and is changed. */
+void block_note_holders(const block_selection *block, vreg *held);
+/* The same for the values that cross blocks, and for constants. */
+void note_lasting_holders(function_selection *function);
+
 vreg new_register(function_selection *function, ir_type type, uint16_t place);
 /* The register in which other blocks find a value. */
 vreg register_of(function_selection *function, ir_value value);

@@ -167,6 +167,31 @@ static void connect_roots(const block_writer *emit) {
     }
 }
 
+/* Asking must not make another block compute a value, as register_for would. */
+static vreg existing_register(const block_writer *emit, uint32_t goal_index) {
+    producer source = producer_of(emit->block, goal_index);
+    const candidate *chosen = chosen_candidate(emit->block, source.goal);
+    if (chosen->kind == CANDIDATE_ARRIVES)
+        return emit->function->values[chosen->value].reg;
+    const results *made = emit->of_goal[source.goal];
+    return made && made->registers ? made->registers[source.output] : VREG_NONE;
+}
+
+static vreg *registers_of_classes(const block_writer *emit) {
+    const block_selection *block = emit->block;
+    size_t size = egraph_id_limit(graph_egraph(block->graph)) * sizeof(vreg);
+    vreg *held = memset(arena_alloc_raw(block->mem, size), 0xff, size);
+    for (uint32_t index = 0; index < block->goals.count; index++) {
+        const goal *met = &block->goals.items[index];
+        if (block->chosen.choices[index] == EXTRACT_NONE || met->value == NO_CLASS ||
+            kind_of_place(block, met->place) != PLACE_BANK)
+            continue;
+        if (held[met->value] == VREG_NONE || met->place == emit->function->general)
+            held[met->value] = existing_register(emit, index);
+    }
+    return held;
+}
+
 void block_emit(block_selection *block) {
     block_writer emit = {block, block->function, ARENA_ARRAY(block->mem, results *, block->goals.count)};
     machine_block *out = &block->function->machine->blocks[block->index];
@@ -183,4 +208,6 @@ void block_emit(block_selection *block) {
         vec_push(block->function->mem, &out->instructions, made);
     }
     connect_roots(&emit);
+    if (block->function->ir->watches.count)
+        block_note_holders(block, registers_of_classes(&emit));
 }

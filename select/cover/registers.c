@@ -71,6 +71,8 @@ static void resolve_block(const function_selection *function, const machine_bloc
 
 void resolve_registers(function_selection *function) {
     const machine_function *machine = function->machine;
+    vec_each (holder, &machine->holders)
+        resolve(function, &holder->reg, 1);
     vec_each (operand, &machine->operands)
         resolve_form(function, operand);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)

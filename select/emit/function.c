@@ -140,6 +140,7 @@ static bool emit_instructions(emitter *out, diag *why_not) {
 const mir_function *machine_emit(arena *mem, const machine_function *function, diag *why_not) {
     mir_function *made = ARENA_NEW(mem, mir_function);
     *made = (mir_function){mem, function->ir, .blocks = ARENA_ARRAY(mem, mir_block, function->ir->blocks.count)};
+    made->holders = function->holders;
     vec_reserve(mem, &made->classes, function->registers.count);
     vec_each (reg, &function->registers)
         vec_push(mem, &made->classes, reg->register_class[0] == '$' ? NULL : reg->register_class);

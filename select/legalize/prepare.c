@@ -221,6 +221,12 @@ static void carry_promises(lowering *lower) {
     ir_sort_promises(lower->out);
 }
 
+static void carry_watches(lowering *lower) {
+    vec_each (watch, &lower->in->watches)
+        vec_push(lower->mem, &lower->out->watches,
+                 (ir_watch){watch->original, lower->lowered[watch->value], watch->first_bit});
+}
+
 static ir_function *empty_copy(arena *mem, const ir_function *in) {
     ir_function *out = ir_function_without_code(mem, in);
     out->nodes.capacity = in->nodes.count + in->nodes.count / 4 + in->blocks.count;
@@ -252,9 +258,11 @@ static bool legalize(lowering *lower) {
     phi_plan plan = plan_phis(lower);
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         lower_block(lower, &plan, escapes, index);
-    if (!lower->failed)
-        carry_promises(lower);
-    return !lower->failed;
+    if (lower->failed)
+        return false;
+    carry_promises(lower);
+    carry_watches(lower);
+    return true;
 }
 
 bool lower_function(lowering *lower) {

@@ -143,6 +143,18 @@ static void copy_promises(reshaper *copy) {
     }
 }
 
+/* A condition may have become a mask of lanes, which is no thread's value. */
+static void copy_watches(reshaper *copy) {
+    vec_each (watch, &copy->in->watches) {
+        ir_type type = copy->in->nodes.items[watch->value].type;
+        lanes made = copy->copies[watch->value];
+        for (uint32_t lane = 0; ir_bits(type) > 1 && lane < made.count; lane++)
+            if (reshaped(copy, made.items[lane])->type == ir_lane_type(type))
+                vec_push(copy->mem, &copy->out->watches,
+                         (ir_watch){watch->original, made.items[lane], watch->first_bit + lane * ir_bits(type)});
+    }
+}
+
 const ir_function *amdgpu_reshape(lowering *lower) {
     const ir_function *in = lower->in;
     amdgpu_function *plan = lower->target_data = ARENA_NEW(lower->mem, amdgpu_function);
@@ -164,6 +176,7 @@ const ir_function *amdgpu_reshape(lowering *lower) {
     if (!lower->failed) {
         masks_finish(&copy);
         copy_promises(&copy);
+        copy_watches(&copy);
         ir_sort_promises(out);
     }
     return copy.out;
