@@ -39,6 +39,7 @@ SEPARATE int64_t wide(int64_t big, int rounds) {
     int64_t total = big;
     for (int round = 0; round < rounds; round++) {
         total = total * seed + 1;
+        sink = (int)(total >> 32) ^ (int)total;
         stop(); /* big = 4294967301; total = 21474836506 */
     }
     return (total + seed) ^ (big * seed);
