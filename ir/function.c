@@ -81,7 +81,7 @@ static void print_node(const ir_function *function, ir_value value, const char *
 }
 
 static void print_ending(const ir_block *block, text *out) {
-    static const char *const names[] = {"jump", "branch", "dispatch", "return", "unreachable"};
+    static const char *const names[] = {"jump", "branch", "dispatch", "jump-or-leave", "return", "unreachable"};
     text_printf(out, "  %s", names[block->ending]);
     if (block->ending == IR_END_BRANCH || block->ending == IR_END_DISPATCH)
         text_printf(out, " %%%u", block->condition);

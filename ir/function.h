@@ -76,6 +76,7 @@ typedef struct {
     bool pure;
     ir_flags flags; /* an intrinsic's fast-math flags */
     bool tail;      /* it is a jump, and ends its block in place of the return */
+    bool leaves;    /* it may leave its block, so only what needs its results comes after it */
     ir_transfer transfer;
     ir_frame_marker setup, destroy;
 } ir_call;
@@ -95,6 +96,7 @@ typedef enum {
     IR_END_BRANCH,   /* to the first successor if `condition` holds, else to the second */
     IR_END_DISPATCH, /* to table[condition]; the index has the width of a pointer, and is in range.
                       * With no table, to the successor whose address `condition` is. */
+    IR_END_CALL,     /* to the first successor, unless the call that `leaves` unwinds or jumps to another */
     IR_END_RETURN,
     IR_END_UNREACHABLE,
 } ir_end;

@@ -39,7 +39,8 @@ static bool check_edges(const verifier *self, uint32_t index) {
     const ir_block *block = &self->blocks[index];
     uint32_t count = self->function->blocks.count;
     uint32_t expected = block->ending == IR_END_BRANCH ? 2 : block->ending == IR_END_JUMP;
-    if (block->ending == IR_END_DISPATCH ? !block->successors.count : block->successors.count != expected)
+    bool has_many = block->ending == IR_END_DISPATCH || block->ending == IR_END_CALL;
+    if (has_many ? !block->successors.count : block->successors.count != expected)
         return fail_block(self, index, "has the wrong number of successors");
     float total = 0;
     vec_each (edge, &block->successors) {

@@ -261,6 +261,8 @@ SelectionDAG &eqsel::scratch_dag(host_function &host) {
         FunctionLoweringInfo &info = host.lowering_info;
         info.Fn = &host.function;
         info.MF = &host.machine;
+        /* Lowering may ask which block it is in. This one stays outside the function, and takes no block's ID. */
+        info.MBB = host.machine.CreateMachineBasicBlock(&host.function.getEntryBlock(), UniqueBBID{0, 0});
         info.TLI = &host.lowering;
         info.RegInfo = &host.machine.getRegInfo();
         info.UA = host.analyses.uniformity;

@@ -48,6 +48,7 @@ class Builder {
             for (const mir_instruction &instruction : items_of(source.blocks[index].instructions))
                 if (!add(*blocks[index], instruction))
                     return false;
+        add_unwinding();
         finish();
         return true;
     }
@@ -66,7 +67,9 @@ class Builder {
     void fit_classes(MachineInstr &made);
     void add_site(MachineInstrBuilder &made, const eqsel::Site &site);
     bool add_operands(MachineInstrBuilder &made, const mir_instruction &instruction);
+    void add_assembly(MachineInstrBuilder &made, const eqsel::Site &site);
     bool add(MachineBasicBlock &block, const mir_instruction &instruction);
+    void add_unwinding();
     void finish();
     bool fail(const mir_instruction &instruction, const char *cause);
 
@@ -82,6 +85,7 @@ class Builder {
     SmallVector<const TargetRegisterClass *, 0> classes;
     SmallVector<Register, 0> virtuals; /* made when first used */
     SmallVector<MachineBasicBlock *, 16> blocks;
+    DenseMap<const BasicBlock *, MachineBasicBlock *> labels; /* that inline assembly may jump to */
     SmallDenseMap<uint32_t, unsigned> tables;
     DenseMap<const MachineInstr *, uint32_t> locations; /* only with debug information */
 };
@@ -120,6 +124,9 @@ void Builder::make_blocks() {
         if (block.address_taken)
             blocks.back()->setAddressTakenIRBlock(original);
     }
+    for (const ir_block &block : all)
+        for (const ir_edge &edge : items_of(block.successors).take_front(block.ending == IR_END_CALL ? SIZE_MAX : 0))
+            labels[blocks[edge.block]->getBasicBlock()] = blocks[edge.block];
     sort(layout, [&](uint32_t a, uint32_t b) { return all[a].layout < all[b].layout; });
     for (uint32_t index : layout) {
         machine.push_back(blocks[index]);
@@ -348,6 +355,37 @@ bool Builder::add_operands(MachineInstrBuilder &made, const mir_instruction &ins
     return true;
 }
 
+void Builder::add_assembly(MachineInstrBuilder &made, const eqsel::Site &site) {
+    MachineBasicBlock &block = *made->getParent();
+    made.add(site.operands);
+    for (auto [result, input] : site.ties)
+        made->tieOperands(result, input);
+    for (auto [position, target] : site.labels) {
+        MachineBasicBlock *reached = labels.at(target);
+        made->getOperand(position).setMBB(reached);
+        reached->setIsInlineAsmBrIndirectTarget();
+        reached->setLabelMustBeEmitted();
+    }
+    const MCInstrDesc &copy = info.get(TargetOpcode::COPY);
+    for (auto [whole, low, high, is_written] : site.pairs) {
+        unsigned first = names.subregister("gsub_0").value_or(0);
+        unsigned second = names.subregister("gsub_1").value_or(0);
+        if (is_written) {
+            BuildMI(&block, made->getDebugLoc(), copy, low).addReg(whole, {}, first);
+            BuildMI(&block, made->getDebugLoc(), copy, high).addReg(whole, {}, second);
+        } else {
+            MachineInstrBuilder joined =
+                BuildMI(block, *made, made->getDebugLoc(), info.get(TargetOpcode::REG_SEQUENCE), whole);
+            joined.addReg(low).addImm(first).addReg(high).addImm(second);
+        }
+    }
+    if (site.no_merge)
+        made.setMIFlag(MachineInstr::NoMerge);
+    machine.setHasInlineAsm(true);
+    if (made->isStackAligningInlineAsm())
+        machine.getFrameInfo().setHasCalls(true);
+}
+
 bool has_expected_operands(const MachineInstr &made) {
     const MCInstrDesc &desc = made.getDesc();
     auto count = static_cast<unsigned>(count_if(made.operands(), [](const MachineOperand &operand) {
@@ -375,6 +413,10 @@ bool Builder::add(MachineBasicBlock &block, const mir_instruction &instruction) 
     block.push_back(made);
     if (host.function.getSubprogram())
         locations[made] = instruction.location;
+    if (instruction.site && made->isInlineAsm()) {
+        add_assembly(made, host.sites[instruction.site - 1]);
+        return true;
+    }
     if (!add_operands(made, instruction))
         return false;
     if (!has_expected_operands(*made))
@@ -391,6 +433,15 @@ bool Builder::add(MachineBasicBlock &block, const mir_instruction &instruction) 
     if (made->isCall())
         made->isReturn() ? machine.getFrameInfo().setHasTailCall() : machine.getFrameInfo().setHasCalls(true);
     return true;
+}
+
+void Builder::add_unwinding() {
+    for (auto [block, made] : zip_equal(items_of(ir.blocks), blocks)) {
+        if (!block.is_piece && made->getBasicBlock()->isLandingPad())
+            eqsel::begin_landing_pad(host, *made);
+        if (block.ending == IR_END_CALL && isa<InvokeInst>(made->getBasicBlock()->getTerminator()))
+            eqsel::label_invoke(*made, *blocks[block.successors.items[1].block]);
+    }
 }
 
 bool Builder::fail(const mir_instruction &instruction, const char *cause) {

@@ -18,6 +18,11 @@ bool has_chain(const SDNode *node) {
     return node->getNumOperands() && is_contained(node->values(), MVT::Other);
 }
 
+/* The instruction reads the register without naming it. */
+bool feeds_instruction(const SDNode *copy) {
+    return copy->hasOneUse() && copy->user_begin()->isMachineOpcode();
+}
+
 ir_frame_marker marker_of(const SDNode *node) {
     return {true, {node->getConstantOperandAPInt(1).getSExtValue(), node->getConstantOperandAPInt(2).getSExtValue()}};
 }
@@ -69,7 +74,7 @@ void DagReader::run(SDNode *node) {
     case ISD::STORE: store(cast<StoreSDNode>(node)); break;
     case ISD::CopyFromReg: read_register(node); break;
     case ISD::CopyToReg:
-        if (!register_of(node).isPhysical() || !node->getGluedUser())
+        if (!register_of(node).isPhysical() || (!node->getGluedUser() && !feeds_instruction(node)))
             refuse("a register that LLVM's lowering sets for later");
         break;
     case ISD::CALLSEQ_START: open_frame(node); break;

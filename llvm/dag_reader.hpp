@@ -19,6 +19,8 @@ class DagReader {
     void add_parameters();
     ir_value address(const llvm::GlobalValue *global);
     ir_value address(const llvm::BlockAddress *block);
+    ir_type type_of(llvm::EVT type);
+    ir_argument passed_in(llvm::Register reg, llvm::EVT type);
     ir_value refuse(const llvm::Twine &construct);
     bool ok() const {
         return !failed;
@@ -29,7 +31,6 @@ class DagReader {
     bool jumps = false;            /* whether its call is a jump */
 
   private:
-    ir_type type_of(llvm::EVT type);
     ir_value value(llvm::SDValue node);
     ir_value translate(llvm::SDValue node);
     ir_value operand(llvm::SDValue node, unsigned index);
@@ -50,7 +51,6 @@ class DagReader {
     ir_value narrowest(llvm::SDValue node);
     void load(llvm::LoadSDNode *node);
     void store(llvm::StoreSDNode *node);
-    ir_argument passed_in(llvm::Register reg, llvm::EVT type);
     void read_register(llvm::SDNode *node);
     void open_frame(const llvm::SDNode *node);
     void flush_frame();

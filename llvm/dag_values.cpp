@@ -240,6 +240,8 @@ ir_value DagReader::translate_target(SDValue node, ir_type type) {
     std::string name = name_of(node.getNode());
     if (name == "ASSERT_ZEXT_BOOL")
         return operand(node, 0);
+    if (name == "XPACLRI" && find_operator(node.getNode()) != IR_MAX_OPS)
+        return build(find_operator(node.getNode()), type, operand(node.getOperand(0), 2));
     if (name == "VMOVDRR") {
         ir_value low = operand(node, 0);
         return ir_build_bitcast(&at, type, build(IR_PAIR, IR_I64, low, operand(node, 1)));

@@ -55,6 +55,12 @@ struct Analyses {
     llvm::Pass *pass;
 };
 
+/* Two registers that an instruction reads or writes as one. */
+struct RegisterPair {
+    llvm::Register whole, low, high;
+    bool is_written;
+};
+
 /* What a call or a return has besides its callee and the registers that we fill. */
 struct Site {
     llvm::SmallVector<int64_t, 1> immediates;
@@ -64,6 +70,12 @@ struct Site {
     llvm::MachineFunction::CallSiteInfo info;
     uint32_t cfi_type = 0;
     bool no_merge = false;
+
+    /* Inline assembly has all its operands here. The pairs of numbers are positions among them. */
+    llvm::SmallVector<llvm::MachineOperand, 0> operands;
+    llvm::SmallVector<std::pair<unsigned, unsigned>, 0> ties;
+    llvm::SmallVector<std::pair<unsigned, const llvm::BasicBlock *>, 0> labels;
+    llvm::SmallVector<RegisterPair, 0> pairs;
 };
 
 /* Where a debugger finds some bits of a value. */
@@ -77,6 +89,9 @@ using Fragments = llvm::SmallVector<Fragment, 2>;
 bool may_alias(platform *self, const ir_access_entry *first, const ir_access_entry *second);
 bool call_library(platform *self, ir_builder *at, const char *name, const ir_arguments *arguments,
                   ir_arguments *results, diag *why_not);
+void begin_landing_pad(host_function &host, llvm::MachineBasicBlock &block);
+/* Tells the unwinder that the last call of `block` continues at `pad` if it throws. */
+void label_invoke(llvm::MachineBasicBlock &block, llvm::MachineBasicBlock &pad);
 /* An empty DAG for the function. */
 llvm::SelectionDAG &scratch_dag(host_function &host);
 
@@ -101,6 +116,7 @@ struct host_function : platform {
     std::vector<eqsel::Site> sites;
     std::vector<llvm::MachineOperand> symbols;
     llvm::DenseMap<const llvm::Value *, eqsel::Fragments> arrivals; /* of parameters, if there is debug information */
+    llvm::DenseMap<const llvm::BasicBlock *, std::array<llvm::Register, 2>> pad_arrivals;
     /* These describe the imported function. */
     llvm::DenseMap<const llvm::GlobalValue *, uint64_t> descriptors;
     llvm::DenseMap<llvm::Register, ir_value> live_ins;

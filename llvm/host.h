@@ -132,6 +132,17 @@ bool host_lower_address(host_function *host, ir_builder *at, LLVMValueRef consta
 bool host_lower_instruction(host_function *host, ir_builder *at, LLVMValueRef instruction, const ir_value *operands,
                             ir_value *result, diag *why_not);
 
+/* assembly.cpp: a call of inline assembly, or a `callbr`. */
+bool host_lower_assembly(host_function *host, ir_builder *at, LLVMValueRef instruction, const ir_value *arguments,
+                         ir_value *results, diag *why_not);
+
+/* unwinding.cpp */
+
+bool host_lower_landing_pad(host_function *host, ir_builder *at, LLVMValueRef instruction, ir_value *results,
+                            diag *why_not);
+/* The selector that a landing pad receives for exceptions of a type. */
+uint32_t host_exception_type_number(host_function *host, LLVMValueRef type_info);
+
 /* build.cpp */
 
 /* Makes the MachineInstrs. False if LLVM has no such instruction as an entry spells. */

@@ -9,6 +9,7 @@ library_deps += declare_dependency(
 subdir('import')
 subdir('passes')
 library_sources += files(
+  'assembly.cpp',
   'boundary.cpp',
   'build.cpp',
   'dag_effects.cpp',
@@ -19,6 +20,7 @@ library_sources += files(
   'opcodes.cpp',
   'pass.cpp',
   'questions.cpp',
+  'unwinding.cpp',
   'variables.cpp',
   'vetting.cpp',
 )

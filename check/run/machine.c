@@ -158,7 +158,8 @@ void machine_enter(machine_thread *thread, uint32_t from, uint32_t to) {
 
 uint32_t block_successor(const ir_block *block, uint64_t choice) {
     switch (block->ending) {
-    case IR_END_JUMP: return block->successors.items[0].block;
+    case IR_END_JUMP:
+    case IR_END_CALL: return block->successors.items[0].block;
     case IR_END_BRANCH: return block->successors.items[!choice].block;
     case IR_END_DISPATCH: return choice < block->table.count ? block->table.items[choice] : IR_NONE;
     default: return IR_NONE;

@@ -91,6 +91,8 @@ static void fill_block(importer *im, const uint32_t *pieces) {
     block->condition = make_test(im, current);
     if (block->ending == IR_END_RETURN && !im->has_jumped)
         import_return(im, terminator, block);
+    else if (block->ending == IR_END_CALL)
+        import_leaving_call(im, terminator);
     else if (im->block && pieces[im->block] == im->guard_failure)
         import_guard_failure(im);
     else if (notes.traps)

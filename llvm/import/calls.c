@@ -95,11 +95,20 @@ static void lower_call(importer *im, call_request *request) {
     im->has_jumped = request->may_jump;
 }
 
+static void import_assembly(importer *im, LLVMValueRef call) {
+    index_vec arguments = operand_parts(im, call, LLVMGetNumArgOperands(call));
+    ir_value *results = import_results(im, import_shape(im, LLVMTypeOf(call))->count);
+    ir_builder at = import_builder(im);
+    import_resume(im, &at, host_lower_assembly(im->host, &at, call, arguments.items, results, im->why_not));
+}
+
 static void import_function_call(importer *im, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAInlineAsm(callee))
-        import_refuse(im, "inline assembly");
-    if (im->checks_guard && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
+    if (LLVMIsAInlineAsm(callee)) {
+        import_assembly(im, call);
+        return;
+    }
+    if (im->checks_guard && LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
         import_refuse(im, "a musttail call behind a stack protector");
     index_vec arguments = operand_parts(im, call, LLVMGetNumArgOperands(call));
     call_request request = {call, .callee = LLVMIsAGlobalValue(callee) ? IR_NONE : value_of(im, callee),
@@ -108,6 +117,22 @@ static void import_function_call(importer *im, LLVMValueRef call) {
     lower_call(im, &request);
     if (!im->has_jumped && LLVMGetFirstUse(call))
         note_result(im, call, false);
+}
+
+void import_leaving_call(importer *im, LLVMValueRef instruction) {
+    if (host_intrinsic_name(LLVMGetCalledValue(instruction)))
+        import_refuse(im, "an intrinsic that may leave its block");
+    import_function_call(im, instruction);
+    ir_call *own = &vec_last(&im->function->calls);
+    while (!own->transfer.kind)
+        own--;
+    own->leaves = true;
+}
+
+void import_landing_pad(importer *im, LLVMValueRef instruction) {
+    ir_value *results = import_results(im, import_shape(im, LLVMTypeOf(instruction))->count);
+    ir_builder at = import_builder(im);
+    import_resume(im, &at, host_lower_landing_pad(im->host, &at, instruction, results, im->why_not));
 }
 
 void import_routine(importer *im, const char *name, const ir_value *arguments, uint32_t count) {

@@ -73,9 +73,9 @@ void import_instruction(importer *im) {
     case LLVMAtomicCmpXchg:
     case LLVMFence: import_memory_instruction(im, instruction, opcode); break;
     case LLVMVAArg: import_lowered(im, instruction); break;
-    case LLVMLandingPad:
+    case LLVMLandingPad: import_landing_pad(im, instruction); break;
     case LLVMCatchPad:
-    case LLVMCleanupPad: import_refuse(im, "exception handling");
+    case LLVMCleanupPad: import_refuse(im, "exception handling by funclets");
     default: *import_results(im, 1) = import_operation(im, instruction, opcode, bound);
     }
 }

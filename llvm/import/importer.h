@@ -159,6 +159,9 @@ LLVMValueRef import_direct_callee(LLVMValueRef call);
 /* Whether the call is to that routine of the C library, and the function may treat it as such. */
 bool import_calls_builtin(const importer *im, LLVMValueRef call, const char *name);
 void import_call(importer *im, LLVMValueRef instruction);
+/* An `invoke` or a `callbr`. */
+void import_leaving_call(importer *im, LLVMValueRef instruction);
+void import_landing_pad(importer *im, LLVMValueRef instruction);
 /* Leaves a call of an intrinsic for the target's rules. */
 void import_intrinsic_call(importer *im, LLVMValueRef instruction);
 /* Takes the instruction as LLVM's target lowers it. */

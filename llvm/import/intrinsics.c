@@ -162,6 +162,10 @@ static ir_value unknown_size(importer *im, LLVMValueRef call, UNUSED ir_op op) {
     return emit_constant(im, import_type_of(im, call), wants_maximum ? ~(uint128)0 : 0);
 }
 
+static ir_value exception_type(importer *im, LLVMValueRef call, UNUSED ir_op op) {
+    return emit_constant(im, IR_I32, host_exception_type_number(im->host, LLVMGetOperand(call, 0)));
+}
+
 static ir_value hint(UNUSED importer *im, UNUSED LLVMValueRef call, UNUSED ir_op op) {
     return IR_NONE;
 }
@@ -235,6 +239,7 @@ static const translation translations[] = {
     {"llvm.cttz", maybe_partial, IR_CTTZ},
     {"llvm.debugtrap", trap, 0},
     {"llvm.donothing", hint, 0},
+    {"llvm.eh.typeid.for", exception_type, 0},
     {"llvm.expect", first_argument, 0},
     {"llvm.expect.with.probability", first_argument, 0},
     {"llvm.experimental.noalias.scope.decl", hint, 0},

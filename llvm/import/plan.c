@@ -9,10 +9,10 @@ static void check_terminator(importer *im, LLVMValueRef terminator) {
     case LLVMSwitch:
     case LLVMRet:
     case LLVMIndirectBr:
+    case LLVMCallBr:
+    case LLVMInvoke:
     case LLVMUnreachable: return;
-    case LLVMCallBr: import_refuse(im, "callbr");
-    case LLVMInvoke: import_refuse(im, "invoke");
-    default: import_refuse(im, "exception handling");
+    default: import_refuse(im, "exception handling by funclets");
     }
 }
 
@@ -83,6 +83,12 @@ static void plan_computed_jump(importer *im, uint32_t from, LLVMValueRef termina
         plan_add_edge(&im->flow, from, edge->block, edge->probability);
 }
 
+static void plan_leaving_call(importer *im, uint32_t from, const ir_block *block) {
+    im->flow.blocks.items[from].ending = IR_END_CALL;
+    vec_each (edge, &block->successors)
+        plan_add_edge(&im->flow, from, edge->block, edge->probability);
+}
+
 /* With a stack protector, the return itself is a piece past the check. */
 static void plan_return(importer *im, uint32_t from, LLVMValueRef terminator) {
     static const float smashed = 1.0F / (1 << 20);
@@ -146,6 +152,8 @@ void plan_function(importer *im) {
         plan_normalise(block);
         if (LLVMIsAReturnInst(terminator))
             plan_return(im, index, terminator);
+        else if (LLVMIsAInvokeInst(terminator) || LLVMIsACallBrInst(terminator))
+            plan_leaving_call(im, index, block);
         else if (block->successors.count == 1)
             plan_jump(&im->flow, index, block->successors.items[0].block);
         else if (LLVMIsAIndirectBrInst(terminator) && block->successors.count)

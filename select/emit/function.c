@@ -99,7 +99,10 @@ static bool emit_ending(emitter *out, diag *why_not) {
     const ir_block *ir = &function->ir->blocks.items[out->block];
     const vreg *returned = function->blocks[out->block].returned;
     out->location = ir->location;
-    if (ir->ending == IR_END_JUMP || ir->ending == IR_END_BRANCH) {
+    if (ir->ending == IR_END_JUMP || ir->ending == IR_END_CALL) {
+        emit_instruction(out, hooks->jump);
+        emit_block(out, ir->successors.items[0].block);
+    } else if (ir->ending == IR_END_BRANCH) {
         bool inverted = hooks->branches_if_false && hooks->branches_if_false(function, out->block);
         emit_instruction(out, hooks->jump);
         emit_block(out, (inverted ? ir->successors.items[0] : vec_last(&ir->successors)).block);
@@ -119,6 +122,7 @@ static bool nests(const ir_call *call, bool *in_frame) {
 
 static bool emit_instructions(emitter *out, diag *why_not) {
     bool in_frame = false;
+    bool may_have_left = false;
     vec_each (instruction, &out->function->blocks[out->block].instructions) {
         if (instruction->origin != IR_NONE)
             out->location = out->function->ir->nodes.items[instruction->origin].location;
@@ -130,9 +134,12 @@ static bool emit_instructions(emitter *out, diag *why_not) {
             emit_form(out, &instruction->use);
         } else if (nests(instruction->call->info, &in_frame)) {
             return diag_fail(why_not, "a call within the arguments of another");
+        } else if (may_have_left && instruction->call->info->transfer.kind) {
+            return diag_fail(why_not, "a call that converts the result of one that may leave its block");
         } else if (!emit_call(out, instruction->call, why_not)) {
             return false;
         }
+        may_have_left |= instruction->call && instruction->call->info->leaves;
     }
     return true;
 }

@@ -5,12 +5,13 @@
 typedef struct {
     block_selection *block;
     step_graph graph;
-    VEC(uint128) ready;  /* a max-heap of priority, class and step, in 32 bits each */
+    VEC(uint128) ready;  /* a max-heap of lateness, priority, class and step, in 32 bits each */
     index_vec blocked;   /* ready, but waiting for the live flags to be set */
     uint32_t *unready;   /* for each step, how many readers of its flags are not yet ready */
     index_vec *waiting;  /* for each step, the readers of its flags that wait for those */
     index_vec awaited;   /* the steps whose readers have waited */
     uint32_t live_flags; /* the step whose flags are wanted below this point */
+    uint32_t leaving;    /* the call that may leave the block, until it is placed */
     uint32_t done;
     bool may_reprice, repriced;
 } scheduler;
@@ -28,6 +29,7 @@ static void make_ready(scheduler *order, uint32_t index) {
     /* The pieces of one value were made lowest first, which is the order in which llc merges their accesses. */
     const step *item = &order->graph.steps.items[index];
     uint128 key = ((uint128)priority(item) << 32 | order->block->goals.items[item->goal].value) << 32 | index;
+    key |= (uint128)item->is_late << 96;
     vec_push(order->block->mem, &order->ready, key);
     uint128 *heap = order->ready.items;
     uint32_t at = order->ready.count - 1;
@@ -101,6 +103,11 @@ static void price_copies(scheduler *order, const step *item) {
 static void place(scheduler *order, uint32_t index) {
     const step *item = &order->graph.steps.items[index];
     bool flags_read = order->live_flags == index;
+    /* What the other successors read must be there before the call. */
+    if (order->leaving != NO_STEP && !item->is_late)
+        lower_refuse(order->block->function->lower, "flags that are live across a call that may leave its block");
+    if (order->leaving == index)
+        order->leaving = NO_STEP;
     vec_push(order->block->mem, &order->block->schedule,
              (scheduled){item->goal, flags_read, order->live_flags == NO_STEP});
     if (flags_read) {
@@ -174,6 +181,7 @@ order_outcome block_order(block_selection *block, bool may_reprice) {
     block->schedule.count = 0;
     if (!find_steps(block, &order.graph))
         return ORDER_IMPOSSIBLE;
+    order.leaving = mark_late_steps(block, &order.graph);
     count_readers(&order);
     uint32_t terminator = ends_with_instruction(block) ? order.graph.last : NO_STEP;
     for (uint32_t index = 0; index < order.graph.steps.count; index++)

@@ -264,3 +264,28 @@ void forbid_cycle(block_selection *block, const step_graph *graph) {
         }
     }
 }
+
+static bool needs_late_step(const step_graph *graph, const step *item) {
+    for (uint32_t i = item->first_dependency; i != NO_STEP; i = graph->dependencies.items[i].next)
+        if (graph->steps.items[graph->dependencies.items[i].step].is_late)
+            return true;
+    return false;
+}
+
+/* Only the conversions of its results need the call, so a few sweeps find them. */
+uint32_t mark_late_steps(const block_selection *block, step_graph *graph) {
+    const ir_function *ir = block->function->ir;
+    uint32_t leaving = NO_STEP;
+    for (uint32_t index = 0; block->ir->ending == IR_END_CALL && index < graph->steps.count; index++) {
+        const candidate *chosen = chosen_candidate(block, graph->steps.items[index].goal);
+        if (chosen->kind == CANDIDATE_CALL && ir->calls.items[ir->nodes.items[chosen->value].entry].leaves)
+            graph->steps.items[leaving = index].is_late = true;
+    }
+    for (bool grew = leaving != NO_STEP; grew;) {
+        grew = false;
+        vec_each (item, &graph->steps)
+            if (!item->is_late && needs_late_step(graph, item))
+                grew = item->is_late = true;
+    }
+    return leaving;
+}

@@ -24,6 +24,7 @@ typedef struct {
     bool gives_flags, spoils_flags, writes_memory;
     bool sinks; /* belongs just before its first user, wherever it was written */
     bool is_destroyed;
+    bool is_late; /* it is a call that may leave the block, or needs that call */
     bool done;
 } step;
 
@@ -35,6 +36,8 @@ typedef struct {
 
 /* False if two steps change the same state of memory; the one to blame is then forbidden. */
 bool find_steps(block_selection *block, step_graph *graph);
+/* Returns the step whose call may leave the block, or NO_STEP. */
+uint32_t mark_late_steps(const block_selection *block, step_graph *graph);
 /* Forbids the steps that may have closed a cycle among those not done. */
 void forbid_cycle(block_selection *block, const step_graph *graph);
 

@@ -55,6 +55,8 @@ static const transfer_form transfers[] = {
     {"TC_RETURN", true, "TCRETURNrinotx16", {"branch-protection-pauth-lr"}},
     {"TC_RETURN", true, "TCRETURNri", {0}},
     {"TLSDESC_CALLSEQ", false, "TLSDESC_CALLSEQ", {0}},
+    {"INLINEASM", false, "INLINEASM", {0}},
+    {"INLINEASM_BR", false, "INLINEASM_BR", {0}},
     {"RET_GLUE", false, "RET_ReallyLR", {0}},
     {0},
 };

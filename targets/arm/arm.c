@@ -53,6 +53,8 @@ static const transfer_form transfers[] = {
     {"CALL_NOLINK", false, "BL", {0}},
     {"TC_RETURN", false, "TCRETURNdi", {0}},
     {"TC_RETURN", true, "TCRETURNri", {0}},
+    {"INLINEASM", false, "INLINEASM", {0}},
+    {"INLINEASM_BR", false, "INLINEASM_BR", {0}},
     {"RET_GLUE", false, "BX_RET", {0}},
     {"INTRET_GLUE", false, "SUBS_PC_LR", {0}},
     {0},
