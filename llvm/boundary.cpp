@@ -176,6 +176,8 @@ void describe_routine(host_function &host, DagReader &reader, ir_builder &at, Ca
         list.emplace_back(reader.leaves(next, type), type);
     }
     RTLIB::LibcallImpl known = host.lowering.getSupportedLibcallImpl(name);
+    if (known == RTLIB::Unsupported && StringRef(name).starts_with("__aeabi_"))
+        reader.refuse(Twine("a call of ") + name + ", which this system lacks");
     SDValue callee = reader.dag.getExternalSymbol(host.machine.createExternalSymbolName(name),
                                                   host.lowering.getPointerTy(host.function.getDataLayout()));
     info.setLibCallee(known == RTLIB::Unsupported ? static_cast<CallingConv::ID>(CallingConv::C)

@@ -11,13 +11,20 @@ typedef struct {
     const char *needs[2]; /* features that must be present, or absent if written "!name"; or NULL */
 } transfer_form;
 
+typedef struct {
+    uint32_t forbidden_banks; /* a bit for each */
+    bool aligned_accesses;    /* a load or a store must be aligned to its size */
+} instruction_limits;
+
 /* Those marked optional may be NULL. */
 struct target_hooks {
-    /* False, with the reason, for a function that asks for something that the target does not implement. */
+    /* Optional: false, with the reason, for a function that asks for something that the target does not implement. */
     bool (*accepts)(const lowering *lower, diag *why_not);
     /* Optional: the function to select in place of `lower->in`. It may refuse. */
     const ir_function *(*reshape)(lowering *lower);
 
+    /* Optional: what the function's features and attributes rule out. */
+    instruction_limits (*limits)(const lowering *lower);
     /* The type in which a value stays in one register between blocks: its own, another of the same size, or one with
      * wider lanes. IR_NO_TYPE splits it into `lo` and `hi`. */
     ir_type (*held_as)(const lowering *lower, ir_type type);

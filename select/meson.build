@@ -6,6 +6,7 @@ library_sources += files(
   'cover/expand.c',
   'cover/greedy.c',
   'cover/holders.c',
+  'cover/limits.c',
   'cover/pressure.c',
   'cover/recurrences.c',
   'cover/registers.c',

@@ -239,6 +239,8 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
                                    .physical = physical_bank(shared->rules),
                                    .general = lower.hooks->home(shared->rules, IR_I32, false),
                                    .phase_start = start};
+    if (lower.hooks->limits)
+        function.limits = lower.hooks->limits(&lower);
     analyse(&function);
     set_prices(&function);
     if (shared->greedy)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds C programs with `eqsel cc` and with clang, runs both under QEMU, and compares what they print."""
+"""Builds C and C++ programs with `eqsel cc` and with clang, runs both under QEMU, and compares what they print."""
 
 import re
 import sys
@@ -14,7 +14,8 @@ COMMON_FLAGS = ("-static", "-fuse-ld=lld", "-ffp-contract=off", "-lm")
 def output_of(compiler: list[str], source: Path, target: Target) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "program")
-        run(*compiler, *target.clang_arguments, source, *COMMON_FLAGS, "-o", program)
+        libraries = ["-lstdc++"] if source.suffix == ".cpp" else []
+        run(*compiler, *target.clang_arguments, source, *libraries, *COMMON_FLAGS, "-o", program)
         return run(target.qemu, program).decode(errors="replace").splitlines()
 
 
@@ -34,7 +35,7 @@ def check(job: tuple[Path, Target]) -> None:
 
 def main() -> int:
     options = argument_parser(__doc__, ROOT / "tests/programs").parse_args()
-    return run_all(check, {f"{path} ({target.name})": (path, target) for path in find_files(options.paths, "*.c")
+    return run_all(check, {f"{path} ({target.name})": (path, target) for path in find_files(options.paths, "*.c*")
                            for target in CPU_TARGETS if options.target in (None, target.name)})
 
 

@@ -36,6 +36,7 @@ typedef struct {
     uint16_t physical;              /* the physical bank, or RULE_NONE */
     uint16_t general;               /* the bank of integers */
     bool *crowded;                  /* for each loop's header: it has no general register to spare; or NULL */
+    instruction_limits limits;
     double phase_start;
     const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
 } function_selection;
@@ -128,6 +129,8 @@ eclass block_class_of(const block_selection *block, ir_value value);
 /* What the register of a value from another block costs this one. */
 double block_incoming_price(const block_selection *block, ir_value value);
 
+/* Whether the function's limits rule out a match of one output of an instruction. */
+bool exceeds_limits(const function_selection *function, const rule *form, uint32_t output, const rule_env *env);
 /* Finds the candidates for every goal that the roots can need. */
 void block_cover(block_selection *block);
 /* Expands the classes that nothing covers. False, naming one of them, if no rule can. */

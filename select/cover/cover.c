@@ -229,6 +229,9 @@ static void visit_form(void *context, const rule *form, uint32_t output, const r
     coverer *cover = context;
     block_selection *block = cover->block;
     goal *wanted = &block->goals.items[cover->goal];
+    const instruction_limits *limits = &block->function->limits;
+    if ((limits->aligned_accesses || limits->forbidden_banks) && exceeds_limits(block->function, form, output, env))
+        return;
     vec_each (input, &form->inputs) {
         if (env->bindings[*input].value == wanted->value &&
             is_round_trip(cover, wanted, form->variables.items[*input].place))

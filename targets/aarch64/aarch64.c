@@ -8,33 +8,25 @@ static bool has_triple(const char *triple) {
 }
 
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
-    (void)rules;
     const ir_pass_set adds_branches = PASS_BIT(PASS_SPLIT_CONDITIONS) | PASS_BIT(PASS_SPLIT_EDGES);
     return (ir_pass_options){.skipped = features & FEATURE_OPTSIZE ? adds_branches : 0,
                              .min_early_exit = 0.3F,
                              .paired_bytes = 4,
-                             .move_bytes = 16,
+                             .move_bytes = may_use_neon(rules, features) ? 16 : 8,
                              .max_moves = 16,
                              .max_moves_for_size = 6,
-                             .unaligned_moves = true,
+                             .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
                              .extends_to = IR_I64,
                              .widens_conditions = true};
 }
 
-static bool accepts(const lowering *lower, diag *why_not) {
-    static const requirement requirements[] = {
-        {"neon", true, "a processor without floating point and NEON"},
-        {"strict-align", false, "strict alignment"},
-        {"noimplicitfloat", false, "the attribute noimplicitfloat"},
-        {0},
-    };
-    return meets_requirements(lower, requirements, why_not);
+static instruction_limits limits(const lowering *lower) {
+    return cpu_limits(lower, lower_has_feature(lower, "neon"));
 }
 
 static ir_type held_as(const lowering *lower, ir_type type) {
-    (void)lower;
     if (ir_is_vector(type))
-        return neon_held_as(type);
+        return may_use_neon(lower->rules, lower->job->features) ? neon_held_as(type) : IR_NO_TYPE;
     return ir_is_float(type) || ir_bits(type) <= 64 ? type : IR_NO_TYPE;
 }
 
@@ -62,7 +54,7 @@ static const transfer_form transfers[] = {
 };
 
 static const target_hooks hooks = {
-    .accepts = accepts,
+    .limits = limits,
     .held_as = held_as,
     .home = home_bank,
     .zero_bank = zero_bank,

@@ -12,12 +12,12 @@ static bool has_triple(const char *triple) {
 }
 
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
-    bool has_neon = features >> rule_set_feature(rules, "neon") & 1;
+    bool has_neon = may_use_neon(rules, features);
     return (ir_pass_options){.skipped = PASS_BIT(PASS_SPLIT_EDGES) | PASS_BIT(PASS_MARK_NEIGHBOURS),
                              .move_bytes = has_neon ? 16 : 4,
                              .max_moves = has_neon ? 4 : 8,
                              .max_moves_for_size = 2,
-                             .unaligned_moves = true,
+                             .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
                              .extends_to = IR_I32,
                              .widens_conditions = true};
 }
@@ -27,17 +27,20 @@ static bool accepts(const lowering *lower, diag *why_not) {
         {"v7", true, "an architecture before ARMv7-A"},
         {"dsp", true, "a processor without the DSP instructions"},
         {"db", true, "a processor without barrier instructions"},
-        {"vfp3", true, "a processor without double-precision VFPv3"},
-        {"strict-align", false, "strict alignment"},
-        {"noimplicitfloat", false, "the attribute noimplicitfloat"},
         {0},
     };
     return meets_requirements(lower, requirements, why_not);
 }
 
+static instruction_limits limits(const lowering *lower) {
+    return cpu_limits(lower, lower_has_feature(lower, "vfp3") && !lower_has_feature(lower, "soft-float"));
+}
+
 static ir_type held_as(const lowering *lower, ir_type type) {
     if (ir_is_vector(type))
-        return lower_has_feature(lower, "neon") ? neon_held_as(type) : IR_NO_TYPE;
+        return may_use_neon(lower->rules, lower->job->features) ? neon_held_as(type) : IR_NO_TYPE;
+    if (ir_is_float(type) && lower_has_feature(lower, "soft-float"))
+        return ir_int(ir_bits(type));
     return ir_bits(type) <= (ir_is_float(type) ? 64 : 32) ? type : IR_NO_TYPE;
 }
 
@@ -62,6 +65,7 @@ static const transfer_form transfers[] = {
 
 static const target_hooks hooks = {
     .accepts = accepts,
+    .limits = limits,
     .held_as = held_as,
     .home = home_bank,
     .finish = arm_find_widest_temporary,

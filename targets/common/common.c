@@ -27,3 +27,13 @@ bool meets_requirements(const lowering *lower, const requirement *list, diag *wh
             return diag_fail(why_not, "%s", list->construct);
     return true;
 }
+
+bool may_use_neon(const rule_set *rules, feature_set features) {
+    return features >> rule_set_feature(rules, "neon") & ~(features >> rule_set_feature(rules, "noimplicitfloat")) & 1;
+}
+
+instruction_limits cpu_limits(const lowering *lower, bool has_floats) {
+    bool only_integers = !has_floats || lower_has_feature(lower, "noimplicitfloat");
+    return (instruction_limits){only_integers ? 1U << BANK_FPR | 1U << BANK_VEC : 0,
+                                lower_has_feature(lower, "strict-align")};
+}

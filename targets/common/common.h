@@ -18,3 +18,7 @@ typedef struct {
 
 /* The list ends with a zeroed entry. */
 bool meets_requirements(const lowering *lower, const requirement *list, diag *why_not);
+
+bool may_use_neon(const rule_set *rules, feature_set features);
+/* A function that may not touch the floating-point registers is left to LLVM if it computes with floats. */
+instruction_limits cpu_limits(const lowering *lower, bool has_floats);

@@ -52,21 +52,14 @@ define arm_aapcscc double @base_standard(i32 %a, double %b) {
   ret double %b
 }
 
-; fallback: variadic
 ; compare: no
 define i32 @variadic(i32 %a, ...) {
   ret i32 %a
 }
 
-; fallback: Thumb
+; fallback: thumb-mode
 ; compare: no
 define i32 @thumb(i32 %a) "target-features"="+thumb-mode" {
-  ret i32 %a
-}
-
-; fallback: strict alignment
-; compare: no
-define i32 @strict(i32 %a) "target-features"="+strict-align" {
   ret i32 %a
 }
 

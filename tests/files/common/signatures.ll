@@ -66,7 +66,6 @@ define <3 x i16> @three_halfwords(<3 x i16> %a, <3 x i32> %b) {
 }
 
 ; LLVM passes it lane by lane.
-; fallback: odd length
 ; compare: no
 define i32 @seven_words(<7 x i32> %a) {
   %r = extractelement <7 x i32> %a, i32 6
