@@ -31,7 +31,8 @@ struct Large {
     return static_cast<short>(-kind);
 }
 
-[[gnu::noinline]] Large with_stack_arguments(int a, int b, int c, int d, int e, int f, int g, int h, int kind, double i) {
+[[gnu::noinline]] Large with_stack_arguments(int a, int b, int c, int d, int e, int f, int g, int h, int kind,
+                                             double i) {
     return {{a + b, c + d, e + f, g + h, narrow_or_throw(kind), static_cast<long>(i)}};
 }
 

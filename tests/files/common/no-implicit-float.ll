@@ -1,6 +1,7 @@
 ; compare-all:
 
 ; reject: .*\b[qvd]\d+\b.*
+; compare: no
 define void @copy(ptr noalias %to, ptr noalias %from) noimplicitfloat {
   call void @llvm.memcpy.p0.p0.i32(ptr align 8 %to, ptr align 8 %from, i32 32, i1 false)
   ret void
