@@ -245,8 +245,9 @@ SDValue node_for(host_function &host, DagReader &reader, const Instruction &inst
 
 SDValue lowered(host_function &host, SelectionDAG &dag, SDValue node) {
     unsigned opcode = node.getOpcode();
-    bool by_type = opcode == ISD::RETURNADDR || opcode == ISD::FRAMEADDR;
-    if (host.lowering.getOperationAction(opcode, by_type ? node.getValueType() : MVT::Other) == TargetLowering::Custom)
+    /* Every target lowers these two, without saying so. */
+    if (opcode == ISD::RETURNADDR || opcode == ISD::FRAMEADDR ||
+        host.lowering.getOperationAction(opcode, MVT::Other) == TargetLowering::Custom)
         return host.lowering.LowerOperation(node, dag);
     if (opcode == ISD::VACOPY)
         return dag.expandVACopy(node.getNode());

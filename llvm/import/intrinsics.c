@@ -290,6 +290,7 @@ static const translation translations[] = {
     {"llvm.stackguard", load_guard, 0},
     {"llvm.stackprotector", store_guard, 0},
     {"llvm.strip.invariant.group", first_argument, 0},
+    {"llvm.thread.pointer", as_lowered, 0},
     {"llvm.threadlocal.address", first_argument, 0},
     {"llvm.trap", trap, IR_TRAP},
     {"llvm.trunc", same_operator, IR_FTRUNC},
