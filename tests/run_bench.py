@@ -34,6 +34,10 @@ int main(int count, char **words) {
     printf("%u\\n", x);
 }
 """
+VERSION_1_REPORT = """{"format": "eqsel-bench", "version": 1, "level": "-O2", "selectors": ["eqsel"], "skipped": [],
+  "files": [{"name": "module.ll", "target": "aarch64 neoverse-n1", "selectors": {"eqsel": {
+    "text_bytes": 4, "constant_bytes": 0, "functions": {"=scale": {
+      "instructions": 1, "bytes": 4, "cycles": 2.3, "registers": 2, "spills": 0, "select_seconds": 0.0006}}}}}]}"""
 
 
 class Bench(unittest.TestCase):
@@ -107,6 +111,11 @@ class Bench(unittest.TestCase):
         self.assertIn("bytes went from", self.bench(*flags, "--compare=old.json", "--max-regression=1", status=1).stderr)
         old.write_text(json.dumps({**saved, "version": 99}))
         self.assertIn("version 99", self.bench(*flags, "--compare=old.json", status=1).stderr)
+
+    def test_a_version_1_report_opens(self):
+        (self.folder / "old.json").write_text(VERSION_1_REPORT)
+        cells = self.cells("module.ll", "-mtriple=aarch64", "--baseline=none", "--compare=old.json")
+        self.assertEqual(cells["previous"]["functions"]["=scale"]["bytes"], 4)
 
     def test_bad_input_is_named(self):
         (self.folder / "broken.ll").write_text("\ndefine i32 @f() { ret i64 0 }\n")

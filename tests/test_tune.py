@@ -159,9 +159,9 @@ class Search(TuneTest):
         self.assertEqual((report["accepted"], report["changes"], self.weights()["latency"]), (False, [], 0.5))
 
     def test_an_interrupted_search_resumes_to_the_same_end(self):
-        command = f'echo >> calls; [ $(wc -l < calls) = 11 ] && kill -INT $PPID && sleep 600; {self.DISTANCE}'
+        command = f'echo >> calls; [ $(wc -l < calls) = 11 ] && kill -TERM $PPID && sleep 600; {self.DISTANCE}'
         words = ["search", *self.sources(0.7, 0.7), "--command", command, "--steps=20", "-j1"]
-        self.assertIn("resumes", self.refusal(*words, status=-signal.SIGINT))
+        self.assertIn("resumes", self.refusal(*words, status=-signal.SIGTERM))
         resumed = self.tune(*words)
         calls = self.read("calls").count("\n")
         self.assertEqual(self.tune(*words), {**resumed, "resumed": 0})
