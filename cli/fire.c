@@ -14,7 +14,8 @@ static const uint32_t attempts_by_round[] = {16, 200};
 
 typedef struct {
     const chosen_rule_sets *sets;
-    const selector *selectors; /* for each set */
+    const selector *selectors;  /* for each set */
+    firing_platform *platforms; /* likewise */
     uint32_t effort;
     rule_proofs rewrites;
     firing *outcomes; /* for each rewrite */
@@ -44,7 +45,8 @@ static const rule *reading_in(const chosen_rules *set, const rule_proof *item) {
 static firing test_in_set(firing_run *run, arena *mem, uint32_t set, const rule *entry, uint32_t attempts) {
     uint32_t count = run->sets->items[set].rules->rules.count;
     bool *seen = ARENA_ARRAY(mem, bool, count);
-    firing found = test_firing(mem, &run->selectors[set], entry, attempts * run->effort, seen);
+    firing found =
+        test_firing(mem, &run->selectors[set], run->platforms[set].system, entry, attempts * run->effort, seen);
     seen[entry->index] = false;
     pthread_mutex_lock(&run->lock);
     for (uint32_t index = 0; index < count; index++)
@@ -100,17 +102,35 @@ static bool report(const firing_run *run, uint32_t index, bool verbose) {
     return passes;
 }
 
+static bool test_all(firing_run *run, const proof_options *how, diag *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < run->sets->count && run->sets->items[i].target; i++)
+        ok = firing_platform_open(run->mem, &run->selectors[i], &run->platforms[i], error);
+    if (ok)
+        parallel_run(&(parallel_job){run->rewrites.count, how->threads, test_one, how->progress, run});
+    for (uint32_t i = 0; i < run->sets->count; i++)
+        firing_platform_close(&run->platforms[i]);
+    return ok;
+}
+
 int report_firing(const cli_arguments *arguments, const chosen_rule_sets *sets, const proof_options *how) {
     arena *mem = arguments->mem;
-    firing_run run = {sets,       make_selectors(mem, sets),        how->effort, list_rewrites(mem, sets),
-                      .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER};
+    firing_run run = {sets,
+                      make_selectors(mem, sets),
+                      ARENA_ARRAY(mem, firing_platform, sets->count),
+                      how->effort,
+                      list_rewrites(mem, sets),
+                      .mem = mem,
+                      .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!run.rewrites.count && how->only.count)
         cli_usage_error(arguments->command, "no rewrite is named '%s'", how->only.items[0]);
     run.outcomes = ARENA_ARRAY(mem, firing, run.rewrites.count);
     run.seen = ARENA_ARRAY(mem, bool *, sets->count);
     for (uint32_t i = 0; i < sets->count; i++)
         run.seen[i] = ARENA_ARRAY(mem, bool, sets->items[i].rules->rules.count);
-    parallel_run(&(parallel_job){run.rewrites.count, how->threads, test_one, how->progress, &run});
+    diag error;
+    if (!test_all(&run, how, &error))
+        return cli_fail(&error);
     uint32_t failed = 0;
     for (uint32_t i = 0; i < run.rewrites.count; i++)
         failed += !report(&run, i, cli_has(arguments, "--verbose"));

@@ -69,6 +69,7 @@ static bool mark_fired(arena *mem, const char *path, const target *chosen, const
     cli_arguments parsed = cli_parse(mem, &opt_command, (int)words.count, (char **)words.items);
     compile_options how = cli_compile_options(&parsed);
     how.selection.count_rules = true;
+    how.session.skip_proofs = true;
     how.emit = EMIT_NOTHING;
     compilation result;
     if (!compile(mem, &input, &how, &result, error))

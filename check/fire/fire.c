@@ -13,6 +13,7 @@ static const cost_model *flat_costs(arena *mem, const rule_set *rules) {
 typedef struct {
     arena *mem, *block_mem;
     const selector *shared;
+    platform *system;
     const cost_model *costs;
     uint32_t *fired; /* in the last function */
     bool *seen;
@@ -25,6 +26,7 @@ static bool selects(tester *test, const rule_instance *instance, const ir_functi
     memset(test->fired, 0, count * sizeof *test->fired);
     select_job job = {.selector = test->shared,
                       .function = function,
+                      .system = test->system,
                       .level = 2,
                       .cpu = instance->processor->cpu,
                       .features = instance->features,
@@ -66,12 +68,14 @@ static typing_vec typings_of(arena *mem, const rule_set *rules, const rule *entr
     return pattern_typings(mem, rules, entry, &entry->patterns, &entry->steps, &candidates);
 }
 
-firing test_firing(arena *mem, const selector *shared, const rule *entry, uint32_t attempts, bool *seen) {
+firing test_firing(arena *mem, const selector *shared, platform *system, const rule *entry, uint32_t attempts,
+                   bool *seen) {
     const rule_set *rules = shared->rules;
     arena *lasting = arena_new();
     tester test = {arena_new(),
                    arena_new(),
                    shared,
+                   system,
                    flat_costs(lasting, rules),
                    .fired = ARENA_ARRAY(lasting, uint32_t, rules->rules.count),
                    .seen = seen};

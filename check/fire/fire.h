@@ -1,6 +1,7 @@
 /* A test made from a rewrite's own pattern: it shows that the rule fires, and that its result can be selected. */
 #pragma once
 #include "select/select.h"
+#include "llvm/module.h"
 
 /* From worst to best. */
 typedef enum {
@@ -15,6 +16,16 @@ typedef struct {
     const char *example; /* the test that got furthest, for people; or "" */
 } firing;
 
+typedef struct {
+    host_module *module;
+    platform *system;
+} firing_platform;
+
+/* It must be closed, even after a failure. */
+bool firing_platform_open(arena *mem, const selector *shared, firing_platform *made, diag *error);
+void firing_platform_close(firing_platform *opened);
+
 /* Tries `attempts` seeded instances, or until one is selected. `seen` has a flag for each of the set's rules, and gains
  * all that fired on the way to selecting some function. Threads may call this at once. */
-firing test_firing(arena *mem, const selector *shared, const rule *entry, uint32_t attempts, bool *seen);
+firing test_firing(arena *mem, const selector *shared, platform *system, const rule *entry, uint32_t attempts,
+                   bool *seen);

@@ -1,1 +1,1 @@
-library_sources += files('fire.c', 'function.c', 'instance.c', 'processors.c')
+library_sources += files('fire.c', 'function.c', 'instance.c', 'platform.c', 'processors.c')
