@@ -16,9 +16,18 @@ static bool import_one(void *context, host_function *host) {
     return false;
 }
 
-const imported_module *module_import(module *opened, const session *loaded, const char *cpu, diag *error) {
+static const imported_module *import_all(module *opened, const session *loaded, const char *cpu, host_output kind,
+                                         diag *error) {
     module_importer self = {{opened->mem, loaded, .cpu = cpu}, ARENA_NEW(opened->mem, imported_module)};
     *self.made = (imported_module){loaded, opened, {0}};
     host_client client = {import_one, .context = &self};
-    return host_module_compile(opened->host, &client, HOST_RETAINED, NULL, error) ? self.made : NULL;
+    return host_module_compile(opened->host, &client, kind, NULL, error) ? self.made : NULL;
+}
+
+const imported_module *module_import(module *opened, const session *loaded, const char *cpu, diag *error) {
+    return import_all(opened, loaded, cpu, HOST_RETAINED, error);
+}
+
+const imported_module *module_import_as_given(module *opened, const session *loaded, const char *cpu, diag *error) {
+    return import_all(opened, loaded, cpu, HOST_AS_GIVEN, error);
 }

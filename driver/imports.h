@@ -18,3 +18,5 @@ typedef struct {
 
 /* Runs LLVM's IR passes, which it can do once for each module. The result lives as long as the module. */
 const imported_module *module_import(module *opened, const session *loaded, const char *cpu, diag *error);
+/* The same in place of that, without the passes. */
+const imported_module *module_import_as_given(module *opened, const session *loaded, const char *cpu, diag *error);

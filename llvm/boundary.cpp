@@ -2,11 +2,15 @@
  * addresses of globals, and whatever concerns its frame. */
 #include "llvm/dag_reader.hpp"
 #include "llvm/locations.hpp"
+extern "C" {
+#include "llvm/registers.h"
+}
 
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/CodeGen/Analysis.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -162,6 +166,21 @@ void survey_frame(host_function &host, SelectionDAG &dag) {
     }
 }
 
+SDValue lowered_input(host_function &host, SelectionDAG &dag, Intrinsic::ID input) {
+    Type *type = Intrinsic::getType(host.function.getContext(), input)->getReturnType();
+    SDValue number = dag.getTargetConstant(input, SDLoc(), MVT::i64);
+    return host.lowering.LowerOperation(
+        dag.getNode(ISD::INTRINSIC_WO_CHAIN, SDLoc(), members_of(host, type)[0], number), dag);
+}
+
+/* The register that holds a GPU function's work-item ids becomes live only once something reads it. */
+void claim_work_items(host_function &host, SelectionDAG &dag) {
+    if (host.services.machine.getTargetTriple().isAMDGCN())
+        for (Intrinsic::ID input :
+             {Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y, Intrinsic::amdgcn_workitem_id_z})
+            lowered_input(host, dag, input);
+}
+
 Type *type_for(LLVMContext &context, ir_type type) {
     EVT lane = ir_is_float(type) ? EVT::getFloatingPointVT(ir_bits(type)) : EVT::getIntegerVT(context, ir_bits(type));
     return (ir_is_vector(type) ? EVT::getVectorVT(context, lane, ir_lanes(type)) : lane).getTypeForEVT(context);
@@ -285,7 +304,8 @@ bool host_lower_entry(host_function *host, ir_builder *at, ir_value *parameters,
     const Function &function = host->function;
     DagReader reader(*host, *at, why_not);
     SelectionDAG &dag = reader.dag;
-    if (host->lowering.supportSplitCSR(&host->machine))
+    /* AMDGPU claims this for every function, but has no such registers. */
+    if (host->lowering.supportSplitCSR(&host->machine) && !host->services.machine.getTargetTriple().isAMDGCN())
         return diag_fail(why_not, "callee-saved registers that are kept by copies");
     host->lowering_info.CanLowerReturn = returns_in_registers(*host);
     survey_frame(*host, dag);
@@ -315,6 +335,7 @@ bool host_lower_entry(host_function *host, ir_builder *at, ir_value *parameters,
         }
         parameters += count;
     }
+    claim_work_items(*host, dag);
     reader.add_parameters();
     SmallVector<ir_value, 16> read(values.size());
     if (!reader.read(chain, values, read.data()))
@@ -415,4 +436,28 @@ bool host_lower_instruction(host_function *host, ir_builder *at, LLVMValueRef in
     if (source.getType()->isVoidTy())
         return reader.read(made, {}, nullptr);
     return reader.read(isa<VAArgInst>(source) ? made.getValue(1) : reader.dag.getEntryNode(), made, result);
+}
+
+host_input host_find_input(platform *function, const char *intrinsic) {
+    auto &host = *static_cast<host_function *>(function);
+    std::lock_guard<std::mutex> guard(host.services.lock);
+    host_input found{};
+    SDValue node = lowered_input(host, eqsel::scratch_dag(host), Intrinsic::lookupIntrinsicID(intrinsic));
+    for (; node && node.getNumOperands() && node.getOpcode() != ISD::CopyFromReg; node = node.getOperand(0)) {
+        if (node.getOpcode() == ISD::SRL)
+            found.shift = static_cast<uint32_t>(node.getConstantOperandVal(1));
+        if (node->isAnyAdd())
+            found.offset += node.getConstantOperandVal(1);
+    }
+    if (node && node.getOpcode() == ISD::CopyFromReg)
+        found.reg = cast<RegisterSDNode>(node.getOperand(1))->getReg().id();
+    return found;
+}
+
+const char *host_register_name(platform *function, arena *mem, uint32_t reg) {
+    auto &host = *static_cast<host_function *>(function);
+    std::lock_guard<std::mutex> guard(host.services.lock);
+    const MachineRegisterInfo &registers = host.machine.getRegInfo();
+    MCRegister physical = Register(reg).isVirtual() ? registers.getLiveInPhysReg(reg) : MCRegister(reg);
+    return arena_strdup(mem, ("$" + StringRef(registers.getTargetRegisterInfo()->getName(physical)).lower()).c_str());
 }

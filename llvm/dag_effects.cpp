@@ -110,7 +110,10 @@ ir_value DagReader::access(const MemSDNode *node) {
     return ir_build_constant(&at, IR_I64, made.bits);
 }
 
+/* A kernel's entry loads even the arguments that nothing reads. */
 void DagReader::load(LoadSDNode *node) {
+    if (!node->hasAnyUseOfValue(0))
+        return;
     ir_value address = value(node->getBasePtr());
     ir_type type = type_of(node->getValueType(0));
     ir_type stored = type_of(node->getMemoryVT());

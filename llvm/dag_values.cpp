@@ -350,7 +350,8 @@ ir_value DagReader::address(const GlobalValue *global) {
     auto [reach, is_new] = host.services.reaches.try_emplace({global, &host.machine.getSubtarget()}, Reach::Other);
     if (reach->second == Reach::Other) {
         SDValue lowered = host.lowering.LowerOperation(dag.getGlobalAddress(global, SDLoc(), type), dag);
-        if (!lowered || lowered.getOpcode() == ISD::GlobalAddress || lowered.getOpcode() == ISD::GlobalTLSAddress)
+        if (!lowered || lowered.isUndef() || lowered.getOpcode() == ISD::GlobalAddress ||
+            lowered.getOpcode() == ISD::GlobalTLSAddress)
             return refuse("an address that LLVM's target does not lower");
         if (is_new && !global->isThreadLocal())
             reach->second = reach_of(lowered);

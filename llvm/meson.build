@@ -14,6 +14,7 @@ library_sources += files(
   'build.cpp',
   'dag_effects.cpp',
   'dag_values.cpp',
+  'divisions.cpp',
   'locations.cpp',
   'module.cpp',
   'names.cpp',

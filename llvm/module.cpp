@@ -13,6 +13,7 @@ extern "C" {
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -258,6 +259,14 @@ void apply_options(host_module &module, const codegen_options &options) {
     }
 }
 
+/* LLVM's passes use the freedom that !fpmath gives, and the importer knows it only as a flag. */
+void mark_estimates(Module &ir) {
+    for (Function &function : ir)
+        for (Instruction &instruction : instructions(function))
+            if (instruction.hasMetadata(LLVMContext::MD_fpmath) && isa<FPMathOperator>(instruction))
+                instruction.setHasApproxFunc(true);
+}
+
 bool add_passes(host_module &module, legacy::PassManager &passes, const host_client *client, host_output kind,
                 raw_pwrite_stream &out) {
     TargetMachine &machine = *module.machine;
@@ -271,6 +280,12 @@ bool add_passes(host_module &module, legacy::PassManager &passes, const host_cli
     config->setDisableVerify(kind != HOST_ASSEMBLY && kind != HOST_OBJECT);
     passes.add(config);
     passes.add(info);
+    if (kind == HOST_AS_GIVEN) {
+        mark_estimates(*module.ir);
+        config->setInitialized();
+        passes.add(eqsel::new_pass(machine, *client, module.retained.get()));
+        return true;
+    }
     if (client)
         eqsel::insert_pass(machine, *config, *client, module.retained.get());
     if (config->addISelPasses())
@@ -328,7 +343,7 @@ bool host_module_compile(host_module *module, const host_client *client, host_ou
     bool ok = run_safely(*module, error, [&] {
         raw_svector_ostream stream(buffer);
         legacy::PassManager passes;
-        if (kind == HOST_RETAINED)
+        if (kind == HOST_RETAINED || kind == HOST_AS_GIVEN)
             module->retained = std::make_unique<eqsel::Retained>(*module->machine);
         if (!module->machine || !add_passes(*module, passes, client, kind, stream))
             return diag_fail_at(error, {module->name, 0, 0}, "LLVM cannot generate this kind of file for its target");

@@ -29,6 +29,7 @@ typedef enum {
     HOST_MACHINE_IR, /* as it is once selection is done */
     HOST_NOTHING,    /* stops there too */
     HOST_RETAINED,   /* nothing is built, and the client may keep each function until the module is freed */
+    HOST_AS_GIVEN,   /* likewise, but none of LLVM's passes over the IR runs first */
 } host_output;
 
 /* Runs the code generator, at most once for each module. Without a client, LLVM selects. */

@@ -1,10 +1,13 @@
 #include "llvm/pass.hpp"
 
+#include "llvm/divisions.hpp"
+
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/AssignmentTrackingAnalysis.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/StackProtector.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/DebugInfo.h>
@@ -142,7 +145,13 @@ bool SelectPass::doFinalization(Module &module) {
 
 void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_client client, Retained *retained) {
     machine.setGlobalISel(false); /* AArch64's default at -O0, which would select our functions again */
-    config.insertPass(&StackProtector::ID, new SelectPass(machine, client, retained));
+    if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None)
+        config.insertPass(&AtomicExpandID, new_division_guard());
+    config.insertPass(&StackProtector::ID, new_pass(machine, client, retained));
+}
+
+Pass *eqsel::new_pass(TargetMachine &machine, host_client client, Retained *retained) {
+    return new SelectPass(machine, client, retained);
 }
 
 void host_report_error(host_function *host, const char *message) {

@@ -25,5 +25,7 @@ struct Retained {
 
 /* `retained` may be null. */
 void insert_pass(llvm::TargetMachine &machine, llvm::TargetPassConfig &config, host_client client, Retained *retained);
+/* The pass alone, for a pipeline without LLVM's. */
+llvm::Pass *new_pass(llvm::TargetMachine &machine, host_client client, Retained *retained);
 
 } // namespace eqsel

@@ -10,6 +10,7 @@ typedef struct {
     bool has_library;
     uint16_t constant_spaces; /* a bit for each address space that nothing writes */
     uint8_t stack_space;
+    bool flat_pointers; /* an address picks one of several memories, so `nuw` on one must also mean `inbounds` */
     const char *const *lowered_intrinsics; /* those to take as LLVM lowers them, ending with NULL; or NULL */
 } import_options;
 

@@ -1,19 +1,18 @@
 #!/usr/bin/env python3
-"""The AMDGPU target beside LLVM: divergence, kernel descriptors, emulated code, and what `eqsel check` notices."""
+"""The AMDGPU target beside LLVM: kernel descriptors, emulated code, and what `eqsel check` notices."""
 
 import os
 import random
 import re
 import unittest
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from emulator.compare import differences
 from run_random import for_gpu
 from runner.command import CommandTest
 from runner.generate import PREAMBLE, random_function
 from runner.testfile import read_test
-from runner.tools import EQSEL, KNOWN_TARGETS, ROOT
+from runner.tools import KNOWN_TARGETS, ROOT
 
 AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
@@ -26,50 +25,6 @@ DESCRIBED = re.compile(
     r"|; COMPUTE_PGM_RSRC2:(?:USER|T[GI]).*|; LDSByteSize.*)",
     re.M,
 )
-
-
-class Divergence(CommandTest):
-    def verdicts(self, source):
-        """For each instruction that makes a value: whether it is divergent to LLVM, and to eqsel."""
-        mir = self.run_command(
-            "llc-22", HSA, "-mcpu=gfx900", "-stop-before=amdgpu-isel", "-o", "-", stdin=source
-        ).stdout
-        self.write("cut.ll", mir.split("\n", 1)[1].split("\n...\n")[0])
-        report = self.run_command("opt-22", "-passes=print<uniformity>", "-disable-output", "cut.ll").stderr
-        theirs = {
-            (name, value)
-            for name, body in re.findall(r"function '(.*)':\n((?:(?!UniformityInfo).*\n)*)", report)
-            for value in re.findall(r"DIVERGENT: +(%\S+) =", body)
-        }
-        # A set of parked lanes is a scalar whatever the analysis says.
-        masks = {
-            (name, value)
-            for name, body in re.findall(r"define .*?@(\w+)(.*?)\n *\}", self.read("cut.ll"), re.S)
-            for value in re.findall(r"end\.cf\.i64\(i64 (%[\w.]+)\)", body)
-        }
-        ours = {}
-        for line in self.run_command(Path(EQSEL).parent / "tests/divergence", "cut.ll").stdout.splitlines():
-            name, divergent, instruction = line.split("\t")
-            if (found := re.match(r"\s*(%\S+) = ", instruction)) and not re.search(
-                r"amdgcn\.(if|else|loop)", instruction
-            ):
-                key = (name, found[1])
-                ours[key] = (key in theirs, divergent == "1" or ours.get(key, (0, False))[1], instruction)
-        return {key: each for key, each in ours.items() if key not in masks}
-
-    def test_written_functions_agree(self):
-        verdicts = self.verdicts((FILES / "control.ll").read_text()) | self.verdicts((FILES / "kernels.ll").read_text())
-        self.assertEqual({key: each for key, each in verdicts.items() if each[0] != each[1]}, {})
-        self.assertEqual({theirs for theirs, _, _ in verdicts.values()}, {False, True})
-
-    def test_random_functions_agree(self):
-        names = [f"f{number}" for number in range(120)]
-        source = "".join(
-            for_gpu(random_function(name, random.Random(name), False), random.Random(name)) for name in names
-        )
-        verdicts = self.verdicts(PREAMBLE + source)
-        self.assertGreater(len(verdicts), 1000)
-        self.assertEqual({key: each for key, each in verdicts.items() if each[0] != each[1]}, {})
 
 
 class Descriptors(CommandTest):

@@ -8,12 +8,14 @@ typedef struct {
     diag *why_not;
 } walk;
 
-static const machine_call *our_call(const machine_function *ours, const char *symbol) {
-    for (uint32_t block = 0; block < ours->ir->blocks.count; block++)
-        vec_each (instruction, &ours->blocks[block].instructions)
-            if (instruction->kind == MACHINE_CALL && !strcmp(instruction->call->symbol, symbol))
-                return instruction->call;
-    return NULL;
+/* LLVM's target made slots for them, or reads the stack pointer. */
+static bool passes_arguments_on_stack(const ir_function *function) {
+    bool found = false;
+    vec_each (slot, &function->slots)
+        found |= slot->kind == IR_SLOT_EXISTING;
+    vec_each (call, &function->calls)
+        found |= !call->transfer.kind && call->signature.results.count;
+    return found;
 }
 
 static step_kind kind_of(const parsed_instruction *instruction) {
@@ -76,15 +78,6 @@ static void find_readings(decoder *state, const parsed_instruction *instruction,
     arena_reset(state->scratch);
 }
 
-static bool decode_call(const walk *run, const parsed_instruction *instruction, decoded_step *step) {
-    vec_each (source, &instruction->sources)
-        if (source->kind == PARSED_SYMBOL)
-            step->call = our_call(run->state.ours, source->text);
-    if (!step->call)
-        return diag_fail(run->why_not, "llc's code makes a call that the IR does not");
-    return !step->call->layout->stack_size || diag_fail(run->why_not, "it passes arguments on the stack");
-}
-
 static bool decode_instruction(walk *run, uint32_t index) {
     const parsed_instruction *instruction = &run->state.made->code->instructions.items[index];
     decoded_step *step = &run->state.made->steps[index];
@@ -92,7 +85,7 @@ static bool decode_instruction(walk *run, uint32_t index) {
         return true;
     step->kind = kind_of(instruction);
     if (step->kind == STEP_CALL)
-        return decode_call(run, instruction, step);
+        return true;
     bool ok = true;
     if (step->kind != STEP_FORMS) {
         vec_each (source, &instruction->sources)
@@ -135,7 +128,7 @@ decoded_function *decode_function(arena *mem, const machine_function *ours, cons
                  ARENA_ARRAY(mem, typing_vec *, rules->rules.count)},
                 ARENA_ARRAY(mem, bool, code->registers.count),
                 .why_not = why_not};
-    bool ok = !ours->layout->stack_size || diag_fail(why_not, "it has arguments on the stack");
+    bool ok = !passes_arguments_on_stack(ours->ir) || diag_fail(why_not, "it has arguments on the stack");
     for (uint32_t index = 0; index < code->instructions.count; index++)
         if (is_needed_anyway(&code->instructions.items[index]))
             vec_push(mem, &run.waiting, index);

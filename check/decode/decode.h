@@ -33,7 +33,6 @@ typedef enum { STEP_SKIPPED, STEP_MOVE, STEP_PHI, STEP_FORMS, STEP_JUMP, STEP_CA
 typedef struct {
     step_kind kind;
     VEC(reading) readings;
-    const machine_call *call; /* our own call of the same function */
 } decoded_step;
 
 typedef struct {

@@ -1,0 +1,1 @@
+library_sources += files('decode.c', 'match.c', 'mir.c', 'solve.c', 'spellings.c')

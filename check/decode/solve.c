@@ -121,12 +121,19 @@ static bool types_fit(const solver *task, uint32_t use, const typing *chosen) {
     return true;
 }
 
+/* Machine IR quotes a name that has unusual characters. */
+static bool spells(const char *word, const char *name) {
+    const char *quote = word[1] == '"' ? "\"" : "";
+    word += 1 + strlen(quote);
+    return !strncmp(word, name, strlen(name)) && !strcmp(word + strlen(name), quote);
+}
+
 /* The descriptor with which our own selection names the symbol, or -1. */
 static int128 symbol_descriptor(const ir_function *function, const char *name) {
     vec_each (node, &function->nodes) {
         uint128 bits = node->op == IR_SYMBOL ? function->nodes.items[node->args[0]].constant : 0;
         if (node->op == IR_SYMBOL &&
-            !strcmp(function->symbols.items[((ir_symbol_descriptor){.bits = (uint64_t)bits}).index].name, name))
+            spells(name, function->symbols.items[((ir_symbol_descriptor){.bits = (uint64_t)bits}).index].name))
             return (int128)bits;
     }
     return -1;

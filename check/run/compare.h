@@ -5,8 +5,9 @@
 typedef struct {
     uint32_t inputs;
     uint64_t seed;
-    uint32_t steps;       /* IR operations for one input; what it did until then is still compared */
-    const char *llc_code; /* if not NULL, llc's Machine IR for the module, to run in the place of ours */
+    uint32_t steps;          /* IR operations for one input; what it did until then is still compared */
+    const char *llc_code;    /* if not NULL, llc's Machine IR for the module, to run in the place of ours */
+    const select_job *given; /* if not NULL, a GPU function as it was before LLVM's passes, to compare with too */
 } comparison_options;
 
 typedef struct {

@@ -80,25 +80,23 @@ static lane_set writers(const wave *run, const parsed_operand *result) {
     return is_vector(run, result) ? run->active : (lane_set)1 << first_lane(run->active);
 }
 
-static void deliver(const wave *run, uint32_t lane, const open_values *parts, const argument_location *locations) {
-    wave_state *state = run->threads;
-    for (uint32_t i = 0; i < parts->count; i++) {
-        parsed_operand place = parsed_physical(locations[i].reg);
-        const open_value *part = &parts->items[i];
-        uint64_t open = part->unknown.words[0] | ~(uint64_t)ir_low_bits(ir_size(part->bits.type));
-        write_bits(run, lane, &place, &(ir_datum){.words = {part->bits.words[0] ^ (random_next(&state->junk) & open)}});
-    }
+static parsed_operand place_of(const wave *run, const ir_argument *argument) {
+    return parsed_physical(host_register_name(run->input->job->system, run->input->mem, argument->reg));
 }
 
-static void show(const wave *run, uint32_t lane, const ir_arguments *parts, const argument_location *locations) {
-    open_values passed = {0};
-    for (uint32_t i = 0; i < parts->count; i++) {
-        parsed_operand place = parsed_physical(locations[i].reg);
+static void deliver(const wave *run, uint32_t lane, const ir_argument *argument, ir_datum value) {
+    parsed_operand place = place_of(run, argument);
+    if (place.kind == PARSED_REGISTER)
+        write_bits(run, lane, &place, &value);
+}
+
+static void show(const wave *run, uint32_t lane, const ir_arguments *passed) {
+    for (uint32_t i = 0; i < passed->count; i++) {
+        parsed_operand place = place_of(run, &passed->items[i]);
         ir_datum bits = read_bits(run, lane, &place);
-        ir_type type = parts->items[i].type;
-        vec_push(run->input->mem, &passed, (open_value){ir_datum_slice(&bits, 0, type), {.type = type}});
+        ir_type type = passed->items[i].type;
+        launch_show(run, lane, i, &(open_value){ir_datum_slice(&bits, 0, type), {.type = type}});
     }
-    launch_show(run, lane, &passed);
 }
 
 void decoded_wave_start(wave *run) {
@@ -109,8 +107,9 @@ void decoded_wave_start(wave *run) {
     for (uint32_t lane = 0; lane < run->lanes; lane++) {
         state->threads[lane] = machine_thread_new(input->mem, &input->decoded->forms, NULL, random_next(&state->junk));
         wave_adopt(run, &state->threads[lane]->run);
-        open_values parts = launch_parameters(input, run->first_item + lane);
-        deliver(run, lane, &parts, input->machine->layout->arguments.items);
+        const ir_arguments *parameters = &input->job->function->signature.arguments;
+        for (uint32_t i = 0; i < parameters->count; i++)
+            deliver(run, lane, &parameters->items[i], launch_parameter(input, run->first_item + lane, i));
     }
 }
 
@@ -250,19 +249,25 @@ static void execute_forms(wave *run, const parsed_instruction *instruction, cons
         write_result(run, instruction, &instruction->results.items[i], results[i]);
 }
 
-static void execute_call(wave *run, const machine_call *call) {
+/* It uses the registers of the call that the IR made at this point. */
+static void execute_call(wave *run) {
+    if (run->events == calls_of(run)->count) {
+        run->fault = "it makes a call that the IR does not";
+        return;
+    }
+    const made_call *made = &calls_of(run)->items[run->events];
+    const ir_signature *signature = &made->call->signature;
     each_lane (lane, run->active) {
-        show(run, lane, &call->signature->arguments, call->layout->arguments.items);
-        open_values results = launch_call_results(run, lane, call);
-        deliver(run, lane, &results, call->layout->results.items);
+        show(run, lane, &signature->arguments);
+        for (uint32_t i = 0; i < signature->results.count; i++)
+            deliver(run, lane, &signature->results.items[i], launch_result(run, lane, made, i));
     }
     run->events++;
 }
 
 static wave_progress return_results(const wave *run) {
-    const machine_function *ours = run->input->machine;
     each_lane (lane, run->active)
-        show(run, lane, &ours->ir->signature.results, ours->layout->results.items);
+        show(run, lane, &run->input->job->function->signature.results);
     return WAVE_RETURNED;
 }
 
@@ -372,7 +377,7 @@ wave_progress decoded_wave_advance(wave *run) {
         else if (step->kind == STEP_FORMS)
             execute_forms(run, instruction, step);
         else if (step->kind == STEP_CALL)
-            execute_call(run, step->call);
+            execute_call(run);
         if (run->fault)
             return WAVE_FAILED;
         if (step->kind == STEP_RETURN || parsed_is(instruction, "SI_TCRETURN"))

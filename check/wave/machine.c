@@ -20,11 +20,16 @@ static uint16_t bank_of(const wave *run, vreg name) {
     return run->input->machine->registers.items[name].place;
 }
 
-static void deliver(machine_thread *thread, const open_values *parts, const vreg *registers) {
-    for (uint32_t i = 0; i < parts->count; i++) {
-        ir_datum value = parts->items[i].bits;
-        value.words[0] ^= random_next(&thread->junk) & parts->items[i].unknown.words[0];
-        machine_write(thread, registers[i], &value);
+static void deliver(machine_thread *thread, vreg name, ir_datum value) {
+    if (name != VREG_NONE)
+        machine_write(thread, name, &value);
+}
+
+static void show(const wave *run, uint32_t lane, const ir_arguments *passed, const vreg *registers) {
+    for (uint32_t i = 0; i < passed->count; i++) {
+        ir_type type = passed->items[i].type;
+        launch_show(run, lane, i,
+                    &(open_value){machine_read(thread_of(run, lane), registers[i], type), {.type = type}});
     }
 }
 
@@ -36,8 +41,8 @@ void machine_wave_start(wave *run) {
         registers->threads[lane] = machine_thread_new(input->mem, input->machine, NULL, ~input->seed + item);
         registers->arriving[lane] = ARENA_ARRAY(input->mem, ir_datum, input->machine->ir->phis.count);
         wave_adopt(run, &registers->threads[lane]->run);
-        open_values parts = launch_parameters(input, item);
-        deliver(registers->threads[lane], &parts, input->machine->parameters);
+        for (uint32_t i = 0; i < input->machine->ir->signature.arguments.count; i++)
+            deliver(registers->threads[lane], input->machine->parameters[i], launch_parameter(input, item, i));
     }
 }
 
@@ -87,20 +92,14 @@ static void spread_result(const wave *run, const machine_instruction *instructio
 }
 
 static void execute_call(wave *run, const machine_call *call) {
-    const launch *input = run->input;
-    each_lane (lane, run->active) {
-        machine_thread *thread = thread_of(run, lane);
-        open_values passed = {0};
-        for (uint32_t i = 0; i < call->signature->arguments.count; i++) {
-            ir_type type = call->signature->arguments.items[i].type;
-            vec_push(input->mem, &passed, (open_value){machine_read(thread, call->arguments[i], type), {.type = type}});
-        }
-        launch_show(run, lane, &passed);
-        open_values results = launch_call_results(run, lane, call);
-        deliver(thread, &results, call->results);
-        thread->flags = VREG_NONE;
+    const made_call made = {run->input->machine->ir, call->info};
+    each_lane (lane, call->info->transfer.kind ? run->active : all_lanes(run)) {
+        show(run, lane, &call->info->signature.arguments, call->arguments);
+        for (uint32_t i = 0; i < call->info->signature.results.count; i++)
+            deliver(thread_of(run, lane), call->results[i], launch_result(run, lane, &made, i));
+        thread_of(run, lane)->flags = VREG_NONE;
     }
-    run->events++;
+    run->events += call->info->transfer.kind != NULL;
 }
 
 /* The lanes that SI_END_CF or SI_ELSE makes active again. */
@@ -158,16 +157,8 @@ static void enter_block(wave *run) {
 }
 
 static wave_progress return_results(const wave *run, const machine_block *block) {
-    const ir_arguments *results = &run->input->machine->ir->signature.results;
-    each_lane (lane, run->active) {
-        open_values passed = {0};
-        for (uint32_t i = 0; i < results->count; i++) {
-            ir_type type = results->items[i].type;
-            vec_push(run->input->mem, &passed,
-                     (open_value){machine_read(thread_of(run, lane), block->returned[i], type), {.type = type}});
-        }
-        launch_show(run, lane, &passed);
-    }
+    each_lane (lane, block->returned ? run->active : 0)
+        show(run, lane, &run->input->machine->ir->signature.results, block->returned);
     return WAVE_RETURNED;
 }
 

@@ -1,1 +1,1 @@
-library_sources += files('stub.c')
+library_sources += files('compare.c', 'decoded.c', 'launch.c', 'machine.c', 'operators.c', 'reference.c')

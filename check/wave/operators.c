@@ -117,7 +117,7 @@ void wave_for_lanes(wave *run, lane_set lanes, void (*evaluate)(wave *run, const
 uint32_t wave_branch(wave *run, const ir_block *block, lane_set taken) {
     if (block->ending != IR_END_BRANCH)
         return block_successor(block, 0);
-    uint32_t parks = run->input->plan->parks[run->block];
+    uint32_t parks = run->parks ? run->parks[run->block] : IR_NONE;
     if (parks == IR_NONE) {
         if (taken && taken != run->active)
             run->fault = "its lanes disagree at a branch that they must take together";

@@ -14,9 +14,14 @@ static reference_thread *thread_of(const wave *run, uint32_t lane) {
     return ((const lane_states *)run->threads)->threads[lane];
 }
 
-static open_value without_junk(open_value value) {
-    value.unknown = (ir_datum){.type = value.bits.type};
-    return value;
+/* Whether LLVM, which makes choices of its own, comes between this IR and the instructions. */
+static bool passes_through_llvm(const wave *run) {
+    return run->input->decoded || !run->parks;
+}
+
+static void receive(reference_thread *thread, const ir_argument *argument, ir_datum bits) {
+    if (argument->value != IR_NONE)
+        reference_set(thread, argument->value, &(open_value){bits, {.type = bits.type}});
 }
 
 void reference_wave_start(wave *run, const ir_function *function) {
@@ -27,13 +32,14 @@ void reference_wave_start(wave *run, const ir_function *function) {
         reference_thread *thread = reference_thread_new(input->mem, input->machine->rules, function, NULL);
         states->threads[lane] = thread;
         wave_adopt(run, &thread->run);
-        open_values parts = launch_parameters(input, run->first_item + lane);
         for (uint32_t i = 0; i < function->signature.arguments.count; i++) {
-            open_value value = function == input->job->function ? launch_argument(input, run->first_item + lane, i)
-                                                                : without_junk(parts.items[i]);
-            reference_set(thread, function->signature.arguments.items[i].value, &value);
+            const ir_argument *parameter = &function->signature.arguments.items[i];
+            uint32_t index = run->parks ? i : input->given_parameters.items[i];
+            ir_datum bits = index == IR_NONE ? (ir_datum){0} : launch_parameter(input, run->first_item + lane, index);
+            receive(thread, parameter, ir_datum_slice(&bits, 0, parameter->type));
         }
     }
+    *calls_of(run) = (made_calls){0};
 }
 
 static uint128 nan_freedom(ir_type type) {
@@ -139,7 +145,7 @@ static void execute_element(const wave *run, const ir_call *call, uint32_t eleme
     const rule_env env = {bindings, job->features};
     const term_builder builder = {build_constant, build_node, &thread->run};
     /* llc has approximations of its own for the generic intrinsics. */
-    bool approximate = run->input->decoded && call->flags & IR_AFN && !strstr(call->intrinsic, ".amdgcn.");
+    bool approximate = passes_through_llvm(run) && call->flags & IR_AFN && !strstr(call->intrinsic, ".amdgcn.");
     vec_each (entry, &job->selector->intrinsics) {
         evaluator_begin(&thread->run);
         if (!rule_available(*entry, features) || !binds(thread, *entry, call, element, &env))
@@ -175,55 +181,19 @@ static void execute_intrinsic(const wave *run, const ir_call *call) {
         move_subvector(thread_of(run, run->lane), &call->signature);
         return;
     }
-    input_kind kind = amdgpu_input_read_by(call->intrinsic);
-    if (kind != INPUT_COUNT) {
-        ir_datum bits =
-            ir_datum_splat(results->items[0].type, launch_input(run->input, run->first_item + run->lane, kind));
-        open_value value = opened(&bits, false);
-        set_element(thread_of(run, run->lane), results->items, 0, &value);
-        return;
-    }
     for (uint32_t element = 0; element < (results->count ? ir_lanes(results->items[0].type) : 1); element++)
         execute_element(run, call, element);
 }
 
-/* The imported function's values are cut into `parts`; the prepared one's already are. */
-static void pass(const wave *run, uint32_t lane, ir_value value, const ir_arguments *parts, open_values *passed) {
-    const reference_thread *thread = thread_of(run, lane);
-    if (thread->run.function == run->input->job->function)
-        launch_split(run->input, &thread->values[value], parts, passed);
-    else
-        vec_push(run->input->mem, passed, thread->values[value]);
-}
-
-static const ir_call *prepared_call(const launch *input, const ir_call *imported) {
-    const ir_call *call = input->machine->ir->calls.items;
-    while (launch_imported_call(input, input->machine->ir, call) != imported)
-        call++;
-    return call;
-}
-
 static void execute_call(const wave *run, const ir_call *call) {
     reference_thread *thread = thread_of(run, run->lane);
-    const ir_call *imported = launch_imported_call(run->input, thread->run.function, call);
-    const ir_signature *parts = &prepared_call(run->input, imported)->signature;
-    open_values passed = {0};
-    vec_each (argument, &call->signature.arguments)
-        pass(run, run->lane, argument->value, &parts->arguments, &passed);
-    launch_show(run, run->lane, &passed);
-    open_values results = {0};
-    for (uint32_t i = 0; i < imported->signature.results.count; i++) {
-        open_value value = launch_result(run, run->lane, imported, i);
-        if (call == imported)
-            vec_push(run->input->mem, &results, value);
-        else
-            launch_split(run->input, &value, &parts->results, &results);
-    }
-    for (uint32_t i = 0; i < results.count; i++) {
-        open_value value = without_junk(results.items[i]);
-        if (call->signature.results.items[i].value != IR_NONE)
-            reference_set(thread, call->signature.results.items[i].value, &value);
-    }
+    const made_call made = {thread->run.function, call};
+    for (uint32_t i = 0; i < call->signature.arguments.count; i++)
+        launch_show(run, run->lane, i, &thread->values[call->signature.arguments.items[i].value]);
+    for (uint32_t i = 0; i < call->signature.results.count; i++)
+        receive(thread, &call->signature.results.items[i], launch_result(run, run->lane, &made, i));
+    if (call->transfer.kind && run->lane == first_lane(run->active))
+        vec_push(run->input->mem, calls_of(run), made);
 }
 
 /* The lanes that a shuffle takes from nowhere become values of their own, which a phi may leave undefined. */
@@ -260,9 +230,9 @@ static void execute(wave *run, const void *what) {
         execute_intrinsic(run, call);
     else
         execute_call(run, call);
-    if (node->op == IR_SHUFFLE && (node->flags & IR_PARTIAL || run->input->decoded))
+    if (node->op == IR_SHUFFLE && (node->flags & IR_PARTIAL || passes_through_llvm(run)))
         open_missing_lanes(thread, node, &thread->values[value]);
-    if (run->input->decoded)
+    if (passes_through_llvm(run))
         open_for_llc(thread, node, &thread->values[value]);
     if (thread->undefined || thread->run.trapped)
         run->fault = "its behaviour is undefined";
@@ -283,12 +253,9 @@ static bool tears(const wave *run, const ir_node *store) {
 }
 
 static wave_progress return_results(const wave *run, const ir_block *block) {
-    each_lane (lane, run->active) {
-        open_values passed = {0};
-        vec_each (value, &block->returned)
-            pass(run, lane, *value, &run->input->machine->ir->signature.results, &passed);
-        launch_show(run, lane, &passed);
-    }
+    each_lane (lane, run->active)
+        for (uint32_t i = 0; i < block->returned.count; i++)
+            launch_show(run, lane, i, &thread_of(run, lane)->values[block->returned.items[i]]);
     return WAVE_RETURNED;
 }
 
@@ -320,7 +287,7 @@ wave_progress reference_wave_advance(wave *run) {
     for (run->at_barrier = false; block->first + run->position < block->end;) {
         const ir_node *node = &function->nodes.items[block->first + run->position++];
         wave_for_lanes(run, run->active, execute, node);
-        run->events += node->op == IR_CALL && !function->calls.items[node->entry].intrinsic;
+        run->events += node->op == IR_CALL && function->calls.items[node->entry].transfer.kind;
         if (run->fault || (node->op == IR_STORE && tears(run, node)))
             return WAVE_FAILED;
         if (run->at_barrier)

@@ -5,17 +5,40 @@
 #include "check/run/machine.h"
 #include "check/run/reference.h"
 #include "targets/amdgpu/internal.h"
+#include "llvm/registers.h"
 
-enum { MOST_LANES = 64 };
+enum { MOST_LANES = 64, MOST_WAVES = 2 };
 typedef uint64_t lane_set;
-typedef VEC(open_value) open_values;
+
+typedef enum {
+    INPUT_DISPATCH,
+    INPUT_QUEUE,
+    INPUT_KERNARG,
+    INPUT_IMPLICIT_ARGUMENTS,
+    INPUT_GROUP_X,
+    INPUT_GROUP_Y,
+    INPUT_GROUP_Z,
+    INPUT_ITEM_X,
+    INPUT_ITEM_Y,
+    INPUT_ITEM_Z,
+    INPUT_COUNT
+} input_kind;
+
+typedef struct {
+    const ir_function *function;
+    const ir_call *call;
+} made_call;
+typedef VEC(made_call) made_calls;
 
 /* One input: the shape of the work-group, and through `seed` its arguments and memory. */
 typedef struct {
     arena *mem;
     const select_job *job;
     const machine_function *machine;
-    const amdgpu_function *plan;
+    const select_job *given;    /* the function before LLVM's passes, or NULL */
+    index_vec given_parameters; /* for each of its parameters, the one of `job` in the same register, or IR_NONE */
+    host_input inputs[INPUT_COUNT];
+    made_calls *calls;               /* for each wave, those that it made when the IR last ran */
     const decoded_function *decoded; /* if not NULL, it runs in the place of `machine` */
     bool *reached;                   /* for each block of the instructions, whether any input has run it */
     uint64_t seed;
@@ -32,6 +55,7 @@ typedef struct {
 typedef struct {
     const launch *input;
     group_memory *memory;
+    const uint32_t *parks; /* as in amdgpu_function; NULL if lanes never part */
     uint32_t first_item, lanes;
     lane_set active;
     uint32_t block, position; /* of the next node or instruction within the block */
@@ -58,19 +82,16 @@ static inline uint32_t first_lane(lane_set set) {
 
 /* launch.c */
 group_memory *launch_memory(const launch *input);
-/* An argument of the imported function, as one item gets it. */
-open_value launch_argument(const launch *input, uint32_t item, uint32_t index);
-uint64_t launch_input(const launch *input, uint32_t item, input_kind kind);
-/* What the registers hold of each parameter of the prepared function. */
-open_values launch_parameters(const launch *input, uint32_t item);
-/* The imported call that a call of either function is. */
-const ir_call *launch_imported_call(const launch *input, const ir_function *function, const ir_call *call);
-open_value launch_result(const wave *run, uint32_t lane, const ir_call *imported, uint32_t index);
-/* What the registers hold of each result of a selected call. */
-open_values launch_call_results(const wave *run, uint32_t lane, const machine_call *call);
-/* Appends the registers that pass a value, given the signature's `parts`. Unspecified bits are unknown. */
-void launch_split(const launch *input, const open_value *value, const ir_arguments *parts, open_values *made);
-void launch_show(const wave *run, uint32_t lane, const open_values *parts);
+void launch_find_inputs(const select_job *job, host_input *inputs);
+/* What one item finds in the register of a parameter. */
+ir_datum launch_parameter(const launch *input, uint32_t item, uint32_t index);
+ir_datum launch_result(const wave *run, uint32_t lane, const made_call *made, uint32_t index);
+/* Records a register that a call or a return passes on. */
+void launch_show(const wave *run, uint32_t lane, uint32_t position, const open_value *value);
+
+static inline made_calls *calls_of(const wave *run) {
+    return &run->input->calls[run->first_item / run->input->wave_size];
+}
 
 /* operators.c */
 /* Gives a lane's evaluator the wave's memories and its operators. */

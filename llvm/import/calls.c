@@ -42,10 +42,11 @@ static void bind_parameter(importer *im, LLVMValueRef parameter, uint32_t positi
     if (parts->count != 1 || !bound->parts)
         return;
     import_promise(im, *values, &notes);
+    const ir_node *low = node_of(im, node_of(im, *values)->op == IR_PAIR ? node_of(im, *values)->args[0] : *values);
+    if (low->op == IR_PARAMETER && parts->items[0].is_pointer)
+        im->function->signature.arguments.items[low->entry].attributes |= IR_POINTER;
     if (node_of(im, *values)->op == IR_PARAMETER) {
-        ir_argument *whole = &im->function->signature.arguments.items[node_of(im, *values)->entry];
-        whole->position = (uint16_t)(position + 1);
-        whole->attributes |= parts->items[0].is_pointer ? IR_POINTER : 0;
+        im->function->signature.arguments.items[node_of(im, *values)->entry].position = (uint16_t)(position + 1);
     }
 }
 

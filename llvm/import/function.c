@@ -118,6 +118,17 @@ static void watch_values(importer *im) {
         watch(im, instruction_at(im, index));
 }
 
+/* A sum that leaves its object may point into another memory than its base does. */
+static void keep_only_inbounds_sums(importer *im) {
+    vec_each (node, &im->function->nodes) {
+        if (node->op != IR_ADD || !(node->flags & IR_NUW) || ir_bits(node->type) != im->function->pointer_bits)
+            continue;
+        LLVMValueRef maker = instruction_at(im, node->source);
+        if (!LLVMIsAGetElementPtrInst(maker) || !LLVMIsInBounds(maker))
+            node->flags &= (ir_flags)~IR_NUW;
+    }
+}
+
 static void import_function(importer *im) {
     uint32_t count = im->source->instruction_count;
     ir_function *function = im->function;
@@ -135,6 +146,8 @@ static void import_function(importer *im) {
     import_blocks(im);
     watch_values(im);
     ir_sort_promises(function);
+    if (im->options->flat_pointers)
+        keep_only_inbounds_sums(im);
 }
 
 static bool try_import(importer *im) {

@@ -34,84 +34,23 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
                              .unaligned_moves = true};
 }
 
-static const char *denormal_mode(const ir_function *function, bool single) {
-    const char *mode = single ? ir_function_attribute(function, "denormal-fp-math-f32") : NULL;
+static bool flushes_singles(const ir_function *function) {
+    const char *mode = ir_function_attribute(function, "denormal-fp-math-f32");
     mode = mode ? mode : ir_function_attribute(function, "denormal-fp-math");
-    return mode ? mode : "ieee";
-}
-
-static bool is_mode(const char *mode, const char *name) {
-    size_t length = strlen(name);
-    return !strncmp(mode, name, length) && (!mode[length] || (mode[length] == ',' && !strcmp(mode + length + 1, name)));
+    return mode && (!strcmp(mode, "preserve-sign") || !strcmp(mode, "preserve-sign,preserve-sign"));
 }
 
 static feature_set function_features(const rule_set *rules, const char *triple, const ir_function *function) {
     feature_set hsa = strstr(triple, "-amdhsa") != NULL;
-    feature_set flushes = is_mode(denormal_mode(function, true), "preserve-sign");
+    feature_set flushes = flushes_singles(function);
     return hsa << rule_set_feature(rules, "hsa") | flushes << rule_set_feature(rules, "flush");
-}
-
-static bool accepts_float_mode(const lowering *lower, diag *why_not) {
-    if (!is_mode(denormal_mode(lower->in, false), "ieee") ||
-        !(lower_has_feature(lower, "flush") || is_mode(denormal_mode(lower->in, true), "ieee")))
-        return diag_fail(why_not, "this mode for denormal numbers");
-    static const char *const switches[] = {"amdgpu-ieee", "amdgpu-dx10-clamp"};
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        const char *value = ir_function_attribute(lower->in, switches[i]);
-        if (value && strcmp(value, "true") != 0)
-            return diag_fail(why_not, "the attribute %s", switches[i]);
-    }
-    return true;
-}
-
-/* These change the instructions or the registers that a generation has by default. */
-static const char *const unsupported_features[] = {
-    "+enable-flat-scratch", "-flat-for-global", "-unaligned-access-mode", "-real-true16", "+max-private-element-size",
-};
-
-static bool accepts_processor(const lowering *lower, diag *why_not) {
-    if (!lower_has_feature(lower, "known-processor"))
-        return diag_fail(why_not, "the processor %s", lower->job->cpu);
-    const char *features = ir_function_attribute(lower->in, "target-features");
-    for (size_t i = 0; features && i < COUNT_OF(unsupported_features); i++)
-        if (strstr(features, unsupported_features[i]))
-            return diag_fail(why_not, "the feature %s", unsupported_features[i]);
-    if (features && strstr(features, lower_has_feature(lower, "gfx11") ? "+wavefrontsize64" : "+wavefrontsize32"))
-        return diag_fail(why_not, "a wave of this size on %s", lower->job->cpu);
-    return true;
-}
-
-static bool accesses_private_memory(const ir_function *function) {
-    vec_each (node, &function->nodes)
-        if ((node->op == IR_LOAD || node->op == IR_STORE) &&
-            ((ir_access){.bits = (uint64_t)function->nodes.items[node->args[node->arity - 1]].constant}).space ==
-                SPACE_PRIVATE)
-            return true;
-    return false;
-}
-
-/* Before gfx11, we know which registers describe a kernel's scratch memory only if the runtime provides them. */
-static bool can_reach_scratch(const lowering *lower) {
-    const ir_function *function = lower->in;
-    if (function->convention != CONVENTION_KERNEL || lower_has_feature(lower, "gfx11"))
-        return true;
-    bool calls = false;
-    vec_each (call, &function->calls)
-        calls |= call->transfer.kind != NULL;
-    return lower_has_feature(lower, "hsa") && (calls || function->slots.count)
-               ? true
-               : !calls && !accesses_private_memory(function);
 }
 
 static bool accepts(const lowering *lower, diag *why_not) {
     vec_each (slot, &lower->in->slots)
         if (slot->is_guard)
             return diag_fail(why_not, "a stack protector");
-    if (ir_function_attribute(lower->in, "amdgpu-gds-size"))
-        return diag_fail(why_not, "the global data share");
-    if (!can_reach_scratch(lower))
-        return diag_fail(why_not, "a kernel's private memory without the amdhsa runtime's stack");
-    return accepts_processor(lower, why_not) && accepts_float_mode(lower, why_not);
+    return lower_has_feature(lower, "known-processor") || diag_fail(why_not, "the processor %s", lower->job->cpu);
 }
 
 static uint16_t home(const rule_set *rules, ir_type type, bool divergent) {
@@ -161,6 +100,7 @@ const target amdgpu_target = {
     .natives = natives,
     .import_options = {.constant_spaces = 1 << SPACE_CONSTANT | 1 << SPACE_CONSTANT_32,
                        .stack_space = SPACE_PRIVATE,
+                       .flat_pointers = true,
                        .lowered_intrinsics = inputs},
     .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"PC_ADD_REL_OFFSET(amdgpu-rel32-lo,amdgpu-rel32-hi)", NULL},

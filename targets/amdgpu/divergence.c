@@ -119,10 +119,17 @@ static uint8_t behaving(behaviour gives, const ir_node *node, uint8_t operands) 
     }
 }
 
+static uint8_t of_register(const ir_argument *passed) {
+    return passed->attributes & IR_UNIFORM_REGISTER ? 0 : TAINT_DIVERGENT;
+}
+
 static uint8_t of_result(const analysis *run, const ir_node *node) {
     uint32_t entry = run->function->nodes.items[node->args[0]].entry;
+    const ir_call *call = &run->function->calls.items[entry];
+    if (!call->intrinsic)
+        return of_register(&call->signature.results.items[node->entry]);
     uint8_t marks = 0;
-    vec_each (argument, &run->function->calls.items[entry].signature.arguments)
+    vec_each (argument, &call->signature.arguments)
         marks |= seen_from(run, argument->value, node->block) & TAINT_DIVERGENT;
     return behaving(run->calls[entry], node, marks);
 }
@@ -162,8 +169,7 @@ static uint8_t of_node(const analysis *run, const ir_node *node) {
     if (node->type == IR_STATE)
         return 0;
     switch (node->op) {
-    case IR_PARAMETER:
-        return signature->arguments.items[node->entry].attributes & IR_UNIFORM_REGISTER ? 0 : TAINT_DIVERGENT;
+    case IR_PARAMETER: return of_register(&signature->arguments.items[node->entry]);
     case IR_PHI: return of_phi(run, node);
     case IR_RESULT: return of_result(run, node);
     case IR_LOAD: return of_load(run, node);
@@ -181,8 +187,6 @@ static behaviour behaviour_of_call(const ir_call *call) {
     for (size_t i = 0; call->intrinsic && i < COUNT_OF(exceptions); i++)
         if (exceptions[i].intrinsic && intrinsic_is(call->intrinsic, exceptions[i].intrinsic))
             return exceptions[i].gives;
-    if (!call->intrinsic && !call->transfer.kind)
-        return SAME; /* it reads the stack pointer */
     return call->pure ? FOLLOWS_OPERANDS : DIFFERS;
 }
 

@@ -41,9 +41,6 @@ void masks_start_block(reshaper *copy) {
         ir_phi *phi = &copy->out->phis.items[mask->phi];
         phi->node = RESHAPE(copy, IR_PHI, IR_I1, 0);
         vec_last(&copy->out->nodes).entry = mask->phi;
-        ir_value undefined = reshape_undefined(copy, IR_I1);
-        vec_each (input, &phi->inputs)
-            input->value = undefined;
     }
 }
 
@@ -78,6 +75,13 @@ static ir_value waiting_bits(const reshaper *copy, uint32_t phi, uint32_t block,
     return found;
 }
 
+/* Each block has constants of its own. */
+static ir_value usable_here(reshaper *copy, ir_value bits) {
+    if (bits == IR_NONE || reshaped(copy, bits)->undefined)
+        return reshape_undefined(copy, IR_I1);
+    return reshaped(copy, bits)->op == IR_CONST ? reshape_constant(copy, IR_I1, reshaped(copy, bits)->constant) : bits;
+}
+
 static bool needs_no_merge(const reshaper *copy, ir_value waiting, ir_value value) {
     if (waiting == IR_NONE || reshaped(copy, waiting)->undefined)
         return true;
@@ -89,6 +93,7 @@ ir_value masks_phi_input(reshaper *copy, uint32_t phi, ir_value value) {
     uint32_t block = copy->place.block;
     ir_value waiting = waiting_bits(copy, phi, block, false);
     if (!needs_no_merge(copy, waiting, value)) {
+        waiting = usable_here(copy, waiting);
         if (reshaped(copy, value)->undefined)
             return waiting;
         return RESHAPE(copy, lower_operator(copy->lower, "merge-lanes"), IR_I1, waiting, value);
@@ -98,22 +103,19 @@ ir_value masks_phi_input(reshaper *copy, uint32_t phi, ir_value value) {
     return is_merged_later && reshaped(copy, value)->op != IR_CONST ? RESHAPE(copy, IR_PIN, IR_I1, value) : value;
 }
 
-static ir_value input_from(const ir_phi *phi, uint32_t block) {
-    const ir_phi_input *input = phi->inputs.items;
+static ir_phi_input *input_from(const ir_phi *phi, uint32_t block) {
+    ir_phi_input *input = phi->inputs.items;
     while (input->block != block)
         input++;
-    return input->value;
+    return input;
 }
 
-void masks_finish(reshaper *copy) {
-    for (uint32_t header = 0; header < copy->in->blocks.count; header++) {
-        vec_each (mask, &copy->carried[header]) {
-            vec_each (input, &copy->out->phis.items[mask->phi].inputs) {
-                ir_value bits = input->block == mask->latch
-                                    ? input_from(&copy->out->phis.items[mask->exit_phi], mask->latch)
-                                    : waiting_bits(copy, mask->exit_phi, input->block, true);
-                input->value = bits == IR_NONE ? input->value : bits;
-            }
-        }
-    }
+void masks_end_block(reshaper *copy) {
+    uint32_t block = copy->place.block;
+    const ir_phi *phis = copy->out->phis.items;
+    vec_each (edge, &copy->in->blocks.items[block].successors)
+        vec_each (mask, &copy->carried[edge->block])
+            input_from(&phis[mask->phi], block)->value =
+                usable_here(copy, block == mask->latch ? input_from(&phis[mask->exit_phi], block)->value
+                                                       : waiting_bits(copy, mask->exit_phi, block, true));
 }

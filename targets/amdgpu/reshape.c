@@ -114,6 +114,7 @@ static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
     if (copy->lower->failed)
         return;
     feed_phis(copy, feeds);
+    masks_end_block(copy);
     block->state = copy->copies[old->state].items[0];
     if (old->ending == IR_END_BRANCH || old->ending == IR_END_DISPATCH)
         block->condition = copy->copies[old->condition].items[0];
@@ -174,7 +175,6 @@ const ir_function *amdgpu_reshape(lowering *lower) {
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         copy_block(&copy, index, &fed_by[index]);
     if (!lower->failed) {
-        masks_finish(&copy);
         copy_promises(&copy);
         copy_watches(&copy);
         ir_sort_promises(out);

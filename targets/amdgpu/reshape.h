@@ -59,9 +59,9 @@ void reshape_call(reshaper *copy, ir_value old);
 void reshape_returned(reshaper *copy, const ir_block *old, ir_block *block);
 
 /* lane_masks.c */
-/* Adds the phis that carry masks around divergent loops; then their nodes in the current block; then their inputs. */
+/* Adds the phis that carry masks around divergent loops; then in each block their nodes, and its inputs to them. */
 void masks_plan(reshaper *copy);
 void masks_start_block(reshaper *copy);
-void masks_finish(reshaper *copy);
+void masks_end_block(reshaper *copy);
 /* What the current block gives a phi of conditions, whose lanes in this block have `value`. */
 ir_value masks_phi_input(reshaper *copy, uint32_t phi, ir_value value);

@@ -79,6 +79,13 @@ static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value 
     return node;
 }
 
+/* LLVM's lowering reads the stack pointer as if it were a lane's address, and leaves it to selection to make it one. */
+static ir_value for_lane(reshaper *copy, ir_value stack_pointer) {
+    if (lower_has_feature(copy->lower, "gfx11"))
+        return stack_pointer;
+    return RESHAPE(copy, lower_operator(copy->lower, "lane-address"), IR_I32, stack_pointer);
+}
+
 /* A callee's address must be the same for the whole wave, which only a symbol's surely is. */
 static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state) {
     ir_call call = *old;
@@ -90,8 +97,10 @@ static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state
     vec_each (argument, &call.signature.arguments)
         argument->value = whole(copy, argument->value);
     ir_value node = add_call(copy, &call, state);
-    for (uint32_t i = 0; i < old->signature.results.count; i++)
-        receive(copy, old->signature.results.items[i].value, add_result(copy, node, i));
+    for (uint32_t i = 0; i < old->signature.results.count; i++) {
+        ir_value result = add_result(copy, node, i);
+        receive(copy, old->signature.results.items[i].value, old->transfer.kind ? result : for_lane(copy, result));
+    }
     return node;
 }
 

@@ -17,7 +17,7 @@ define amdgpu_kernel void @passes_no_work_item(i32 %x) {
 }
 
 ; expect: .*v31
-; count: 1 s_add_u32 .*, 8
+; count: 1 s_(add_u32|or_b64) .*, 8
 define amdgpu_kernel void @finds_implicit_arguments_once(i64 %unused) {
   call void @may_read_any()
   call void @may_read_any()
@@ -31,6 +31,36 @@ define i32 @sum_by_reference(ptr addrspace(5) byref([2 x i32]) %pair) {
   %b = load i32, ptr addrspace(5) %second
   %sum = add i32 %a, %b
   ret i32 %sum
+}
+
+declare hidden i32 @takes_many([33 x i32])
+
+; count: 2 buffer_store_dword v\d+, off, s\[0:3\], s32
+define amdgpu_kernel void @passes_on_the_stack([33 x i32] %many) {
+  call i32 @takes_many([33 x i32] %many)
+  ret void
+}
+
+; expect: buffer_load_dword v0, off, s\[0:3\], s32 offset:4
+define i32 @finds_on_the_stack([33 x i32] %many) {
+  %last = extractvalue [33 x i32] %many, 32
+  ret i32 %last
+}
+
+; reject: s_swappc_b64
+define void @jumps() {
+  tail call void @may_read_any()
+  ret void
+}
+
+@sized_at_launch = external addrspace(3) global [0 x i32]
+@sized_here = internal addrspace(3) global [3 x i32] poison
+
+; expect: v_mov_b32_e32 v\d+, 12
+define amdgpu_kernel void @follows_static_local_memory(i32 %x) {
+  store volatile i32 %x, ptr addrspace(3) @sized_here
+  store volatile i32 %x, ptr addrspace(3) @sized_at_launch
+  ret void
 }
 
 attributes #0 = { "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" }
