@@ -23,20 +23,6 @@ MachineOperand debug_register(Register reg) {
     return MachineOperand::CreateReg(reg, false, false, false, false, false, false, 0, true);
 }
 
-/* Optimised code loses its copies, and a location would lose its place among the instructions with them. */
-Register original_of(const host_function &host, Register reg) {
-    const MachineRegisterInfo &registers = host.machine.getRegInfo();
-    for (;;) {
-        const MachineInstr *copy = host.summary.level ? registers.getUniqueVRegDef(reg) : nullptr;
-        Register source = copy && copy->isFullCopy() ? copy->getOperand(1).getReg() : Register();
-        if (!source.isVirtual() || !registers.getUniqueVRegDef(source) ||
-            !registers.getTargetRegisterInfo()->getCommonSubClass(registers.getRegClass(reg),
-                                                                  registers.getRegClass(source)))
-            return reg;
-        reg = source;
-    }
-}
-
 /* Follows the nodes that leave the low bits of an incoming part as they are. */
 void trace_arrival(const MachineFunction &machine, SDValue node, uint32_t first_bit, uint32_t bits, Fragments &found) {
     bits = std::min(bits, static_cast<uint32_t>(node.getValueSizeInBits().getKnownMinValue()));
@@ -211,8 +197,7 @@ Fragments Locator::held(const Value *value, uint32_t block) const {
                                                    : SignExtend64(holder->constant, holder->bits);
                 all.push_back({first_bit, holder->bits, MachineOperand::CreateImm(number)});
             } else if (reaches(built.virtuals[holder->reg], block)) {
-                all.push_back(
-                    {first_bit, holder->bits, debug_register(original_of(host, built.virtuals[holder->reg]))});
+                all.push_back({first_bit, holder->bits, debug_register(built.virtuals[holder->reg])});
             }
         }
     }

@@ -63,6 +63,7 @@ class Describer {
     void read_records(const Instruction &instruction, uint32_t position);
     uint32_t ready_at(const Location &location) const;
     void insert(uint32_t position, const Change &change, const Location &location);
+    Location before_copies(Location location) const;
     bool place_at_entry(const Change &change);
     void place(const Change &change, uint32_t block, bool is_first);
     void describe_block(uint32_t block);
@@ -188,6 +189,19 @@ void Describer::insert(uint32_t position, const Change &change, const Location &
                 location.operands, variable, location.expression);
 }
 
+/* LLVM's scheduler moves a debug instruction with the instruction before it, and by then our copies of parameters are
+ * gone. So one that comes among them must follow the copy from the physical register, and name its result. */
+Location Describer::before_copies(Location location) const {
+    const MachineRegisterInfo &registers = host.machine.getRegInfo();
+    for (MachineOperand &operand : location.operands) {
+        const MachineInstr *copy = operand.isReg() ? registers.getVRegDef(operand.getReg()) : nullptr;
+        Register source = copy && copy->isFullCopy() ? copy->getOperand(1).getReg() : Register();
+        if (host.summary.level && source.isVirtual() && registers.isLiveIn(source))
+            operand.setReg(source);
+    }
+    return location;
+}
+
 /* A parameter is first where its caller put it, even if nothing reads it, and then in the register that copies it. */
 bool Describer::place_at_entry(const Change &change) {
     Locations arrived = locator.locate_at_entry(change.formula);
@@ -195,17 +209,19 @@ bool Describer::place_at_entry(const Change &change) {
         return false;
     for (const Location &location : arrived)
         insert(0, change, location);
-    for (const Location &location : locator.locate(change.formula, 0))
+    for (const Location &held : locator.locate(change.formula, 0)) {
+        Location location = before_copies(held);
         if (uint32_t ready = ready_at(location); ready && ready < timeline.size() && ready < change.until)
             insert(ready, change, location);
+    }
     return true;
 }
 
-/* Until a value has been computed, its variable has no location, rather than the old one. LLVM's scheduler moves a
- * debug instruction with the instruction before it, so among the copies of parameters it follows its own. */
+/* Until a value has been computed, its variable has no location, rather than the old one. */
 void Describer::place(const Change &change, uint32_t block, bool is_first) {
     bool is_among_copies = is_first && change.position && !progress[change.position - 1];
-    for (const Location &location : locator.locate(change.formula, block)) {
+    for (const Location &held : locator.locate(change.formula, block)) {
+        Location location = is_among_copies ? before_copies(held) : held;
         uint32_t ready = ready_at(location);
         bool is_late = ready > change.position;
         insert(is_among_copies && ready && !is_late ? ready : change.position, change,
