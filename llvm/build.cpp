@@ -49,6 +49,7 @@ class Builder {
                 if (!add(*blocks[index], instruction))
                     return false;
         add_unwinding();
+        admit_stack_pointer();
         finish();
         return true;
     }
@@ -65,11 +66,13 @@ class Builder {
     MachineMemOperand *memory_of(const mir_memory &memory);
     void pad(MachineInstrBuilder &made, bool to_the_end);
     void fit_classes(MachineInstr &made);
+    void clobber_rounding_mode(MachineInstrBuilder &made);
     void add_site(MachineInstrBuilder &made, const eqsel::Site &site);
     bool add_operands(MachineInstrBuilder &made, const mir_instruction &instruction);
     void add_assembly(MachineInstrBuilder &made, const eqsel::Site &site);
     bool add(MachineBasicBlock &block, const mir_instruction &instruction);
     void add_unwinding();
+    void admit_stack_pointer();
     void finish();
     bool fail(const mir_instruction &instruction, const char *cause);
 
@@ -285,6 +288,13 @@ void Builder::fit_classes(MachineInstr &made) {
     }
 }
 
+/* So that later passes move no constrained operation past the instruction. */
+void Builder::clobber_rounding_mode(MachineInstrBuilder &made) {
+    if (host.function.hasFnAttribute(Attribute::StrictFP) && (made->isCall() || made->isInlineAsm()))
+        for (MCPhysReg reg : host.lowering.getRoundingControlRegisters())
+            made.addReg(reg, RegState::ImplicitDefine);
+}
+
 void Builder::add_site(MachineInstrBuilder &made, const eqsel::Site &site) {
     MachineBasicBlock &block = *made->getParent();
     for (auto [to, from] : site.copies) {
@@ -299,6 +309,7 @@ void Builder::add_site(MachineInstrBuilder &made, const eqsel::Site &site) {
         made->setCFIType(machine, site.cfi_type);
     if (host.services.machine.Options.EmitCallSiteInfo && made->isCandidateForAdditionalCallInfo())
         machine.addCallSiteInfo(made, MachineFunction::CallSiteInfo(site.info));
+    clobber_rounding_mode(made);
     fit_classes(*made);
 }
 
@@ -358,6 +369,7 @@ bool Builder::add_operands(MachineInstrBuilder &made, const mir_instruction &ins
 void Builder::add_assembly(MachineInstrBuilder &made, const eqsel::Site &site) {
     MachineBasicBlock &block = *made->getParent();
     made.add(site.operands);
+    clobber_rounding_mode(made);
     for (auto [result, input] : site.ties)
         made->tieOperands(result, input);
     for (auto [position, target] : site.labels) {
@@ -441,6 +453,25 @@ void Builder::add_unwinding() {
             eqsel::begin_landing_pad(host, *made);
         if (block.ending == IR_END_CALL && isa<InvokeInst>(made->getBasicBlock()->getTerminator()))
             eqsel::label_invoke(*made, *blocks[block.successors.items[1].block]);
+    }
+}
+
+/* The coalescer removes a copy of the stack pointer only if the copy's class has that register. */
+void Builder::admit_stack_pointer() {
+    const TargetRegisterInfo &target = *registers.getTargetRegisterInfo();
+    Register stack = host.lowering.getStackPointerRegisterToSaveRestore();
+    if (!stack || host.analyses.uniformity)
+        return;
+    const TargetRegisterClass *pointers = target.getPointerRegClass();
+    auto accepts_pointers = [&](const MachineOperand &use) {
+        const TargetRegisterClass *needed = use.getParent()->getRegClassConstraint(use.getOperandNo(), &info, &target);
+        return !use.getSubReg() && !use.isTied() && needed && needed->hasSubClassEq(pointers);
+    };
+    for (MachineInstr &reader : registers.use_instructions(stack)) {
+        Register copy = reader.isCopy() ? reader.getOperand(0).getReg() : Register();
+        if (copy.isVirtual() && !registers.getRegClass(copy)->contains(stack) &&
+            all_of(registers.use_nodbg_operands(copy), accepts_pointers))
+            registers.setRegClass(copy, pointers);
     }
 }
 

@@ -168,6 +168,21 @@ static void emit_intrinsic(importer *im, const ir_call *call) {
     im->state = call->pure ? im->state : at.state;
 }
 
+/* Of the metadata of constrained floating point, rules need only a comparison's predicate. */
+static void add_constraint(importer *im, ir_call *call, LLVMValueRef metadata) {
+    static const char prefix[] = "llvm.experimental.constrained.";
+    static const char *const predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                             "uno",   "ueq", "ugt", "uge", "ult", "ule", "une"};
+    unsigned length = 0;
+    const char *word = LLVMGetMDString(metadata, &length);
+    if (!word || strncmp(call->intrinsic, prefix, strlen(prefix)) != 0)
+        import_refuse(im, "the intrinsic %s", call->intrinsic);
+    for (uint32_t number = 0; number < COUNT_OF(predicates); number++)
+        if (length == strlen(predicates[number]) && !strncmp(word, predicates[number], length))
+            vec_push(im->mem, &call->signature.arguments,
+                     (ir_argument){emit_constant(im, IR_I32, number), .type = IR_I32});
+}
+
 void import_intrinsic_call(importer *im, LLVMValueRef instruction) {
     LLVMValueRef callee = LLVMGetCalledValue(instruction);
     size_t length = 0;
@@ -175,8 +190,10 @@ void import_intrinsic_call(importer *im, LLVMValueRef instruction) {
         .callee = IR_NONE, .intrinsic = LLVMGetValueName2(callee, &length), .flags = import_fast_math(instruction)};
     for (unsigned position = 0; position < LLVMGetNumArgOperands(instruction); position++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, position);
-        if (LLVMGetValueKind(operand) == LLVMMetadataAsValueValueKind)
-            import_refuse(im, "the intrinsic %s", call.intrinsic);
+        if (LLVMGetValueKind(operand) == LLVMMetadataAsValueValueKind) {
+            add_constraint(im, &call, operand);
+            continue;
+        }
         const ir_value *values = import_binding(im, operand)->parts;
         const shape *parts = import_shape(im, LLVMTypeOf(operand));
         uint32_t size = host_parameter_notes(instruction, position).element_size;
@@ -228,7 +245,7 @@ bool import_calls_builtin(const importer *im, LLVMValueRef call, const char *nam
 /* llc's IR passes try the instruction first, and spell it as a call to the library that cannot set errno. */
 static bool is_bare_square_root(const importer *im, LLVMValueRef call) {
     return (import_calls_builtin(im, call, "sqrt") || import_calls_builtin(im, call, "sqrtf")) &&
-           host_accesses_no_memory(call);
+           host_accesses_no_memory(call) && !host_call_has(call, "strictfp");
 }
 
 static bool is_lowered_by_target(const importer *im, const char *intrinsic) {

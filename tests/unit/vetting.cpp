@@ -80,7 +80,6 @@ TEST(attributes_are_vetted_on_functions_calls_and_callees) {
         bool on_callee;
     } refused[] = {
         {"naked", "naked", false},
-        {"strictfp", "strictfp", false},
         {"speculative_load_hardening", "speculative_load_hardening", false},
         {R"("ptrauth-calls")", "ptrauth-calls", false},
         {R"("aarch64_pstate_sm_enabled" "target-features"="+sme")", "aarch64_pstate_sm_enabled", true},

@@ -206,9 +206,9 @@ define internal i32 @last_four(i64, i64, i64, i64, i64, i64, i64, i64, i32 %a, i
   ret i32 %r
 }
 
-; Narrow stack arguments fill their doublewords, and so pair.
-; expect: stp x1, x2, \[sp\]
-; expect: st[rp] .*xzr
+; Stack arguments are stored from the stack pointer itself.
+; expect: str w1, \[sp\]
+; expect: str wzr
 define i32 @passes_four(i64 %n, i32 %a, i8 %b, i16 %d) {
   %r = call i32 @last_four(i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i64 %n, i32 %a, i8 %b, i32 0, i16 %d)
   ret i32 %r
