@@ -237,14 +237,17 @@ std::optional<std::pair<int, int64_t>> Locator::slot_at(const Value *address) co
     return std::nullopt;
 }
 
-/* Nothing is known of the bits above a narrow value, so they are cleared wherever a debugger would read them. */
+/* Nothing is known of the bits above a narrow value, so it is extended wherever a debugger would read them. */
 const DIExpression *Locator::narrowed(const Formula &formula, unsigned index) const {
     const Value *value = formula.values[index];
     uint32_t bits = bits_of(layout, value);
     bool is_narrow = value->getType()->isIntegerTy() && !isa<Constant>(value) && bits < layout.getPointerSizeInBits();
-    if (is_narrow && (bits % 8 || any_of(formula.expression->expr_ops(), reads_upper_bits)))
-        return before_use(formula.expression, extension(bits, false), index);
-    return formula.expression;
+    auto operations = formula.expression->expr_ops();
+    auto readers = count_if(operations, reads_upper_bits);
+    if (!is_narrow || (bits % 8 == 0 && !readers))
+        return formula.expression;
+    bool is_signed = readers && readers == count_if(operations, [](auto each) { return each.getOp() == DW_OP_shra; });
+    return before_use(formula.expression, extension(bits, is_signed), index);
 }
 
 /* Replaces a value by the operands of its instruction. */

@@ -22,7 +22,7 @@ class DebugTest(CommandTest):
     def cc(self, target: Target, *arguments: object) -> None:
         self.run_command(EQSEL, "cc", *target.clang_arguments, "--eqsel-fallback=none", *arguments)
 
-    def debug(self, target: Target, level: str, source: Path, commands: list[str]) -> list[str]:
+    def run_gdb(self, target: Target, level: str, source: Path, commands: list[str]) -> list[str]:
         """Runs gdb's commands on the program, and gives what those made by `show` printed."""
         self.cc(target, level, "-g", "-mllvm", "-verify-machineinstrs", "-c", source, "-o", "program.o")
         self.cc(target, "-static", "-fuse-ld=lld", "program.o", "-o", "program")
@@ -72,7 +72,7 @@ class Gdb(DebugTest):
         for stop in stops:
             commands += ["continue", "up", *(command for name, _, _ in stop for command in show(name))]
         for target, level in BUILDS:
-            values = self.debug(target, level, VARIABLES, commands)
+            values = self.run_gdb(target, level, VARIABLES, commands)
             for (name, may_lack, expected), value in zip(itertools.chain(*stops), values, strict=True):
                 with self.subTest(target=target.name, level=level, variable=name):
                     self.assertIn(value, [expected, MISSING, ""] if may_lack and level != "-O0" else [expected])
@@ -84,7 +84,7 @@ class Gdb(DebugTest):
         each_step = ["next", *show("bytes[0]"), *show("low"), *show("high")]
         for target, level in BUILDS:
             with self.subTest(target=target.name, level=level):
-                values = self.debug(target, level, CHECKSUM, ["break checksum.c:10", "continue", *each_step * steps])
+                values = self.run_gdb(target, level, CHECKSUM, ["break checksum.c:10", "continue", *each_step * steps])
                 self.assertEqual(set(values[0::3]) - {MISSING}, {str(sentence[0])})
                 for seen, shift in (values[1::3], 0), (values[2::3], 16):
                     changes = [int(value) for value, _ in itertools.groupby(each for each in seen if each != MISSING)]
