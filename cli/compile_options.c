@@ -12,7 +12,7 @@ const cli_option cli_codegen_options[] = {
     {"-mcpu", "CPU", "the processor of functions that name none; also picks the cost file"},
     {"-mattr", "+A,-B", "features to add to each function's"},
     {"-relocation-model", "static|pic|dynamic-no-pic|ropi|rwpi|ropi-rwpi", "only static and pic are selected by eqsel"},
-    {"-code-model", "tiny|small|kernel|medium|large", "only small is selected by eqsel"},
+    {"-code-model", "tiny|small|kernel|medium|large", "eqsel selects small, and AArch64's tiny and large"},
     {"-float-abi", "default|soft|hard", "where ARM passes floats"},
     {"-frame-pointer", "all|non-leaf|non-leaf-no-reserve|reserved|none", "which functions keep a frame pointer"},
     {"-function-sections", NULL, "put each function in its own section"},

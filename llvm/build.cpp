@@ -40,7 +40,7 @@ class Builder {
     }
 
     bool build() {
-        if (!make_slots())
+        if (!reaches_own_data() || !make_slots())
             return false;
         find_classes();
         make_blocks();
@@ -55,6 +55,7 @@ class Builder {
     }
 
   private:
+    bool reaches_own_data();
     bool make_slots();
     void find_classes();
     void make_blocks();
@@ -92,6 +93,14 @@ class Builder {
     SmallDenseMap<uint32_t, unsigned> tables;
     DenseMap<const MachineInstr *, uint32_t> locations; /* only with debug information */
 };
+
+/* The instructions for constant pools and jump tables expect them within 4 GiB. */
+bool Builder::reaches_own_data() {
+    bool has_data =
+        source.pool.count || any_of(items_of(ir.blocks), [](const ir_block &block) { return block.table.count; });
+    return !has_data || machine.getTarget().getCodeModel() != CodeModel::Large ||
+           diag_fail(error, "a constant pool or a jump table under the large code model");
+}
 
 bool Builder::make_slots() {
     MachineFrameInfo &frame = machine.getFrameInfo();

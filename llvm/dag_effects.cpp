@@ -60,12 +60,12 @@ bool DagReader::read(SDValue chain, ArrayRef<SDValue> values, ir_value *results)
 }
 
 void DagReader::run(SDNode *node) {
-    if (failed || !has_chain(node) || !done.insert(node).second)
+    if (failed || !has_chain(node) || done.contains(node))
         return;
     for (SDValue each : node->op_values())
         if (each.getValueType() == MVT::Other)
             run(each.getNode());
-    if (failed)
+    if (failed || !done.insert(node).second) /* a call takes the nodes that are glued to it */
         return;
     switch (node->getOpcode()) {
     case ISD::TokenFactor:

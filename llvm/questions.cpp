@@ -150,12 +150,14 @@ bool host_decodes(host_function *host, uint32_t word) {
 void host_list_attributes(host_function *host, ir_function *function) {
     AttributeSet attributes = host->function.getAttributes().getFnAttrs();
     const std::array<const char *, 1> lists = {"reqd_work_group_size"};
-    auto *listed = ARENA_ARRAY(function->mem, ir_attribute, attributes.getNumAttributes() + lists.size());
+    auto *listed = ARENA_ARRAY(function->mem, ir_attribute, attributes.getNumAttributes() + lists.size() + 1);
     uint32_t count = 0;
     for (Attribute attribute : attributes)
         listed[count++] = attribute.isStringAttribute()
                               ? ir_attribute{kept(attribute.getKindAsString()), kept(attribute.getValueAsString())}
                               : ir_attribute{kept(Attribute::getNameFromAttrKind(attribute.getKindAsEnum())), ""};
+    if (host->lowering.hasInlineStackProbe(host->machine)) /* a module flag can ask for it too */
+        listed[count++] = {"probes-inline", ""};
     for (const char *key : lists) {
         const MDNode *numbers = host->function.hasMetadata() ? host->function.getMetadata(key) : nullptr;
         if (!numbers)

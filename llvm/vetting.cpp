@@ -116,8 +116,10 @@ std::string vet_target_options(const TargetMachine &target) {
         return "the option -enable-sign-dependent-rounding-fp-math";
     if (options.EmitCallGraphSection)
         return "the option -call-graph-section";
-    if (target.getCodeModel() != CodeModel::Small)
-        return "a code model other than 'small'";
+    bool has_others = target.getTargetTriple().isAArch64() && target.getTargetTriple().isOSBinFormatELF();
+    if (CodeModel::Model model = target.getCodeModel();
+        model != CodeModel::Small && !(has_others && (model == CodeModel::Tiny || model == CodeModel::Large)))
+        return "this code model";
     Reloc::Model relocation = target.getRelocationModel();
     if (relocation != Reloc::Static && relocation != Reloc::PIC_ && relocation != Reloc::DynamicNoPIC)
         return "the relocation models ROPI and RWPI";

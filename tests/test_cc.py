@@ -82,9 +82,9 @@ class Arguments(CcTest):
 
     def test_a_fallback_is_an_error_only_on_request(self):
         self.write("main.c", MAIN)
-        self.assertIn("code model", self.cc("-c", "main.c", "-mcmodel=tiny", status=1).stderr)
-        done = self.cc("-c", "main.c", "-mcmodel=tiny", "-Werror", "--eqsel-fallback=llvm")
-        self.assertRegex(done.stderr, "'main' is left to LLVM: .*code model")
+        self.assertIn("speculative_load", self.cc("-c", "main.c", "-mspeculative-load-hardening", status=1).stderr)
+        done = self.cc("-c", "main.c", "-mspeculative-load-hardening", "-Werror", "--eqsel-fallback=llvm")
+        self.assertRegex(done.stderr, "'main' is left to LLVM: .*speculative_load")
 
     def test_cxx_is_clangs_too(self):
         self.write("twice.cpp", "template <class T> T twice(T x) { return x + x; }\nint main() { return twice(21); }\n")

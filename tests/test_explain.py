@@ -113,7 +113,7 @@ class Choices(ExplainTest):
                                (["--function=lost"], "no function 'lost'"),
                                (["--function=count", "--block=lost"], "no block 'lost'"),
                                (["--function=count", "--why-not=lost"], "named 'lost'"),
-                               (["--function=count", "-code-model=large"], "is left to LLVM")):
+                               (["--function=count", "-Xllc=-global-isel"], "is left to LLVM")):
             self.assertIn(message, self.eqsel("explain", path, "-o", "out.html", *flags, status=1).stderr)
         self.assertFalse((self.folder / "out.html").exists())
 

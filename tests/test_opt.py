@@ -69,7 +69,7 @@ class Inputs(OptTest):
         spellings = ['@"' + "".join(f"\\{byte:02X}" for byte in name) + '"' for name in names]
         source = "".join(f"define void {name}() {{\n  call void {callee}()\n  ret void\n}}\n"
                          for name, callee in zip(spellings, spellings[1:] + spellings[:1]))
-        for flags, selector in (("--fallback=none", "eqsel"), ("-code-model=tiny", "llvm")):
+        for flags, selector in (("--fallback=none", "eqsel"), ("-Xllc=-global-isel", "llvm")):
             self.opt(source, flags, "-filetype=obj", "-o", "out.o", "--stats=stats.json")
             functions = json.loads(self.read("stats.json"))["functions"]
             self.assertEqual([function["selector"] for function in functions], [selector] * len(names))
@@ -152,7 +152,7 @@ class Options(OptTest):
         done = self.opt(SCALE + REFUSED)
         self.assertRegex(done.stderr, r"^eqsel: warning: in.ll: function 'scalable' is left to LLVM: .*\n$")
         self.assertIn("scalable:", done.stdout)
-        self.assertIn("code model", self.opt(SCALE, "-code-model=large").stderr)
+        self.assertIn("-global-isel", self.opt(SCALE, "-Xllc=-global-isel").stderr)
 
     def test_a_rule_can_be_added_and_disabled(self):
         rules = ("--rules", self.write("mine.rules", DROP_FLIP))

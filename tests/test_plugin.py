@@ -4,9 +4,10 @@
 import json
 import re
 import unittest
+from pathlib import Path
 
 from runner.command import CommandTest
-from runner.tools import CPU_TARGETS, ROOT
+from runner.tools import CPU_TARGETS, EQSEL, ROOT
 
 AARCH64 = "--target=aarch64-linux-gnu"
 TRIPLED = "define i32 @tripled(i32 %a) {\n  %b = mul i32 %a, 3\n  ret i32 %b\n}\n"
@@ -57,7 +58,7 @@ class PluginTest(CommandTest):
         super().setUp()
         self.plugin = self.eqsel("--print-plugin").stdout.strip()
         (self.folder / "stats").mkdir()
-        self.environment["EQSEL_FLAGS"] = "--stats=stats/"
+        self.environment["EQSEL_FLAGS"] = f"--stats={self.folder}/stats/"
 
     def selectors(self):
         """Who selected each function since the last call."""
@@ -122,6 +123,37 @@ class Clang(PluginTest):
         said = self.run_command(*words, "-Rpass-missed=eqsel").stderr
         self.assertEqual(re.findall(r"^a.c:(\d+):\d+: remark: (\w+) is left to LLVM: .*bfloat", said, re.M),
                          [("3", "f"), ("5", "g")])
+
+
+class Rustc(PluginTest):
+    def test_a_crate_is_selected(self):
+        """Without `core`, which Debian has only for its own architecture."""
+        source = self.write("a.rs", """
+            #![feature(no_core, lang_items)]
+            #![no_core]
+            #[lang = "pointee_sized"] trait PointeeSized {}
+            #[lang = "meta_sized"] trait MetaSized: PointeeSized {}
+            #[lang = "sized"] trait Sized: MetaSized {}
+            #[lang = "copy"] trait Copy {}
+            impl Copy for u64 {}
+            #[no_mangle] pub extern "C" fn second(_first: u64, second: u64) -> u64 { second }
+            """)
+        self.environment["RUSTC_BOOTSTRAP"] = "1"
+        self.run_command("/usr/bin/rustc", "-O", "--crate-type=lib", "--target=aarch64-unknown-linux-gnu", "--emit=asm",
+                         f"-Zllvm-plugins={self.plugin}", source)
+        self.assertEqual(self.selectors(), {"second": "eqsel"})
+
+
+class CMake(PluginTest):
+    def test_the_toolchain_file_builds_and_tests_a_project(self):
+        self.write("main.cpp", "int main() { try { throw 42; } catch (int thrown) { return thrown - 42; } }")
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(thrown CXX)\nenable_testing()\n"
+                                     "add_executable(thrown main.cpp)\nadd_test(NAME thrown COMMAND thrown)\n")
+        self.environment["PATH"] = f"{Path(EQSEL).parent}:{self.environment['PATH']}"
+        self.run_command("cmake", "-S.", "-Bbuild", "-GNinja", "--toolchain", ROOT / "examples/cmake/aarch64.cmake")
+        self.run_command("cmake", "--build", "build")
+        self.assertEqual(self.selectors()["main"], "eqsel")
+        self.assertIn("100% tests passed", self.run_command("ctest", "--test-dir", "build").stdout)
 
 
 class Lld(PluginTest):

@@ -337,6 +337,9 @@ comparison compare_function(arena *mem, const select_job *job, const machine_fun
         vec_each (node, &sides[side]->nodes)
             if (ir_size(node->type) > IR_DATUM_BITS)
                 return (comparison){.why_not = arena_printf(mem, "it has a value of more than %d bits", IR_DATUM_BITS)};
+    vec_each (call, &function->ir->calls)
+        if (call->transfer.kind && call->callee == IR_NONE && call->transfer.symbol == IR_NONE)
+            return (comparison){.why_not = "it has inline assembly"};
     if (function->target->hooks->mark_divergence)
         return compare_work_groups(mem, job, function, options);
     const uint64_t *slots = address_map_new(mem, function->ir).slots;

@@ -96,12 +96,11 @@ void import_alloca(importer *im, LLVMValueRef alloca) {
         slot.kind = IR_SLOT_LOCAL;
         slot.size = bound->readable ? bound->readable : 1; /* each needs an address of its own */
     } else {
-        if (ir_function_attribute(im->function, "probe-stack"))
-            import_refuse(im, "a dynamic alloca with stack probes");
+        const char *name = ir_function_attribute(im->function, "probes-inline") ? "probed-alloca" : "alloca";
         ir_type type = import_type_of(im, alloca);
         ir_value bytes = import_scale(im, import_resize(im, value_of(im, count), type, IR_ZEXT), size);
         ir_value arguments[] = {bytes, emit_constant(im, type, slot.alignment)};
-        *import_results(im, 1) = import_own_intrinsic(im, "alloca", false, type, arguments, COUNT_OF(arguments));
+        *import_results(im, 1) = import_own_intrinsic(im, name, false, type, arguments, COUNT_OF(arguments));
     }
     vec_push(im->mem, &im->function->slots, slot);
 }

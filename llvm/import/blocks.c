@@ -68,6 +68,14 @@ static void import_body(importer *im, const source_block *origin, uint32_t delay
     }
 }
 
+/* An address may take a load or a call, which must come before the block can be left. */
+static void end_with_call(importer *im, const source_block *origin, LLVMValueRef call) {
+    vec_each (move, &origin->moves)
+        if (LLVMIsAConstant(move->value))
+            (void)import_binding(im, move->value);
+    import_leaving_call(im, call);
+}
+
 /* `pieces` gives the piece of each block. */
 static void fill_block(importer *im, const uint32_t *pieces) {
     ir_block *block = &im->function->blocks.items[im->block];
@@ -92,7 +100,7 @@ static void fill_block(importer *im, const uint32_t *pieces) {
     if (block->ending == IR_END_RETURN && !im->has_jumped)
         import_return(im, terminator, block);
     else if (block->ending == IR_END_CALL)
-        import_leaving_call(im, terminator);
+        end_with_call(im, origin, terminator);
     else if (im->block && pieces[im->block] == im->guard_failure)
         import_guard_failure(im);
     else if (notes.traps)

@@ -166,6 +166,17 @@ static ir_value exception_type(importer *im, LLVMValueRef call, UNUSED ir_op op)
     return emit_constant(im, IR_I32, host_exception_type_number(im->host, LLVMGetOperand(call, 0)));
 }
 
+/* Rules know each register as an intrinsic of its own. */
+static ir_value named_register(importer *im, LLVMValueRef call, UNUSED ir_op op) {
+    LLVMValueRef word = NULL;
+    unsigned length = 0;
+    if (LLVMGetMDNodeNumOperands(LLVMGetOperand(call, 0)) == 1)
+        LLVMGetMDNodeOperands(LLVMGetOperand(call, 0), &word);
+    const char *name = word ? LLVMGetMDString(word, &length) : NULL;
+    return import_own_intrinsic(im, arena_printf(im->mem, "read-register-%.*s", (int)length, name ? name : ""), false,
+                                import_type_of(im, call), NULL, 0);
+}
+
 static ir_value hint(UNUSED importer *im, UNUSED LLVMValueRef call, UNUSED ir_op op) {
     return IR_NONE;
 }
@@ -273,6 +284,7 @@ static const translation translations[] = {
     {"llvm.objectsize", unknown_size, 0},
     {"llvm.ptr.annotation", first_argument, 0},
     {"llvm.ptrmask", mask_pointer, IR_AND},
+    {"llvm.read_register", named_register, 0},
     {"llvm.returnaddress", as_lowered, 0},
     {"llvm.rint", same_operator, IR_RINT},
     {"llvm.round", same_operator, IR_ROUND},
