@@ -3,9 +3,9 @@
 #include "targets/arm/arm.h"
 
 static const test_processor test_processors[] = {
-    {"generic", "v7 vfp3", 32, 0, 1},
-    {"generic", "v7 vfp3 neon", 32, 0, 1},
-    {"generic", "v7 vfp3 neon vfp4 fp-armv8 fp16 hwdiv-arm mp acquire-release", 32, 0, 1},
+    {"generic", "v7 dsp db vfp3", 32, 0, 1},
+    {"generic", "v7 dsp db vfp3 neon", 32, 0, 1},
+    {"generic", "v7 dsp db vfp3 neon vfp4 fp-armv8 fp16 hwdiv-arm mp acquire-release", 32, 0, 1},
     {0},
 };
 
