@@ -39,3 +39,10 @@ define i64 @conversions(i16 %small, i32 %word) #0 {
 }
 
 attributes #0 = { "use-soft-float"="true" }
+
+; expect: bl __aeabi_f2iz
+; compare: no
+define i8 @to_byte(float %a) #0 {
+  %r = fptosi float %a to i8
+  ret i8 %r
+}
