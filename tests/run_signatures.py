@@ -75,7 +75,7 @@ def random_value(source: random.Random, depth: int = 0) -> Value:
     if choice < 0.6:
         return scalar(source.choice(USUAL if choice < 0.45 else ODD), source)
     if choice < 0.8 or depth == 2:
-        return vector(source.choice(LANES), source.choice((1, 2, 2, 3, 4, 4, 8)), source)
+        return vector(source.choice(LANES), source.choice((1, 2, 2, 4, 4, 8)), source)
     if choice < 0.9:
         kind = random_value(source, 2).kind
         return aggregate([of_kind(kind, source) for _ in range(source.randint(1, 5))], True)
@@ -84,7 +84,7 @@ def random_value(source: random.Random, depth: int = 0) -> Value:
 
 def random_passed(source: random.Random, may_copy: bool) -> Value:
     if may_copy and source.random() < 0.08:
-        kind = source.choice(("i8", "i32", "i64"))
+        kind = source.choice(("i32", "i64"))  # on ARM, LLVM lets the next argument overwrite the end of a last, partial word
         value = aggregate([scalar(kind, source) for _ in range(source.choice((1, 3, 5, 9, 21)))], True)
         value.attribute = f"byval({value.kind}) align {source.choice((4, 8, 8, 16))}"
         return value
@@ -136,6 +136,8 @@ class Case:
         count = source.choice((0, 0, 0, 3, 14))
         self.extra = [of_kind(source.choice(VARIADIC), source) for _ in range(count)]
         self.result = random_passed(source, False)
+        if source.random() < 0.15:  # only where they get registers: LLVM crashes on three lanes on AArch64's stack
+            self.fixed[0], self.result = (vector(source.choice(LANES), 3, source) for _ in range(2))
         self.convention = "" if self.extra else source.choice(("", "", "", "fastcc"))
         self.jumps = source.random() < 0.3 and not any(map(is_copied, self.fixed))
         self.returned = f"{self.convention} {self.result.attribute} {self.result.kind}"
@@ -200,7 +202,7 @@ def check_module(target: Target, seed: int, first: int, count: int, save: Path) 
     if target.name == "arm":  # no C type is an fp128 there, and eqsel leaves it to LLVM
         cases = [case for case in cases if "fp128" not in case.header("")]
     flags = [f"-mtriple={target.triple}", *target.llc_flags, "-filetype=obj"]
-    level = random.Random(f"{seed} {first}").choice(("-O2", "-O2", "-O0", "-Os"))
+    level = random.Random(f"{seed} {first}").choice(("-O2", "-O2", "-O0", "-O1"))
     texts = {"callers": [line for case in cases for line in case.caller()],
              "callees": [line for case in cases for line in case.callee()]}
     declarations = ["declare void @expect(i1 zeroext, i32)", *(f"declare void @next{n}(ptr, ptr)" for n in range(len(VARIADIC)))]

@@ -227,9 +227,10 @@ class BadInput(OptTest):
     def test_a_forbidden_fallback(self):
         self.refuses("cannot select function 'scalable': ", TRIPLE + REFUSED, "--fallback=none")
 
-    def test_an_intrinsic_that_llvm_cannot_select_is_an_error(self):
+    def test_what_ends_llc_is_an_error(self):
         self.environment["LSAN_OPTIONS"] = "detect_leaks=0"  # what LLVM abandons halfway cannot be freed
-        self.refuses("^in.ll: error: ", TRIPLE + "define i32 @f() {\n%r = call i32 @llvm.amdgcn.workitem.id.x()\nret i32 %r\n}")
+        foreign = "define i32 @f() {\n%r = call i32 @llvm.amdgcn.workitem.id.x()\nret i32 %r\n}"
+        self.refuses("^in.ll: error: ", TRIPLE + foreign)
 
     def test_no_other_program_is_needed(self):
         self.environment["PATH"] = str(self.folder)
