@@ -21,7 +21,8 @@ foreach folder : ['support', 'egraph', 'extract', 'ir', 'mir', 'rules', 'select'
 endforeach
 
 # The bridge spends its time in LLVM's library, and most of a build's in LLVM's headers.
-bridge_args = ['-O1', '-g1']
+# Sanitized inline functions of LLVM's would poison memory that its library, which is not sanitized, hands out again.
+bridge_args = get_option('b_sanitize') == 'none' ? ['-O1', '-g1'] : ['-O0', '-g0', '-fno-sanitize=all']
 # The shared library is made of the same objects. Without the flag, that would stop the compiler from inlining.
 code = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
   c_args: '-fno-semantic-interposition', cpp_args: bridge_args)

@@ -24,7 +24,7 @@ foreach suite : suites
   test(suite, program, suite: 'unit', workdir: meson.project_source_root(), timeout: 120)
 endforeach
 
-vetting = executable('test_vetting', 'unit/vetting.cpp', dependencies: [core_dep, cmocka], override_options: 'optimization=0')
+vetting = executable('test_vetting', 'unit/vetting.cpp', dependencies: [core_dep, cmocka], cpp_args: [bridge_args, '-O0'])
 test('vetting', vetting, suite: 'unit')
 
 test('saturate', find_program('python3'), args: [files('saturate.py'), saturate], suite: 'bench')
@@ -54,7 +54,7 @@ scripts = [
   'test_tune',
 ]
 # These load the plugin or the library into another program.
-hosted = ['run_programs', 'test_cc', 'test_install', 'test_plugin']
+hosted = ['run_programs', 'test_cc', 'test_debug', 'test_install', 'test_plugin']
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script in hosted ? 'hosted' : 'command',
     depends: [eqsel, plugin], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)
