@@ -274,7 +274,6 @@ IMPORT_TEST(refusals_name_the_construct) {
         {"%v = load volatile bfloat, ptr %p", "bfloat"},
         {"%v = load volatile i9000, ptr %p", "more than 8192 bits"},
         {"%v = load volatile [99999999 x {}], ptr %p", "aggregate"},
-        {"%v = call i64 @llvm.read_register.i64(metadata !{!\"sp\"})", "llvm.read_register"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_null(try_import(

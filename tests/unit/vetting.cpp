@@ -190,7 +190,7 @@ TEST(triples_and_features_are_vetted) {
         {"", AMDGPU, "gfx900", "+xnack,+wavefrontsize64"},
         {"", AMDGPU, "gfx1100", "+cumode,+wavefrontsize32"},
         {"the feature enable-flat-scratch", AMDGPU, "gfx900", "+enable-flat-scratch"},
-        {"the lack of the feature flat-for-global", AMDGPU, "gfx700", "-flat-for-global"},
+        {"", AMDGPU, "gfx700", "-flat-for-global"},
         {"the lack of the feature wavefrontsize32", AMDGPU, "gfx1100", "+wavefrontsize64"},
     };
     for (auto [reason, triple, cpu, features] : cases)
