@@ -17,7 +17,8 @@ typedef struct {
     ir_flags flags;
     ir_type type;
     uint8_t arity;
-    bool undefined; /* a constant 0 that stands for undef or poison */
+    bool undefined;     /* a constant 0 that stands for undef or poison */
+    bool uniform_index; /* an extract or an insert whose index LLVM found the same for a whole wave */
     uint32_t block;
     uint32_t location; /* 1 + the LLVM instruction whose source location it has; 0 for none */
     uint32_t source;   /* the LLVM instruction that it came from, counted from 0 within the function */
@@ -89,6 +90,7 @@ typedef struct {
 typedef struct {
     ir_value node;
     VEC(ir_phi_input) inputs; /* one for each predecessor */
+    bool uniform;             /* LLVM found it the same for a whole wave */
 } ir_phi;
 
 typedef enum {

@@ -76,6 +76,8 @@ bool host_traps_after_noreturn(host_function *host);
 /* The variable that holds the stack protector's value; NULL if the target has an instruction that loads it. */
 LLVMValueRef host_guard_variable(host_function *host);
 
+/* Whether LLVM finds a value the same in all the lanes of a GPU's wave. */
+bool host_is_uniform(host_function *host, LLVMValueRef value);
 /* Whether a cast between two address spaces leaves a pointer as it is. */
 bool host_spaces_agree(host_function *host, uint32_t from, uint32_t to);
 /* Whether the function may take the call, by its name and type, for one to the C library. */

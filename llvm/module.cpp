@@ -288,6 +288,8 @@ bool add_passes(host_module &module, legacy::PassManager &passes, const host_cli
     }
     if (client)
         eqsel::insert_pass(machine, *config, *client, module.retained.get());
+    if (!client && kind == HOST_MACHINE_IR)
+        config->disablePass(&FinalizeISelID);
     if (config->addISelPasses())
         return false;
     if (kind == HOST_ASSEMBLY || kind == HOST_OBJECT)

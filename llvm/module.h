@@ -26,7 +26,7 @@ const char *host_module_triple(host_module *module);
 typedef enum {
     HOST_ASSEMBLY,
     HOST_OBJECT,
-    HOST_MACHINE_IR, /* as it is once selection is done */
+    HOST_MACHINE_IR, /* as it is once selection is done; LLVM's own keeps its pseudo-instructions */
     HOST_NOTHING,    /* stops there too */
     HOST_RETAINED,   /* nothing is built, and the client may keep each function until the module is freed */
     HOST_AS_GIVEN,   /* likewise, but none of LLVM's passes over the IR runs first */

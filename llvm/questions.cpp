@@ -295,6 +295,10 @@ const char *host_value_name(host_function *host, arena *mem, void *value) {
     });
 }
 
+bool host_is_uniform(host_function *host, LLVMValueRef value) {
+    return host->analyses.uniformity && host->analyses.uniformity->isUniform(unwrap(value));
+}
+
 bool host_spaces_agree(host_function *host, uint32_t from, uint32_t to) {
     return host->services.machine.isNoopAddrSpaceCast(from, to);
 }

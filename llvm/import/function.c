@@ -39,6 +39,7 @@ static void import_phi(importer *im, LLVMValueRef phi) {
         uint32_t entry = im->bindings[im->instruction].first_phi + i;
         results[i] = emit(im, (ir_node){.op = IR_PHI, .type = parts->items[i].type, .entry = entry});
         im->function->phis.items[entry].node = results[i];
+        im->function->phis.items[entry].uniform = host_is_uniform(im->host, phi);
     }
 }
 

@@ -52,6 +52,7 @@ ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode)
         return import_with_lane(im, vector, scalar, (uint32_t)node_of(im, lane)->constant);
     ir_value result = inserts ? emit3(im, IR_INSERT, type, vector, scalar, lane)
                               : emit2(im, IR_EXTRACT, ir_lane_type(type), vector, lane);
+    node_of(im, result)->uniform_index = host_is_uniform(im->host, LLVMGetOperand(value, inserts ? 2 : 1));
     return with_flags(im, result, in_range ? 0 : IR_PARTIAL);
 }
 

@@ -1,5 +1,8 @@
-/* Which values may differ between the lanes of a wave. llc has structured the control flow, so lanes part only at
- * llvm.amdgcn.if, else and loop, and those that leave wait in a successor of that block until the others arrive. */
+/* Which values may differ between the lanes of a wave. LLVM has found the branches at which lanes part, and the phis
+ * that differ where they meet again. This carries that through our own nodes, and finds the unit that makes each.
+ *
+ * Lanes part only at llvm.amdgcn.if, else and loop, and those that leave wait in a successor of that block until the
+ * others arrive. */
 #include "targets/amdgpu/internal.h"
 
 /* Besides the taints: the value is the set of lanes that a control-flow instruction has parked. */
@@ -7,31 +10,27 @@ enum { HOLDS_LANES = 0x80 };
 
 typedef enum { FOLLOWS_OPERANDS, DIFFERS, SAME, PARKED_LANES } behaviour;
 
-/* An intrinsic of the imported function becomes an operator of the prepared one. */
 static const struct {
-    const char *intrinsic, *operator;
+    const char *name;
     behaviour gives;
 } exceptions[] = {
-    {"llvm.amdgcn.mbcnt.lo", "count-low-lanes", DIFFERS},
-    {"llvm.amdgcn.mbcnt.hi", "count-high-lanes", DIFFERS},
-    {"llvm.amdgcn.writelane", "write-lane", DIFFERS},
-    {"llvm.amdgcn.ds.bpermute", "fetch-from-lane", DIFFERS},
-    {NULL, "merge-lanes", DIFFERS},
-    {"llvm.amdgcn.readfirstlane", "read-first-lane", SAME},
-    {"llvm.amdgcn.readlane", "read-lane", SAME},
-    {"llvm.amdgcn.ballot", "ballot", SAME},
-    {"llvm.amdgcn.if", "parked-by-if", PARKED_LANES},
-    {"llvm.amdgcn.else", "parked-by-else", PARKED_LANES},
-    {"llvm.amdgcn.if.break", "add-breaking", PARKED_LANES},
-    {"llvm.amdgcn.loop", NULL, DIFFERS},
+    {"count-low-lanes", DIFFERS},
+    {"count-high-lanes", DIFFERS},
+    {"write-lane", DIFFERS},
+    {"fetch-from-lane", DIFFERS},
+    {"merge-lanes", DIFFERS},
+    {"read-first-lane", SAME},
+    {"read-lane", SAME},
+    {"ballot", SAME},
+    {"parked-by-if", PARKED_LANES},
+    {"parked-by-else", PARKED_LANES},
+    {"add-breaking", PARKED_LANES},
 };
 
 typedef struct {
     const ir_function *function;
-    const uint32_t *parks;
     uint8_t *marks;
     uint8_t *operators;  /* a behaviour for each */
-    uint8_t *calls;      /* and for each call */
     bool *has_waiting;   /* for each block: lanes reach it at different times from a divergent `if` or `else` */
     bool *leaves_singly; /* for each loop header */
 } analysis;
@@ -83,38 +82,27 @@ static uint8_t seen_from(const analysis *run, ir_value value, uint32_t user) {
     return run->marks[value] | (outlives_iteration(run, value, user) ? TAINT_DIVERGENT : 0);
 }
 
-static bool same_input(const ir_function *function, ir_value a, ir_value b) {
-    const ir_node *first = &function->nodes.items[a];
-    const ir_node *second = &function->nodes.items[b];
-    return a == b || (first->op == IR_CONST && second->op == IR_CONST && first->constant == second->constant);
-}
-
 /* Where lanes wait, a value that is undefined for some of them stays uniform only in a scalar register. */
 static uint8_t of_phi(const analysis *run, const ir_node *node) {
     const ir_function *function = run->function;
     uint8_t marks = 0;
-    ir_value only = IR_NONE;
-    bool several = false;
+    const ir_phi *phi = &function->phis.items[node->entry];
     bool partial = false;
-    vec_each (input, &function->phis.items[node->entry].inputs) {
+    vec_each (input, &phi->inputs) {
         partial |= function->nodes.items[input->value].undefined;
-        if (function->nodes.items[input->value].undefined)
-            continue;
         marks |= seen_from(run, input->value, node->block);
-        several |= only != IR_NONE && !same_input(function, only, input->value);
-        only = input->value;
     }
     if (marks & HOLDS_LANES)
         return HOLDS_LANES;
     bool per_lane = marks & TAINT_PER_THREAD || node->type == IR_I1;
-    return run->has_waiting[node->block] && (several || (partial && per_lane)) ? marks | TAINT_DIVERGENT : marks;
+    return run->has_waiting[node->block] && (!phi->uniform || (partial && per_lane)) ? marks | TAINT_DIVERGENT : marks;
 }
 
-static uint8_t behaving(behaviour gives, const ir_node *node, uint8_t operands) {
+static uint8_t behaving(behaviour gives, uint8_t operands) {
     switch (gives) {
     case DIFFERS: return TAINT_DIVERGENT;
     case SAME: return 0;
-    case PARKED_LANES: return node->type == IR_I1 ? TAINT_DIVERGENT : HOLDS_LANES;
+    case PARKED_LANES: return HOLDS_LANES;
     default: return operands;
     }
 }
@@ -124,14 +112,8 @@ static uint8_t of_register(const ir_argument *passed) {
 }
 
 static uint8_t of_result(const analysis *run, const ir_node *node) {
-    uint32_t entry = run->function->nodes.items[node->args[0]].entry;
-    const ir_call *call = &run->function->calls.items[entry];
-    if (!call->intrinsic)
-        return of_register(&call->signature.results.items[node->entry]);
-    uint8_t marks = 0;
-    vec_each (argument, &call->signature.arguments)
-        marks |= seen_from(run, argument->value, node->block) & TAINT_DIVERGENT;
-    return behaving(run->calls[entry], node, marks);
+    const ir_call *call = &run->function->calls.items[run->function->nodes.items[node->args[0]].entry];
+    return of_register(&call->signature.results.items[node->entry]);
 }
 
 /* Each lane has private memory of its own, which a flat address may reach. */
@@ -179,30 +161,15 @@ static uint8_t of_node(const analysis *run, const ir_node *node) {
     uint8_t operands = 0;
     for (uint32_t i = 0; i < node->arity; i++)
         operands |= seen_from(run, node->args[i], node->block);
-    return behaving(run->operators[node->op], node,
-                    (operands & TAINT_DIVERGENT) | unit_of(run->function, node, operands));
-}
-
-static behaviour behaviour_of_call(const ir_call *call) {
-    for (size_t i = 0; call->intrinsic && i < COUNT_OF(exceptions); i++)
-        if (exceptions[i].intrinsic && intrinsic_is(call->intrinsic, exceptions[i].intrinsic))
-            return exceptions[i].gives;
-    return call->pure ? FOLLOWS_OPERANDS : DIFFERS;
+    return behaving(run->operators[node->op], (operands & TAINT_DIVERGENT) | unit_of(run->function, node, operands));
 }
 
 static analysis new_analysis(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks) {
-    analysis run = {function,
-                    parks,
-                    ARENA_ARRAY(mem, uint8_t, function->nodes.count),
-                    ARENA_ARRAY(mem, uint8_t, rules->operators.count),
-                    ARENA_ARRAY(mem, uint8_t, function->calls.count),
-                    ARENA_ARRAY(mem, bool, function->blocks.count),
+    analysis run = {function, ARENA_ARRAY(mem, uint8_t, function->nodes.count),
+                    ARENA_ARRAY(mem, uint8_t, rules->operators.count), ARENA_ARRAY(mem, bool, function->blocks.count),
                     ARENA_ARRAY(mem, bool, function->blocks.count)};
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
-        if (exceptions[i].operator)
-            run.operators[rule_set_operator(rules, exceptions[i].operator)] = (uint8_t)exceptions[i].gives;
-    for (uint32_t index = 0; index < function->calls.count; index++)
-        run.calls[index] = (uint8_t)behaviour_of_call(&function->calls.items[index]);
+        run.operators[rule_set_operator(rules, exceptions[i].name)] = (uint8_t)exceptions[i].gives;
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         uint32_t loop = amdgpu_divergent_loop(function, parks, index);
         if (loop != IR_NONE)
@@ -225,14 +192,6 @@ static void settle(const analysis *run) {
             run->marks[value] = marks;
         }
     }
-}
-
-uint8_t *amdgpu_divergence(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks) {
-    analysis run = new_analysis(mem, rules, function, parks);
-    settle(&run);
-    for (ir_value value = 0; value < function->nodes.count; value++)
-        run.marks[value] &= (uint8_t)~HOLDS_LANES;
-    return run.marks;
 }
 
 /* A scalar register or a mask has only the last iteration's value, so such a value must leave its loop by a phi. */

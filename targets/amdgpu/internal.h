@@ -25,8 +25,6 @@ static inline bool amdgpu_has(const rule_set *rules, feature_set features, const
 /* divergence.c */
 /* For each block, the successor in which lanes wait while the rest of the wave takes the other one, or IR_NONE. */
 uint32_t *amdgpu_find_parking(arena *mem, const ir_function *function);
-/* TAINT_DIVERGENT and TAINT_PER_THREAD for each node of an imported or a prepared function. */
-uint8_t *amdgpu_divergence(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks);
 void amdgpu_mark_divergence(lowering *lower, ir_facts *facts);
 bool amdgpu_dominates(const ir_function *function, uint32_t above, uint32_t block);
 /* The header of the loop that lanes leave one by one at the end of this block, or IR_NONE. */

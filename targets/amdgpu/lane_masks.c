@@ -75,13 +75,6 @@ static ir_value waiting_bits(const reshaper *copy, uint32_t phi, uint32_t block,
     return found;
 }
 
-/* Each block has constants of its own. */
-static ir_value usable_here(reshaper *copy, ir_value bits) {
-    if (bits == IR_NONE || reshaped(copy, bits)->undefined)
-        return reshape_undefined(copy, IR_I1);
-    return reshaped(copy, bits)->op == IR_CONST ? reshape_constant(copy, IR_I1, reshaped(copy, bits)->constant) : bits;
-}
-
 static bool needs_no_merge(const reshaper *copy, ir_value waiting, ir_value value) {
     if (waiting == IR_NONE || reshaped(copy, waiting)->undefined)
         return true;
@@ -93,7 +86,6 @@ ir_value masks_phi_input(reshaper *copy, uint32_t phi, ir_value value) {
     uint32_t block = copy->place.block;
     ir_value waiting = waiting_bits(copy, phi, block, false);
     if (!needs_no_merge(copy, waiting, value)) {
-        waiting = usable_here(copy, waiting);
         if (reshaped(copy, value)->undefined)
             return waiting;
         return RESHAPE(copy, lower_operator(copy->lower, "merge-lanes"), IR_I1, waiting, value);
@@ -114,8 +106,10 @@ void masks_end_block(reshaper *copy) {
     uint32_t block = copy->place.block;
     const ir_phi *phis = copy->out->phis.items;
     vec_each (edge, &copy->in->blocks.items[block].successors)
-        vec_each (mask, &copy->carried[edge->block])
+        vec_each (mask, &copy->carried[edge->block]) {
+            ir_value bits = block == mask->latch ? input_from(&phis[mask->exit_phi], block)->value
+                                                 : waiting_bits(copy, mask->exit_phi, block, true);
             input_from(&phis[mask->phi], block)->value =
-                usable_here(copy, block == mask->latch ? input_from(&phis[mask->exit_phi], block)->value
-                                                       : waiting_bits(copy, mask->exit_phi, block, true));
+                bits == IR_NONE ? reshape_undefined(copy, IR_I1) : reshape_here(copy, bits);
+        }
 }

@@ -169,12 +169,9 @@ static lanes shuffle(reshaper *copy, const ir_node *old) {
     return made;
 }
 
-static bool uses_indexed_move(reshaper *copy, const ir_node *old, lanes vector) {
-    if (vector.count <= MAX_SELECTED_LANES || vector.count > INDEXED_LANES || ir_bits(old->type) != 32)
-        return false;
-    if (!copy->taints)
-        copy->taints = amdgpu_divergence(copy->mem, copy->lower->rules, copy->in, copy->plan->parks);
-    return !(copy->taints[old->args[old->arity - 1]] & TAINT_DIVERGENT);
+static bool uses_indexed_move(const ir_node *old, lanes vector) {
+    return old->uniform_index && vector.count > MAX_SELECTED_LANES && vector.count <= INDEXED_LANES &&
+           ir_bits(old->type) == 32;
 }
 
 static ir_value indexed_vector(reshaper *copy, lanes vector) {
@@ -195,7 +192,7 @@ static ir_value extract(reshaper *copy, const ir_node *old, ir_value index) {
     const ir_node *known = reshaped(copy, index);
     if (known->op == IR_CONST)
         return known->constant < vector.count ? vector.items[known->constant] : reshape_undefined(copy, old->type);
-    if (uses_indexed_move(copy, old, vector))
+    if (uses_indexed_move(old, vector))
         return flagged(copy, old, RESHAPE(copy, IR_EXTRACT, old->type, indexed_vector(copy, vector), index));
     ir_value chosen = vector.items[0];
     for (uint32_t lane = 1; lane < vector.count; lane++)
@@ -208,7 +205,7 @@ static lanes insert(reshaper *copy, const ir_node *old, ir_value scalar, ir_valu
     lanes made = new_lanes(copy, vector.count > INDEXED_LANES ? vector.count : INDEXED_LANES);
     made.count = vector.count;
     bool is_known = reshaped(copy, index)->op == IR_CONST;
-    if (!is_known && uses_indexed_move(copy, old, vector)) {
+    if (!is_known && uses_indexed_move(old, vector)) {
         ir_value whole = indexed_vector(copy, vector);
         whole = RESHAPE(copy, IR_INSERT, type_of(copy, whole), whole, scalar, index);
         lanes_split(copy, flagged(copy, old, whole), made.items);

@@ -9,7 +9,8 @@ ir_value reshape_node(reshaper *copy, ir_op op, ir_type type, const ir_value *ar
     node.op = op;
     node.type = type;
     node.arity = copy->lower->rules->operators.items[op].info.arity;
-    memcpy(node.args, args, node.arity * sizeof *args);
+    for (uint32_t i = 0; i < node.arity; i++)
+        node.args[i] = reshape_here(copy, args[i]);
     vec_push(copy->mem, &copy->out->nodes, node);
     return copy->out->nodes.count - 1;
 }
@@ -24,6 +25,13 @@ ir_value reshape_undefined(reshaper *copy, ir_type type) {
     ir_value value = reshape_constant(copy, type, 0);
     vec_last(&copy->out->nodes).undefined = true;
     return value;
+}
+
+ir_value reshape_here(reshaper *copy, ir_value value) {
+    const ir_node *node = reshaped(copy, value);
+    if (node->op != IR_CONST || node->block == copy->place.block)
+        return value;
+    return node->undefined ? reshape_undefined(copy, node->type) : reshape_constant(copy, node->type, node->constant);
 }
 
 typedef struct {
@@ -84,7 +92,8 @@ static void feed_phis(reshaper *copy, const phi_uses *uses) {
         lanes given = copy->copies[copy->in->phis.items[use->phi].inputs.items[use->input].value];
         for (uint32_t lane = 0; lane < given.count; lane++) {
             uint32_t entry = copy->first_phi[use->phi] + lane;
-            copy->out->phis.items[entry].inputs.items[use->input].value = phi_input(copy, entry, given.items[lane]);
+            ir_value input = phi_input(copy, entry, given.items[lane]);
+            copy->out->phis.items[entry].inputs.items[use->input].value = reshape_here(copy, input);
         }
     }
 }
@@ -117,7 +126,7 @@ static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
     masks_end_block(copy);
     block->state = copy->copies[old->state].items[0];
     if (old->ending == IR_END_BRANCH || old->ending == IR_END_DISPATCH)
-        block->condition = copy->copies[old->condition].items[0];
+        block->condition = reshape_here(copy, copy->copies[old->condition].items[0]);
     reshape_returned(copy, old, block);
     block->end = copy->out->nodes.count;
 }

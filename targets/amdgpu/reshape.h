@@ -26,7 +26,6 @@ typedef struct {
     uint32_t *first_phi;    /* for each phi of `in`, the one that its first lane has */
     uint32_t *phi_blocks;   /* for each phi of `out` that is a copy */
     carried_masks *carried; /* for each block */
-    const uint8_t *taints;  /* of `in`; NULL until needed */
 } reshaper;
 
 /* reshape.c */
@@ -34,6 +33,8 @@ ir_value reshape_node(reshaper *copy, ir_op op, ir_type type, const ir_value *ar
 #define RESHAPE(copy, op, type, ...) reshape_node((copy), (op), (type), (const ir_value[IR_MAX_ARITY]){__VA_ARGS__})
 ir_value reshape_constant(reshaper *copy, ir_type type, uint128 bits);
 ir_value reshape_undefined(reshaper *copy, ir_type type);
+/* A lane may be a constant of the block that made its vector, and each block needs its own. */
+ir_value reshape_here(reshaper *copy, ir_value value);
 
 static inline const ir_node *reshaped(const reshaper *copy, ir_value value) {
     return &copy->out->nodes.items[value];

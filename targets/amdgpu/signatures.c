@@ -9,7 +9,7 @@ ir_arguments reshape_arguments(arena *mem, const ir_arguments *old) {
 }
 
 static ir_value whole(reshaper *copy, ir_value old) {
-    return lanes_join(copy, copy->copies[old].items, copy->copies[old].count);
+    return reshape_here(copy, lanes_join(copy, copy->copies[old].items, copy->copies[old].count));
 }
 
 static void receive(reshaper *copy, ir_value old, ir_value value) {
@@ -50,7 +50,8 @@ static ir_arguments one_lane_of(reshaper *copy, const ir_arguments *whole, uint3
     vec_each (argument, whole) {
         ir_argument scalar = *argument;
         scalar.type = ir_lane_type(argument->type);
-        scalar.value = sent ? copy->copies[argument->value].items[ir_is_vector(argument->type) ? lane : 0] : IR_NONE;
+        uint32_t index = ir_is_vector(argument->type) ? lane : 0;
+        scalar.value = sent ? reshape_here(copy, copy->copies[argument->value].items[index]) : IR_NONE;
         vec_push(copy->mem, &scalars, scalar);
     }
     return scalars;

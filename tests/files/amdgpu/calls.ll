@@ -33,18 +33,24 @@ define i32 @sum_by_reference(ptr addrspace(5) byref([2 x i32]) %pair) {
   ret i32 %sum
 }
 
-declare hidden i32 @takes_many([33 x i32])
-
 ; count: 2 buffer_store_dword v\d+, off, s\[0:3\], s32
 define amdgpu_kernel void @passes_on_the_stack([33 x i32] %many) {
-  call i32 @takes_many([33 x i32] %many)
+  call i32 @finds_on_the_stack([33 x i32] %many)
   ret void
 }
 
 ; expect: buffer_load_dword v0, off, s\[0:3\], s32 offset:4
-define i32 @finds_on_the_stack([33 x i32] %many) {
+define hidden i32 @finds_on_the_stack([33 x i32] %many) {
   %last = extractvalue [33 x i32] %many, 32
   ret i32 %last
+}
+
+; The stack pointer counts the bytes of the whole wave, so it is no lane's address.
+; expect: buffer_store_dword v\d+, off, s\[0:3\], s32 offset:4
+define i32 @passes_from_a_function(i32 %x) {
+  %many = insertvalue [33 x i32] zeroinitializer, i32 %x, 32
+  %found = call i32 @finds_on_the_stack([33 x i32] %many)
+  ret i32 %found
 }
 
 ; reject: s_swappc_b64

@@ -150,3 +150,20 @@ exit:
   %difference = sub i96 %wide, %other
   ret i96 %difference
 }
+
+; A vector's constant lanes are read in a later block.
+; expect: v_(add|mad|lshl_add)\w+
+define i32 @constant_lanes_cross_blocks(i32 %x, i32 %n, ptr addrspace(1) %out) {
+entry:
+  %vector = insertelement <3 x i32> <i32 poison, i32 77, i32 99>, i32 %x, i32 0
+  store volatile <3 x i32> %vector, ptr addrspace(1) %out
+  %early = icmp eq i32 %n, 0
+  br i1 %early, label %done, label %add
+add:
+  %sum = call i32 @llvm.vector.reduce.add(<3 x i32> %vector)
+  store volatile <3 x i32> %vector, ptr addrspace(1) %out
+  br label %done
+done:
+  %result = phi i32 [ 0, %entry ], [ %sum, %add ]
+  ret i32 %result
+}
