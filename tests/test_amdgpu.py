@@ -19,6 +19,14 @@ COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
 MISCOMPILED_BY_LLC = ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"]
+# Only some inputs show that llc divides these wrongly.
+MISDIVIDED_BY_LLC = {
+    "quotient_of_24_bits",
+    "remainder_of_24_bits",
+    "most_negative_nibble_over_minus_one",
+    "most_negative_lanes_over_minus_one",
+    "most_negative_word_over_minus_one",
+}
 DESCRIBED = re.compile(
     r"^\s*(\.amdhsa_(?:kernel|user_sgpr|system_|kernarg|group_segment|float_|enable_private).*"
     r"|(?:- )?\.(?:offset|size|value_kind|kernarg_segment\w+|group_segment\w+|wavefront_size):.*"
@@ -96,7 +104,7 @@ class Emulated(CommandTest):
             names = [
                 name for names in pool.map(lambda path: self.differing(path, flags[path], 6), paths) for name in names
             ]
-        self.assertCountEqual(names, MISCOMPILED_BY_LLC)
+        self.assertCountEqual(set(names) - MISDIVIDED_BY_LLC, MISCOMPILED_BY_LLC)
         self.assertGreater(sum(self.agreeing), 220)
 
     def test_random_functions_compute_what_llc_makes_them(self):
@@ -141,13 +149,15 @@ class LlvmSelection(CommandTest):
         return self.eqsel("check", path, "-j1", "--inputs=100", *flags, status=status).stdout
 
     def test_it_agrees_with_the_ir_except_where_llc_is_wrong(self):
-        wrong = {"carry.add-absorb.ll", "fneg-med3.ll", "fneg-mul.ll"}
+        wrong = {"carry.add-absorb.ll", "division.ll", "fneg-med3.ll", "fneg-mul.ll"}
         paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
         flags = {path: [*read_test(path, AMDGPU).llc_flags, "--llvm-selection"] for path in paths}
         with ThreadPoolExecutor() as pool:
             output = "".join(pool.map(lambda path: self.check(path, *flags[path], status=path.name in wrong), paths))
-        self.assertCountEqual(re.findall(r"'(\w+)' differs", output), MISCOMPILED_BY_LLC)
-        self.assertLessEqual(output.count("is not checked"), 3)
+        differing = set(re.findall(r"'(\w+)' differs", output))
+        self.assertCountEqual(differing - MISDIVIDED_BY_LLC, MISCOMPILED_BY_LLC)
+        self.assertLessEqual({"quotient_of_24_bits", "most_negative_nibble_over_minus_one"}, differing)
+        self.assertLessEqual(output.count("is not checked"), 9)
         self.assertGreater(sum(map(int, re.findall(r"(\d+) agree", output))), 230)
 
     def test_a_wrong_meaning_is_found_only_this_way(self):

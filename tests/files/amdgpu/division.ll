@@ -11,7 +11,8 @@ define i32 @quotient_of_24_bits(i32 %a, i32 %b) {
 }
 
 ; expect: v_mul_hi_u32
-define i24 @remainder_of_24_bits(i24 %x, i24 %y) {
+define i24 @remainder_of_24_bits(i24 %x, i24 %b) {
+  %y = or i24 %b, 1
   %remainder = urem i24 %x, %y
   ret i24 %remainder
 }
@@ -26,7 +27,8 @@ define i32 @quotient_of_22_bits(i32 %a, i32 %b) {
 
 define i32 @most_negative_nibble_over_minus_one(i4 %a, i2 %b) {
   %x = sext i4 %a to i32
-  %y = sext i2 %b to i32
+  %odd = or i2 %b, 1
+  %y = sext i2 %odd to i32
   %quotient = sdiv i32 %x, %y
   ret i32 %quotient
 }
