@@ -39,6 +39,7 @@ static machine_function fill_outline(arena *mem, const probe *one, const ir_func
     for (uint32_t index = 0; index < one->code.ir->blocks.count; index++) {
         ir_block block = one->code.ir->blocks.items[index];
         block.layout = index;
+        block.source = outline->blocks.items[0].source;
         block.exit = outline->blocks.items[0].exit;
         vec_push(mem, &ir->blocks, block);
         vreg *returned = filled.blocks[index].returned = one->code.blocks[index].returned;
