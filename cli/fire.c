@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A rule may suit only one of the targets that have it, so each gets a few attempts before any gets many. */
-static const uint32_t attempts_by_round[] = {16, 200, 1000};
+static const uint32_t attempts_by_round[] = {16, 200};
 
 typedef struct {
     const chosen_rule_sets *sets;

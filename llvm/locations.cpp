@@ -1,4 +1,5 @@
 /* From what a variable is in terms of LLVM's values, to where a debugger finds it. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* libstdc++ 12 sorts stably by one, and clang says so */
 #include "llvm/locations.hpp"
 
 #include <llvm/BinaryFormat/Dwarf.h>

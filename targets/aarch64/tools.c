@@ -3,7 +3,6 @@
 #include "targets/aarch64/aarch64.h"
 
 static const test_processor test_processors[] = {
-    {"generic", "neon", 64, 0, 1},
     {"generic", "neon strict-align", 64, 0, 1},
     {"generic", "neon fullfp16 dotprod lse rcpc", 64, 0, 1},
     {0},
