@@ -25,7 +25,7 @@ endforeach
 bridge_args = get_option('b_sanitize') == 'none' ? ['-O1', '-g1'] : ['-O0', '-g0', '-fno-sanitize=all']
 # The shared library is made of the same objects. Without the flag, that would stop the compiler from inlining.
 code = static_library('eqsel-core', library_sources, include_directories: root, dependencies: library_deps,
-  c_args: '-fno-semantic-interposition', cpp_args: bridge_args)
+  c_args: '-fno-semantic-interposition', cpp_args: bridge_args, cpp_pch: 'llvm/pch/headers.hpp')
 make_images = executable('make_images', 'driver/make_images.c', link_with: code, dependencies: library_deps,
   link_args: get_option('fuzz') ? '-fsanitize=fuzzer-no-link' : [])
 images = custom_target('images', output: 'images.c', command: [make_images, '@OUTPUT@'])
