@@ -97,7 +97,7 @@ typedef struct {
     const measured_function *function, *rival;
     const char *file;
     double change; /* the logarithm of a ratio */
-    uint32_t place;
+    uint32_t position;
 } function_pair;
 
 static int by_change(const void *left, const void *right) {
@@ -105,7 +105,7 @@ static int by_change(const void *left, const void *right) {
     const function_pair *b = right;
     if (a->change != b->change)
         return a->change < b->change ? -1 : 1;
-    return a->place < b->place ? -1 : 1;
+    return a->position < b->position ? -1 : 1;
 }
 
 static void put_pair(const table *self, const function_pair *pair) {

@@ -90,8 +90,8 @@ static int compare_instructions(const cli_arguments *arguments, const chosen_rul
             counts[verdict] += test->verdict == verdict;
             if (test->verdict != verdict || (verdict == MEANING_AGREES && !cli_has(arguments, "--verbose")))
                 continue;
-            printf("%s:%u: %s: %s", test->form->where.file, test->form->where.line, verdicts[verdict],
-                   test->form->name);
+            printf("%s:%u: %s: %s", test->tile->where.file, test->tile->where.line, verdicts[verdict],
+                   test->tile->name);
             printf(verdict == MEANING_WRONG ? "\n%s" : verdict == MEANING_NOT_RUN ? ": %s\n" : "%s\n", test->detail);
         }
     printf("%u agree with QEMU, %u not run, %u wrong\n", counts[MEANING_AGREES], counts[MEANING_NOT_RUN],

@@ -4,7 +4,7 @@
 #include "targets/tools.h"
 #include "llvm/opcodes.h"
 
-static bool has_forms(const rule_set *rules, uint32_t first) {
+static bool has_tiles(const rule_set *rules, uint32_t first) {
     for (uint32_t index = first; index < rules->rules.count; index++)
         if (rules->rules.items[index]->kind == RULE_INST || rules->rules.items[index]->kind == RULE_OPERAND)
             return true;
@@ -12,7 +12,7 @@ static bool has_forms(const rule_set *rules, uint32_t first) {
 }
 
 bool check_templates(const rule_set *rules, uint32_t first, const target *chosen, diag *error) {
-    if (!has_forms(rules, first))
+    if (!has_tiles(rules, first))
         return true;
     arena *mem = arena_new();
     uint16_t from_llc = rule_set_feature(rules, "from-llc");

@@ -80,42 +80,43 @@ __attribute__((noinline)) static void scan_class(trie_search *search, const trie
     }
 }
 
-__attribute__((noinline)) static void climb(trie_search *search, const trie_step *step, uint32_t first, bool fresh) {
+__attribute__((noinline)) static void climb(trie_search *search, const trie_instruction *instruction, uint32_t first,
+                                            bool fresh) {
     const egraph *graph = search->graph;
-    eclass operand = search->registers[step->reg];
+    eclass operand = search->registers[instruction->reg];
     eclass *operands = &search->registers[first + 1];
     const class_record *own = &graph->classes[operand];
-    const class_record *other = &graph->classes[search->registers[step->other]];
+    const class_record *other = &graph->classes[search->registers[instruction->other]];
     use_id use = (other->weight < own->weight ? other : own)->first_use;
     uint32_t breadth = search->set->breadth / (graph->id_limit > HUGE_GRAPH ? HUGE_GRAPH_SHARE : 1);
     for (uint32_t left = breadth; use != USE_NONE && left && search->effort_left; left--, use = *use_link(graph, use)) {
         search->effort_left--;
         const node_record *user = &graph->nodes[use_node(use)];
         bool seen = use % ENODE_MAX_ARITY == 1 && user->key.args[0] == user->key.args[1];
-        if (user->key.op != step->value || (user->flags & NODE_ABSENT) || seen)
+        if (user->key.op != instruction->value || (user->flags & NODE_ABSENT) || seen)
             continue;
         search->registers[first] = find_leader(graph, use_node(use));
         if (is_skipped(search, &user->key, search->registers[first]))
             continue;
         memcpy(operands, user->key.args, sizeof user->key.args);
         bool with_user = fresh || user->changed_at > search->since;
-        if (operands[step->position] == operand)
-            walk(search, step->next, with_user);
+        if (operands[instruction->position] == operand)
+            walk(search, instruction->next, with_user);
         if (has_two_orders(&user->key)) {
             swap_first_two(operands);
-            if (operands[step->position] == operand)
-                walk(search, step->next, with_user);
+            if (operands[instruction->position] == operand)
+                walk(search, instruction->next, with_user);
         }
     }
 }
 
-static inline bool passes(const trie_search *search, const trie_step *step) {
-    uint32_t held = search->registers[step->reg];
-    if (step->kind == STEP_SORT)
-        return search->graph->nodes[held].key.sort == step->value;
-    if (step->kind == STEP_MARKS)
-        return (search->graph->classes[held].marks & step->value) == step->value;
-    return held == (step->kind == STEP_SAME ? search->registers[step->value] : step->value);
+static inline bool passes(const trie_search *search, const trie_instruction *instruction) {
+    uint32_t held = search->registers[instruction->reg];
+    if (instruction->kind == INSTRUCTION_SORT)
+        return search->graph->nodes[held].key.sort == instruction->value;
+    if (instruction->kind == INSTRUCTION_MARKS)
+        return (search->graph->classes[held].marks & instruction->value) == instruction->value;
+    return held == (instruction->kind == INSTRUCTION_SAME ? search->registers[instruction->value] : instruction->value);
 }
 
 static void walk(trie_search *search, const trie_state *state, bool fresh) {
@@ -124,13 +125,13 @@ static void walk(trie_search *search, const trie_state *state, bool fresh) {
         if (shape->groups & search->group && (shape->required || !search->required_only))
             search->visit(search->context, shape, search->registers);
     }
-    for (uint32_t index = 0; index < state->steps.count; index++) {
-        const trie_step *step = &state->steps.items[index];
-        if (step->kind == STEP_CLIMB) {
-            if (is_open(search, step->next))
-                climb(search, step, state->used, fresh);
-        } else if (passes(search, step) && is_open(search, step->next)) {
-            walk(search, step->next, fresh);
+    for (uint32_t index = 0; index < state->instructions.count; index++) {
+        const trie_instruction *instruction = &state->instructions.items[index];
+        if (instruction->kind == INSTRUCTION_CLIMB) {
+            if (is_open(search, instruction->next))
+                climb(search, instruction, state->used, fresh);
+        } else if (passes(search, instruction) && is_open(search, instruction->next)) {
+            walk(search, instruction->next, fresh);
         }
     }
     for (uint32_t index = 0; index < state->scans.count; index++) {

@@ -11,7 +11,7 @@ typedef struct epattern {
     uint16_t op;
     uint8_t arity;    /* the same in every pattern of an operator; a node with another does not match */
     uint8_t marks;    /* that the class must have */
-    bool crowded;     /* its class tends to have many users, so a join starts elsewhere if it can */
+    bool high_fanout; /* its class tends to have many users, so a join starts elsewhere if it can */
     bool has_payload; /* of a leaf: the first word of its payload must be `payload` */
     uint32_t payload;
     uint32_t sort; /* 0 for any */

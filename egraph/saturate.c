@@ -4,7 +4,7 @@
 
 /* Each limit is a base, and so many more nodes for each that the graph began with. Required queries stop at the second.
  */
-enum { CROWDED_BASE = 256, CROWDED_FACTOR = 8 };
+enum { LARGE_BASE = 256, LARGE_FACTOR = 8 };
 enum { RUNAWAY_BASE = 1 << 20, RUNAWAY_FACTOR = 64 };
 enum { MAX_EARLY_CLASSES = 8192 };
 
@@ -13,7 +13,7 @@ typedef struct {
     const erewriter *rewriter;
     saturation_budget budget;
     saturation_report report;
-    uint64_t crowded_limit, runaway_limit; /* of ids */
+    uint64_t large_limit, runaway_limit; /* of ids */
     trie_search search;
 } saturation;
 
@@ -141,7 +141,7 @@ static void rewrite_root(saturation *run, enode_id id) {
     apply_collected(run);
 }
 
-/* In a graph that has grown crowded, most new classes equal old ones. Finding that out at once spares the rest of the
+/* In a graph that has grown large, most new classes equal old ones. Finding that out at once spares the rest of the
  * round from building on both. */
 static void rewrite_new_classes(saturation *run, eclass first) {
     const egraph *graph = run->graph;
@@ -156,7 +156,7 @@ static void rewrite_roots(saturation *run) {
         eclass first_new = graph->id_limit;
         graph->nodes[graph->roots.items[index]].flags &= (uint8_t)~NODE_QUEUED;
         rewrite_root(run, graph->roots.items[index]);
-        if (first_new > run->crowded_limit)
+        if (first_new > run->large_limit)
             rewrite_new_classes(run, first_new);
     }
 }
@@ -186,7 +186,7 @@ static void start(saturation *run, egraph *graph, const erewriter *rewriter, sat
     run->budget = budget;
     run->report = (saturation_report){0};
     run->runaway_limit = RUNAWAY_BASE + ((uint64_t)RUNAWAY_FACTOR * graph->id_limit);
-    run->crowded_limit = CROWDED_BASE + ((uint64_t)CROWDED_FACTOR * graph->id_limit);
+    run->large_limit = LARGE_BASE + ((uint64_t)LARGE_FACTOR * graph->id_limit);
     search_start(&run->search, graph, rewriter->patterns, collect, run);
     egraph_rebuild(graph);
 }

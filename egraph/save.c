@@ -10,9 +10,9 @@ static ematch_shape save_shape(const pattern_saver *saver, ematch_shape shape) {
     return shape;
 }
 
-static trie_step save_step(const pattern_saver *saver, trie_step step) {
-    step.next = save_next(saver, step.next);
-    return step;
+static trie_instruction save_instruction(const pattern_saver *saver, trie_instruction instruction) {
+    instruction.next = save_next(saver, instruction.next);
+    return instruction;
 }
 
 static trie_edge save_edge(const pattern_saver *saver, trie_edge edge) {
@@ -27,7 +27,7 @@ static trie_scan save_scan(const pattern_saver *saver, trie_scan scan) {
 
 static trie_state save_state(const pattern_saver *saver, trie_state state) {
     IMAGE_VEC(saver->saved, state.matches, save_shape, saver);
-    IMAGE_VEC(saver->saved, state.steps, save_step, saver);
+    IMAGE_VEC(saver->saved, state.instructions, save_instruction, saver);
     IMAGE_VEC(saver->saved, state.scans, save_scan, saver);
     return state;
 }

@@ -40,17 +40,17 @@ static void advance(compiler *c, trie_state **link, uint32_t new_registers) {
     c->state->groups |= c->groups;
 }
 
-static trie_state **step_link(compiler *c, trie_step wanted) {
-    vec_each (step, &c->state->steps)
-        if (step->kind == wanted.kind && step->reg == wanted.reg && step->value == wanted.value &&
-            step->position == wanted.position && step->other == wanted.other)
-            return &step->next;
-    vec_push(c->set->mem, &c->state->steps, wanted);
-    return &vec_last(&c->state->steps).next;
+static trie_state **instruction_link(compiler *c, trie_instruction wanted) {
+    vec_each (instruction, &c->state->instructions)
+        if (instruction->kind == wanted.kind && instruction->reg == wanted.reg && instruction->value == wanted.value &&
+            instruction->position == wanted.position && instruction->other == wanted.other)
+            return &instruction->next;
+    vec_push(c->set->mem, &c->state->instructions, wanted);
+    return &vec_last(&c->state->instructions).next;
 }
 
-static void add_test(compiler *c, step_kind kind, uint16_t reg, uint32_t value) {
-    advance(c, step_link(c, (trie_step){.kind = (uint8_t)kind, .reg = reg, .value = value}), 0);
+static void add_test(compiler *c, instruction_kind kind, uint16_t reg, uint32_t value) {
+    advance(c, instruction_link(c, (trie_instruction){.kind = (uint8_t)kind, .reg = reg, .value = value}), 0);
 }
 
 static trie_scan *scan_of(compiler *c, uint16_t reg) {
@@ -77,11 +77,11 @@ static void bind(compiler *c, const epattern *pattern, uint16_t reg) {
     if (*known == UNBOUND)
         *known = reg;
     else if (*known != reg)
-        add_test(c, STEP_SAME, reg, *known);
+        add_test(c, INSTRUCTION_SAME, reg, *known);
     if (pattern->marks)
-        add_test(c, STEP_MARKS, reg, pattern->marks);
+        add_test(c, INSTRUCTION_MARKS, reg, pattern->marks);
     if (pattern->sort)
-        add_test(c, STEP_SORT, reg, pattern->sort);
+        add_test(c, INSTRUCTION_SORT, reg, pattern->sort);
 }
 
 /* A leaf takes one register, for its payload. */
@@ -96,7 +96,7 @@ static void match_operands(compiler *c, const epattern *pattern, uint32_t known)
     uint16_t first = (uint16_t)(c->state->used - operand_registers(pattern));
     c->entered[pattern->variable] = pattern;
     if (pattern->has_payload)
-        add_test(c, STEP_PAYLOAD, first, pattern->payload);
+        add_test(c, INSTRUCTION_PAYLOAD, first, pattern->payload);
     for (uint32_t index = 0; index < pattern->arity; index++) {
         const epattern *operand = pattern->args[index];
         bind(c, operand, index == known ? c->registers[operand->variable] : (uint16_t)(first + index));
@@ -113,11 +113,11 @@ static void descend(compiler *c, const epattern *pattern) {
 }
 
 /* What it takes to reach a pattern's root by climbing from a bound variable. */
-enum { CROWDED_DISTANCE = 1000, UNREACHABLE = 100000 };
+enum { HIGH_FANOUT_DISTANCE = 1000, UNREACHABLE = 100000 };
 
 static uint32_t distance(const compiler *c, const epattern *pattern, uint32_t *position) {
     if (c->registers[pattern->variable] != UNBOUND)
-        return pattern->crowded ? CROWDED_DISTANCE : 0;
+        return pattern->high_fanout ? HIGH_FANOUT_DISTANCE : 0;
     uint32_t least = UNREACHABLE;
     for (uint32_t index = 0; index < pattern->arity; index++) {
         uint32_t ignored = 0;
@@ -139,12 +139,12 @@ static void climb_to(compiler *c, const epattern *pattern) {
     climb_to(c, operand);
     uint16_t reg = c->state->used;
     uint16_t from = c->registers[operand->variable];
-    trie_step step = {STEP_CLIMB, (uint8_t)position, from, from, pattern->op, NULL};
+    trie_instruction instruction = {INSTRUCTION_CLIMB, (uint8_t)position, from, from, pattern->op, NULL};
     for (uint32_t index = 0; index < pattern->arity; index++)
-        if (index != position && !pattern->args[index]->crowded &&
+        if (index != position && !pattern->args[index]->high_fanout &&
             c->registers[pattern->args[index]->variable] != UNBOUND)
-            step.other = c->registers[pattern->args[index]->variable];
-    advance(c, step_link(c, step), 1U + pattern->arity);
+            instruction.other = c->registers[pattern->args[index]->variable];
+    advance(c, instruction_link(c, instruction), 1U + pattern->arity);
     bind(c, pattern, reg);
     match_operands(c, pattern, position);
 }
@@ -154,9 +154,9 @@ static void join_nearest(compiler *c, const equery *query, bool *joined) {
     uint32_t least = UINT32_MAX;
     for (uint32_t index = 0; index < query->count; index++) {
         uint32_t ignored = 0;
-        uint32_t steps = joined[index] ? UINT32_MAX : distance(c, query->patterns[index], &ignored);
-        if (steps < least) {
-            least = steps;
+        uint32_t instructions = joined[index] ? UINT32_MAX : distance(c, query->patterns[index], &ignored);
+        if (instructions < least) {
+            least = instructions;
             nearest = index;
         }
     }

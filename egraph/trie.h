@@ -12,21 +12,21 @@ enum {
 typedef struct trie_state trie_state;
 
 typedef enum {
-    STEP_MARKS,   /* the class in `reg` has the marks `value` */
-    STEP_SORT,    /* it has the sort `value` */
-    STEP_SAME,    /* it is the class in register `value` */
-    STEP_PAYLOAD, /* `reg` holds the payload `value` */
-    STEP_CLIMB,   /* for each node of operator `value` that has it at `position`: that node's class and operands */
-} step_kind;
+    INSTRUCTION_MARKS,   /* the class in `reg` has the marks `value` */
+    INSTRUCTION_SORT,    /* it has the sort `value` */
+    INSTRUCTION_SAME,    /* it is the class in register `value` */
+    INSTRUCTION_PAYLOAD, /* `reg` holds the payload `value` */
+    INSTRUCTION_CLIMB, /* for each node of operator `value` that has it at `position`: that node's class and operands */
+} instruction_kind;
 
 typedef struct {
-    uint8_t kind; /* a step_kind */
+    uint8_t kind; /* an instruction_kind */
     uint8_t position;
     uint16_t reg;
     uint16_t other; /* of a climb: a register that the node also has as an operand, and that may have fewer users */
     uint32_t value;
     trie_state *next;
-} trie_step;
+} trie_instruction;
 
 typedef struct {
     uint16_t op;
@@ -46,7 +46,7 @@ struct trie_state {
     bool required;   /* it leads to a required query */
     uint32_t groups; /* those of the root for which it leads to any */
     VEC(ematch_shape) matches;
-    VEC(trie_step) steps;
+    VEC(trie_instruction) instructions;
     VEC(trie_scan) scans;
 };
 

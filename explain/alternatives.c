@@ -33,9 +33,9 @@ static json_t *newly_needed(const block_selection *block, const extraction *othe
         uint32_t node = other->choices[index];
         if (node == EXTRACT_NONE || node == shown || node == block->chosen.choices[index])
             continue;
-        const rule *form = block->candidates.items[node].form;
-        if (form && form->kind == RULE_INST && form->same == RULE_NONE)
-            json_array_append_new(names, json_any_string(form->name));
+        const rule *tile = block->candidates.items[node].tile;
+        if (tile && tile->kind == RULE_INST && tile->same == RULE_NONE)
+            json_array_append_new(names, json_any_string(tile->name));
     }
     return names;
 }
@@ -58,8 +58,8 @@ static bool reads_value(const block_selection *block, const extract_node *node, 
 /* Whether two candidates differ only in the order of their inputs. */
 static bool are_twins(const block_selection *block, uint32_t first, uint32_t second) {
     const extract_node *node = &block->costed.nodes.items[first];
-    const rule *form = block->candidates.items[first].form;
-    bool twins = form && form == block->candidates.items[second].form && node->child_count;
+    const rule *tile = block->candidates.items[first].tile;
+    bool twins = tile && tile == block->candidates.items[second].tile && node->child_count;
     for (uint32_t index = 0; twins && index < node->child_count; index++)
         twins = reads_value(block, &block->costed.nodes.items[second],
                             block->goals.items[node_children(block, node)[index]].value);

@@ -3,17 +3,17 @@
 
 bool is_operand_goal(const block_selection *block, uint32_t goal_index) {
     const goal *wanted = &block->goals.items[goal_index];
-    return wanted->value != NO_CLASS && kind_of_place(block, wanted->place) == PLACE_OPERAND;
+    return wanted->value != NO_CLASS && operand_class_kind_of(block, wanted->operand_class) == OPERAND_CLASS_COMPLEX;
 }
 
 static void print_meaning(const block_view *view, uint32_t node, const term *meaning, const uint32_t *choices,
                           text *out) {
     const block_selection *block = view->block;
     const candidate *way = &block->candidates.items[node];
-    for (uint32_t index = 0; choices && index < way->form->inputs.count; index++) {
+    for (uint32_t index = 0; choices && index < way->tile->inputs.count; index++) {
         uint32_t child = node_children(block, &block->costed.nodes.items[node])[index];
-        if (way->form->inputs.items[index] == meaning->variable && is_operand_goal(block, child)) {
-            const rule *operand = block->candidates.items[choices[child]].form;
+        if (way->tile->inputs.items[index] == meaning->variable && is_operand_goal(block, child)) {
+            const rule *operand = block->candidates.items[choices[child]].tile;
             print_meaning(view, choices[child], operand->outputs.items[0].meaning, choices, out);
             return;
         }
@@ -31,14 +31,14 @@ static void print_meaning(const block_view *view, uint32_t node, const term *mea
     text_putc(out, ')');
 }
 
-static void print_form_meaning(const block_view *view, uint32_t node, const uint32_t *choices, text *out) {
+static void print_tile_meaning(const block_view *view, uint32_t node, const uint32_t *choices, text *out) {
     const candidate *way = &view->block->candidates.items[node];
-    vec_each (output, &way->form->outputs) {
+    vec_each (output, &way->tile->outputs) {
         eclass value = way->values[output->meaning->variable];
         if (value == NO_CLASS)
             continue;
         text_puts(out, out->length ? "; " : "");
-        if (output->place != STATE_PLACE && output->meaning->kind == TERM_OPERATOR &&
+        if (output->operand_class != STATE_OPERAND_CLASS && output->meaning->kind == TERM_OPERATOR &&
             shown_operands(output->meaning->op, output->meaning->arity))
             text_printf(out, "%s = ", class_name(&view->named, value));
         print_meaning(view, node, output->meaning, choices, out);
@@ -63,8 +63,8 @@ const char *candidate_meaning(const block_view *view, uint32_t node, const uint3
     const block_selection *block = view->block;
     const extract_node *costed = &block->costed.nodes.items[node];
     text out = {.mem = block->mem};
-    if (block->candidates.items[node].kind == CANDIDATE_FORM) {
-        print_form_meaning(view, node, choices, &out);
+    if (block->candidates.items[node].kind == CANDIDATE_TILE) {
+        print_tile_meaning(view, node, choices, &out);
     } else if (block->candidates.items[node].kind == CANDIDATE_CALL) {
         print_call_meaning(view, block->candidates.items[node].value, &out);
     } else {
@@ -80,7 +80,7 @@ const char *candidate_name(const block_selection *block, uint32_t node) {
                                         [CANDIDATE_FORWARD] = "either",
                                         [CANDIDATE_KEEP] = "keep"};
     const candidate *way = &block->candidates.items[node];
-    return way->kind == CANDIDATE_FORM ? way->form->name : names[way->kind];
+    return way->kind == CANDIDATE_TILE ? way->tile->name : names[way->kind];
 }
 
 /* What one instruction is made of. */
@@ -140,14 +140,14 @@ static void cover_goal(surveyor *self, uint32_t owner, uint32_t goal_index) {
     self->of_goal[owner].cost += node->cost;
     if (value != NO_CLASS)
         vec_push(block->mem, &self->of_goal[owner].goals, goal_index);
-    if (chosen->kind != CANDIDATE_FORM) {
-        bool of_form = chosen->kind == CANDIDATE_PROJECTION && chosen_candidate(block, owner)->kind == CANDIDATE_FORM;
-        if (!of_form && leaf_of(self->view->named.classes, value) != ENODE_NONE)
+    if (chosen->kind != CANDIDATE_TILE) {
+        bool of_tile = chosen->kind == CANDIDATE_PROJECTION && chosen_candidate(block, owner)->kind == CANDIDATE_TILE;
+        if (!of_tile && leaf_of(self->view->named.classes, value) != ENODE_NONE)
             cover_node(self, owner, leaf_of(self->view->named.classes, value));
         return;
     }
-    self->view->used_rules[chosen->form->index] = true;
-    vec_each (output, &chosen->form->outputs)
+    self->view->used_rules[chosen->tile->index] = true;
+    vec_each (output, &chosen->tile->outputs)
         cover_pattern(self, owner, output->meaning, candidate_bindings(block->mem, block, chosen));
     for (uint32_t index = 0; index < node->child_count; index++)
         if (is_operand_goal(block, node_children(block, node)[index]))
@@ -250,7 +250,7 @@ static void describe_goal(surveyor *self, uint32_t goal_index, json_t *list) {
         return;
     }
     json_t *made =
-        chosen->form ? rule_reference(chosen->form) : json_pack("{s:s}", "name", candidate_name(block, node));
+        chosen->tile ? rule_reference(chosen->tile) : json_pack("{s:s}", "name", candidate_name(block, node));
     json_object_update_new(made, json_pack("{s:o, s:f, s:o, s:o, s:o}", "meaning",
                                            json_any_string(candidate_meaning(self->view, node, block->chosen.choices)),
                                            "cost", print->cost, "covers", covers, "rules", rules, "alternatives",

@@ -13,9 +13,9 @@ typedef struct {
     json_t *blocks;
 } explainer;
 
-static void note_refinement(void *context, const rule *entry, const ir_node *place) {
+static void note_refinement(void *context, const rule *entry, const ir_node *replaced) {
     history *past = &((explainer *)context)->past;
-    vec_push(past->mem, &past->refinements, (refinement){entry, place->block, place->source});
+    vec_push(past->mem, &past->refinements, (refinement){entry, replaced->block, replaced->source});
 }
 
 static json_t *describe_node(const block_view *view, enode_id id) {

@@ -6,7 +6,7 @@ static const char *goal_type(arena *mem, const block_selection *block, const goa
     if (wanted->value == NO_CLASS)
         return "results";
     return arena_printf(mem, "%s in %s", ir_type_name(graph_info(block->graph, wanted->value)->type).chars,
-                        graph_rules(block->graph)->places.items[wanted->place].name);
+                        graph_rules(block->graph)->operand_classes.items[wanted->operand_class].name);
 }
 
 static void keep_graph(void *context, const block_selection *block) {

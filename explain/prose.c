@@ -56,24 +56,24 @@ static const char *idle_reason(const char *kind) {
     for (size_t index = 0; index < COUNT_OF(reasons); index++)
         if (!strcmp(kind, reasons[index][0]))
             return reasons[index][1];
-    return "it matches, but nothing wants the value in that place";
+    return "it matches, but nothing wants the value in that bank or kind of operand";
 }
 
-static void print_place(const json_t *entry, const json_t *place, text *out) {
+static void print_attempt(const json_t *entry, const json_t *attempt, text *out) {
     arena *mem = out->mem;
-    const char *stage = string_at(mem, place, "stage");
-    text_printf(out, "    at %s: ", string_at(mem, place, "value"));
+    const char *stage = string_at(mem, attempt, "stage");
+    text_printf(out, "    at %s: ", string_at(mem, attempt, "value"));
     if (!strcmp(stage, "subpattern"))
-        text_printf(out, "subpattern `%s` does not match", string_at(mem, place, "failed"));
+        text_printf(out, "subpattern `%s` does not match", string_at(mem, attempt, "failed"));
     else if (!strcmp(stage, "guard"))
-        text_printf(out, "guard `%s` fails", string_at(mem, place, "failed"));
+        text_printf(out, "guard `%s` fails", string_at(mem, attempt, "failed"));
     else if (!strcmp(stage, "result"))
         text_puts(out, "the result would be ill-typed");
     else if (strcmp(string_at(mem, entry, "outcome"), "unapplied") != 0)
         text_puts(out, "it matches");
     else
         text_puts(out, idle_reason(string_at(mem, entry, "kind")));
-    const char *detail = string_at(mem, place, "detail");
+    const char *detail = string_at(mem, attempt, "detail");
     text_printf(out, "%s%s\n", *detail ? ": " : "", detail);
 }
 
@@ -96,8 +96,8 @@ void print_why_not(const json_t *block, text *out) {
     each_member (entry, block, "why_not") {
         text_printf(out, "  %s %s %s\n", string_at(out->mem, entry, "kind"), rule_text(out->mem, entry),
                     outcome_text(out->mem, entry));
-        each_member (place, entry, "places")
-            print_place(entry, place, out);
+        each_member (attempt, entry, "places")
+            print_attempt(entry, attempt, out);
     }
 }
 

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-enum { MOST_PLACES = 8, MOST_SHOWN_NODES = 4, EFFORT = 20000 };
-/* Progress counts the pattern's nodes that matched, and then the steps that held. */
-enum { PATTERN_MATCHED = 1 << 10, STEPS_HELD = 1 << 20 };
+enum { MOST_ATTEMPTS = 8, MOST_SHOWN_NODES = 4, EFFORT = 20000 };
+/* Progress counts the pattern's nodes that matched, and then the guards that held. */
+enum { PATTERN_MATCHED = 1 << 10, GUARDS_HELD = 1 << 20 };
 
 typedef struct {
     eclass root;
@@ -20,7 +20,7 @@ typedef struct {
     const named_classes *named;
     const ir_flags *flags; /* by node, in a graph of the input; else NULL */
     const rule *entry;
-    const step_vec *steps;
+    const guard_vec *guards;
     verdict best;
 } attempt;
 
@@ -87,17 +87,17 @@ static const char *bindings_text(const attempt *self) {
     return text_string(&out);
 }
 
-static bool take_steps(term_match *match) {
+static bool check_guards(term_match *match) {
     attempt *self = (attempt *)match;
     const rule_env env = {self->match.bindings, graph_features(self->named->graph)};
-    const rule_step *failed = steps_take(self->steps, &env);
-    verdict found = {self->best.root, STEPS_HELD + 1, .stage = "matched"};
+    const rule_guard *failed = guards_check(self->guards, &env);
+    verdict found = {self->best.root, GUARDS_HELD + 1, .stage = "matched"};
     if (failed)
-        found = (verdict){found.root, PATTERN_MATCHED + (uint32_t)(failed - self->steps->items), "guard",
+        found = (verdict){found.root, PATTERN_MATCHED + (uint32_t)(failed - self->guards->items), "guard",
                           .failed = failed->text};
     vec_each (result, &self->entry->results)
         if (!failed && !term_is_well_typed(graph_rules(self->named->graph), *result, &env))
-            found = (verdict){found.root, STEPS_HELD, .stage = "result"};
+            found = (verdict){found.root, GUARDS_HELD, .stage = "result"};
     if (found.progress > self->best.progress) {
         self->best = found;
         self->best.detail = bindings_text(self);
@@ -144,7 +144,7 @@ static bool search_block(term_match *match, const match_goal *goal) {
 }
 
 /* It accepts nothing, so that every way is tried. */
-static const match_subject block_subject = {describe_class, enter_class, take_steps, fail_pattern, search_block};
+static const match_subject block_subject = {describe_class, enter_class, check_guards, fail_pattern, search_block};
 
 typedef VEC(verdict) verdict_vec;
 
@@ -168,16 +168,16 @@ static void try_everywhere(attempt *self, const term_vec *patterns, verdict_vec 
 }
 
 static void try_outputs(attempt *self, verdict_vec *verdicts) {
-    const rule *form = self->entry;
-    vec_each (output, &form->outputs) {
+    const rule *tile = self->entry;
+    vec_each (output, &tile->outputs) {
         term_vec patterns = {0};
         vec_push(self->named->mem, &patterns, output->meaning);
-        for (uint32_t other = 0; other < form->outputs.count; other++)
+        for (uint32_t other = 0; other < tile->outputs.count; other++)
             if (output->joins >> other & 1)
-                vec_push(self->named->mem, &patterns, form->outputs.items[other].meaning);
-        vec_each (pattern, &form->patterns)
+                vec_push(self->named->mem, &patterns, tile->outputs.items[other].meaning);
+        vec_each (pattern, &tile->patterns)
             vec_push(self->named->mem, &patterns, *pattern);
-        self->steps = &output->steps;
+        self->guards = &output->guards;
         try_everywhere(self, &patterns, verdicts);
     }
 }
@@ -228,7 +228,7 @@ static int furthest_first(const void *left, const void *right) {
 
 static json_t *try_entry(const block_view *view, const rule *entry, const char *const *input_names) {
     named_classes named = view->named;
-    attempt self = {.named = &named, .entry = entry, .steps = &entry->steps};
+    attempt self = {.named = &named, .entry = entry, .guards = &entry->guards};
     if (entry->kind == RULE_REFINE)
         named = input_graph(view->block, input_names, &self.flags);
     verdict_vec verdicts = {0};
@@ -238,23 +238,23 @@ static json_t *try_entry(const block_view *view, const rule *entry, const char *
         try_everywhere(&self, &entry->patterns, &verdicts);
     if (verdicts.count)
         qsort(verdicts.items, verdicts.count, sizeof(verdict), furthest_first);
-    json_t *places = json_array();
-    for (uint32_t index = 0; index < verdicts.count && index < MOST_PLACES; index++) {
+    json_t *attempts = json_array();
+    for (uint32_t index = 0; index < verdicts.count && index < MOST_ATTEMPTS; index++) {
         const verdict *found = &verdicts.items[index];
-        json_array_append_new(places, json_pack("{s:o, s:s, s:o, s:o}", "value",
-                                                json_any_string(class_name(&named, found->root)), "stage", found->stage,
-                                                "failed", json_any_string(found->failed ? found->failed : ""), "detail",
-                                                json_any_string(found->detail)));
+        json_array_append_new(
+            attempts, json_pack("{s:o, s:s, s:o, s:o}", "value", json_any_string(class_name(&named, found->root)),
+                                "stage", found->stage, "failed", json_any_string(found->failed ? found->failed : ""),
+                                "detail", json_any_string(found->detail)));
     }
-    return places;
+    return attempts;
 }
 
 static bool was_applied(const block_view *view, const rule *entry) {
     bool applied = false;
-    vec_each (step, &view->past->steps)
-        applied |= step->entry == entry;
+    vec_each (rewrite, &view->past->steps)
+        applied |= rewrite->entry == entry;
     vec_each (way, &view->block->candidates)
-        applied |= way->form == entry;
+        applied |= way->tile == entry;
     vec_each (refined, &view->past->refinements)
         applied |= refined->entry == entry && refined->block == view->block->index;
     return applied;

@@ -40,8 +40,8 @@ static usage chosen_usage(const block_selection *block) {
         const candidate *way = chosen_candidate(block, index);
         if (block->goals.items[index].value != NO_CLASS)
             used.values[block->goals.items[index].value] = true;
-        if (way->kind == CANDIDATE_FORM)
-            vec_each (output, &way->form->outputs)
+        if (way->kind == CANDIDATE_TILE)
+            vec_each (output, &way->tile->outputs)
                 use_pattern(&used, output->meaning, candidate_bindings(block->mem, block, way));
     }
     return used;
@@ -73,8 +73,8 @@ static void note_block(void *context, const block_selection *block) {
 }
 
 /* It replaces its instruction, so it has no rival. */
-static void note_refinement(void *context, const rule *entry, const ir_node *place) {
-    (void)place;
+static void note_refinement(void *context, const rule *entry, const ir_node *replaced) {
+    (void)replaced;
     ((win_counter *)context)->counts->won[entry->index]++;
 }
 

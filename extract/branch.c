@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* A set of classes is a word. Bits are places in graph_index.reachable, so users have higher bits than children. */
+/* A set of classes is a word. Bits are positions in graph_index.reachable, so users have higher bits than children. */
 enum { MOST_CLASSES = 64, MOST_STEPS = 30000 };
 
 typedef struct {
@@ -32,9 +32,9 @@ static bool leads_to(const brancher *self, uint64_t from, uint64_t decided, uint
 static void record(brancher *self, uint64_t decided) {
     const graph_index *index = self->index;
     self->best->cost = 0;
-    for (uint32_t place = 0; place < index->reachable_count; place++) {
-        const option *chosen = decided >> place & 1 ? &index->options[self->chosen[place]] : NULL;
-        self->best->choices[index->reachable[place]] = chosen ? chosen->node : EXTRACT_NONE;
+    for (uint32_t position = 0; position < index->reachable_count; position++) {
+        const option *chosen = decided >> position & 1 ? &index->options[self->chosen[position]] : NULL;
+        self->best->choices[index->reachable[position]] = chosen ? chosen->node : EXTRACT_NONE;
         self->best->cost += chosen ? chosen->cost : 0;
     }
 }
@@ -45,16 +45,16 @@ static void branch(brancher *self, uint64_t decided, uint64_t open, double bound
         record(self, decided);
         return;
     }
-    int place = 63 - __builtin_clzll(open);
-    uint64_t bit = (uint64_t)1 << place;
-    each_option (each, self->index, self->index->reachable[place]) {
+    int position = 63 - __builtin_clzll(open);
+    uint64_t bit = (uint64_t)1 << position;
+    each_option (each, self->index, self->index->reachable[position]) {
         if (++self->steps > self->most_steps)
             return;
         uint64_t added = self->children[each] & ~(decided | open);
-        double raised = bound + (self->index->options[each].cost - self->least[place]) + least_cost(self, added);
+        double raised = bound + (self->index->options[each].cost - self->least[position]) + least_cost(self, added);
         if (raised >= self->best->cost * (1 - 1e-12) || leads_to(self, self->children[each], decided, bit))
             continue;
-        self->chosen[place] = each;
+        self->chosen[position] = each;
         branch(self, decided | bit, (open ^ bit) | added, raised);
     }
 }
@@ -69,12 +69,12 @@ void search_small(const graph_index *index, search_budget *budget, extraction *b
         .best = best,
     };
     uint64_t bits[MOST_CLASSES];
-    for (uint32_t place = 0; place < index->reachable_count; place++)
-        bits[index->reachable[place]] = (uint64_t)1 << place;
-    for (uint32_t place = 0; place < index->reachable_count; place++) {
-        self.least[place] = INFINITY;
-        each_option (each, index, index->reachable[place]) {
-            self.least[place] = fmin(self.least[place], index->options[each].cost);
+    for (uint32_t position = 0; position < index->reachable_count; position++)
+        bits[index->reachable[position]] = (uint64_t)1 << position;
+    for (uint32_t position = 0; position < index->reachable_count; position++) {
+        self.least[position] = INFINITY;
+        each_option (each, index, index->reachable[position]) {
+            self.least[position] = fmin(self.least[position], index->options[each].cost);
             each_child (child, index, each)
                 self.children[each] |= bits[*child];
         }

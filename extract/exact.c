@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-static extraction solve_piece(arena *mem, const extract_graph *piece, search_budget *budget) {
+static extraction solve_subgraph(arena *mem, const extract_graph *subgraph, search_budget *budget) {
     extraction best;
-    extract_fast(mem, piece, &best);
+    extract_fast(mem, subgraph, &best);
     if (best.optimal || clock_seconds() >= budget->deadline)
         return best;
-    graph_index index = index_graph(mem, piece);
+    graph_index index = index_graph(mem, subgraph);
     index_components(&index);
     search_small(&index, budget, &best);
     if (!best.optimal)
@@ -19,21 +19,21 @@ static extraction solve_piece(arena *mem, const extract_graph *piece, search_bud
     return best;
 }
 
-static extraction solve_pieces(arena *mem, const extract_graph *graph, search_budget budget) {
+static extraction solve_subgraphs(arena *mem, const extract_graph *graph, search_budget budget) {
     uint32_t *choices = array_of_none(mem, graph->class_count);
     uint32_t count;
-    const derived_graph *pieces = reduce_to_pieces(mem, graph, choices, &count);
+    const derived_graph *subgraphs = reduce_to_subgraphs(mem, graph, choices, &count);
     double bound = 0;
     bool optimal = true;
     arena *scratch = arena_new();
-    for (const derived_graph *piece = pieces; count--; piece++) {
-        extraction best = solve_piece(scratch, &piece->graph, &budget);
+    for (const derived_graph *subgraph = subgraphs; count--; subgraph++) {
+        extraction best = solve_subgraph(scratch, &subgraph->graph, &budget);
         bound += best.optimal ? best.cost : best.lower_bound;
         optimal &= best.optimal;
-        for (uint32_t i = 0; i < piece->graph.class_count; i++) {
+        for (uint32_t i = 0; i < subgraph->graph.class_count; i++) {
             if (best.choices[i] == EXTRACT_NONE)
                 continue;
-            uint32_t node = piece->origins.items[best.choices[i]];
+            uint32_t node = subgraph->origins.items[best.choices[i]];
             choices[graph->nodes.items[node].eclass] = node;
         }
         arena_reset(scratch);
@@ -54,7 +54,7 @@ bool extract_exact(arena *mem, const extract_graph *graph, extract_limits limits
         return false;
     if (result->optimal || clock_seconds() >= budget.deadline)
         return true;
-    extraction found = solve_pieces(mem, graph, budget);
+    extraction found = solve_subgraphs(mem, graph, budget);
     /* A tie keeps the first answer, which prefers earlier nodes. */
     if (found.cost < result->cost * (1 - 1e-12)) {
         result->choices = found.choices;

@@ -137,7 +137,7 @@ static derived_graph reduce_once(arena *mem, const derived_graph *source, uint32
 }
 
 /* Numbers the classes connected to `root` from 0, and lists them in `members`. */
-static uint32_t gather_piece(const graph_index *index, uint32_t root, uint32_t *numbers, uint32_t *members) {
+static uint32_t gather_subgraph(const graph_index *index, uint32_t root, uint32_t *numbers, uint32_t *members) {
     uint32_t count = 0;
     members[numbers[root] = count++] = root;
     for (uint32_t i = 0; i < count; i++) {
@@ -170,12 +170,12 @@ static derived_graph *split(arena *mem, arena *scratch, const derived_graph *sou
     bool *is_root = ARENA_ARRAY(scratch, bool, index.class_count);
     vec_each (root, &source->graph.roots)
         is_root[*root] = true;
-    VEC(derived_graph) pieces = {0};
+    VEC(derived_graph) subgraphs = {0};
     vec_each (root, &source->graph.roots) {
         if (numbers[*root] != EXTRACT_NONE)
             continue;
-        derived_graph piece = {.graph.class_count = gather_piece(&index, *root, numbers, members)};
-        extract_graph *graph = &piece.graph;
+        derived_graph subgraph = {.graph.class_count = gather_subgraph(&index, *root, numbers, members)};
+        extract_graph *graph = &subgraph.graph;
         for (uint32_t i = 0; i < graph->class_count; i++) {
             if (is_root[members[i]])
                 vec_push(mem, &graph->roots, i);
@@ -183,20 +183,20 @@ static derived_graph *split(arena *mem, arena *scratch, const derived_graph *sou
                 const option *node = &index.options[each];
                 vec_push(mem, &graph->nodes,
                          (extract_node){i, graph->children.count, node->end_child - node->first_child, node->cost});
-                vec_push(mem, &piece.origins, source->origins.items[node->node]);
+                vec_push(mem, &subgraph.origins, source->origins.items[node->node]);
                 each_child (child, &index, each)
                     vec_push(mem, &graph->children, numbers[*child]);
             }
         }
-        vec_push(mem, &pieces, piece);
+        vec_push(mem, &subgraphs, subgraph);
     }
-    if (pieces.count)
-        qsort(pieces.items, pieces.count, sizeof *pieces.items, by_size);
-    *count = pieces.count;
-    return pieces.items;
+    if (subgraphs.count)
+        qsort(subgraphs.items, subgraphs.count, sizeof *subgraphs.items, by_size);
+    *count = subgraphs.count;
+    return subgraphs.items;
 }
 
-derived_graph *reduce_to_pieces(arena *mem, const extract_graph *graph, uint32_t *choices, uint32_t *count) {
+derived_graph *reduce_to_subgraphs(arena *mem, const extract_graph *graph, uint32_t *choices, uint32_t *count) {
     arena *current = arena_new();
     derived_graph reduced = {.graph = *graph};
     for (uint32_t i = 0; i < graph->nodes.count; i++)
@@ -210,7 +210,7 @@ derived_graph *reduce_to_pieces(arena *mem, const extract_graph *graph, uint32_t
         if ((uint64_t)reduced.graph.nodes.count + reduced.graph.children.count >= size - size / 256)
             break;
     }
-    derived_graph *pieces = split(mem, current, &reduced, count);
+    derived_graph *subgraphs = split(mem, current, &reduced, count);
     arena_free(current);
-    return pieces;
+    return subgraphs;
 }

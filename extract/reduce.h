@@ -11,6 +11,6 @@ typedef struct {
 /* Marks the options that close a cycle in every extraction that has them. It skips components that are too large. */
 bool *find_circular_options(const graph_index *index);
 
-/* Gives independent pieces, the smallest first, whose origins are nodes of `graph`. A class that is in use but in no
- * piece has its node put in `choices`. Every root must have an acyclic term. */
-derived_graph *reduce_to_pieces(arena *mem, const extract_graph *graph, uint32_t *choices, uint32_t *count);
+/* Gives independent subgraphs, the smallest first, whose origins are nodes of `graph`. A class that is in use but in no
+ * subgraph has its node put in `choices`. Every root must have an acyclic term. */
+derived_graph *reduce_to_subgraphs(arena *mem, const extract_graph *graph, uint32_t *choices, uint32_t *count);

@@ -28,7 +28,7 @@ ir_datum ir_datum_slice(const ir_datum *datum, uint32_t offset, ir_type type) {
     return piece;
 }
 
-void ir_datum_place(ir_datum *datum, uint32_t offset, const ir_datum *piece) {
+void ir_datum_insert(ir_datum *datum, uint32_t offset, const ir_datum *piece) {
     for (uint32_t at = 0; at < ir_size(piece->type); at += 64)
         write_bits(datum, offset + at, at_most(ir_size(piece->type) - at, 64), piece->words[at / 64]);
 }
@@ -68,7 +68,7 @@ static bool eval_wide_lanes(ir_op op, const ir_datum *operands, ir_datum *result
         ir_datum output = {.type = ir_lane_type(result->type)};
         if (!ir_eval_wide(op, inputs, &output))
             return false;
-        ir_datum_place(result, lane * ir_bits(result->type), &output);
+        ir_datum_insert(result, lane * ir_bits(result->type), &output);
     }
     return true;
 }
@@ -104,7 +104,7 @@ static void shuffle(const ir_datum *operands, ir_datum *result) {
     for (uint32_t lane = 0; lane < ir_lanes(result->type); lane++) {
         uint64_t source = read_bits(&operands[2], lane * 8, 8);
         ir_datum value = source < lanes ? whole_lane(&operands[0], source) : whole_lane(&operands[1], source - lanes);
-        ir_datum_place(result, lane * ir_bits(result->type), &value);
+        ir_datum_insert(result, lane * ir_bits(result->type), &value);
     }
 }
 
@@ -115,18 +115,18 @@ static bool eval_whole(ir_op op, const ir_datum *operands, ir_datum *result) {
     case IR_LO: *result = ir_datum_slice(operands, 0, type); return true;
     case IR_HI: *result = ir_datum_slice(operands, ir_size(operands[0].type) - ir_size(type), type); return true;
     case IR_PAIR:
-        ir_datum_place(result, 0, &operands[0]);
-        ir_datum_place(result, ir_size(operands[0].type), &operands[1]);
+        ir_datum_insert(result, 0, &operands[0]);
+        ir_datum_insert(result, ir_size(operands[0].type), &operands[1]);
         return true;
     case IR_SPLAT:
         for (uint32_t lane = 0; lane < ir_lanes(type); lane++)
-            ir_datum_place(result, lane * ir_bits(type), operands);
+            ir_datum_insert(result, lane * ir_bits(type), operands);
         return true;
     case IR_EXTRACT: *result = whole_lane(operands, operands[1].words[0]); return true;
     case IR_INSERT:
         *result = operands[0];
         if (operands[2].words[0] < ir_lanes(type))
-            ir_datum_place(result, (uint32_t)operands[2].words[0] * ir_bits(type), &operands[1]);
+            ir_datum_insert(result, (uint32_t)operands[2].words[0] * ir_bits(type), &operands[1]);
         return true;
     case IR_SHUFFLE: shuffle(operands, result); return true;
     case IR_REDUCE_ADD: return reduce(IR_ADD, operands, result);

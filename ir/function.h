@@ -118,10 +118,10 @@ typedef struct {
     index_vec returned; /* values, one for each of the function's results */
     uint32_t location;  /* of its last instruction */
     ir_transfer exit;   /* of one that returns without a tail call */
-    void *source;       /* the LLVM block that it is, or is a piece of */
+    void *source;       /* the LLVM block that it is, or is a subblock of */
     uint32_t layout;    /* sorting by it gives the order in which llc would first lay the blocks out */
     bool address_taken;
-    bool is_piece;       /* made by lowering a switch or splitting a condition */
+    bool is_split;       /* made by lowering a switch or splitting a condition */
     bool uniform_branch; /* LLVM found that a whole wave takes the same edge */
 
     index_vec predecessors;

@@ -91,7 +91,7 @@ ir_datum ir_sample_datum(random_source *random, ir_type type) {
             continue;
         }
         ir_datum wide = sample_wide(random, ir_lane_type(type));
-        ir_datum_place(&datum, lane * ir_bits(type), &wide);
+        ir_datum_insert(&datum, lane * ir_bits(type), &wide);
     }
     return datum;
 }

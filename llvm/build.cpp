@@ -458,7 +458,7 @@ bool Builder::add(MachineBasicBlock &block, const mir_instruction &instruction) 
 
 void Builder::add_unwinding() {
     for (auto [block, made] : zip_equal(items_of(ir.blocks), blocks)) {
-        if (!block.is_piece && made->getBasicBlock()->isLandingPad())
+        if (!block.is_split && made->getBasicBlock()->isLandingPad())
             eqsel::begin_landing_pad(host, *made);
         if (block.ending == IR_END_CALL && isa<InvokeInst>(made->getBasicBlock()->getTerminator()))
             eqsel::label_invoke(*made, *blocks[block.successors.items[1].block]);

@@ -269,7 +269,7 @@ void Describer::describe() {
                         record.getDebugLoc());
     }
     for (uint32_t block = 0; block < built.blocks.size(); block++)
-        if (!built.source.ir->blocks.items[block].is_piece)
+        if (!built.source.ir->blocks.items[block].is_split)
             describe_block(block);
 }
 

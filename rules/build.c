@@ -14,7 +14,7 @@ bool definition_bind(const rule *definition, ir_type result, const rule_binding 
     }
     vec_each (variable, &definition->gives)
         env->bindings[*variable] = (rule_binding){.type = result};
-    return rule_take_steps(definition, env) == NULL;
+    return rule_check_guards(definition, env) == NULL;
 }
 
 static bool defined_operator_accepts(const rule *definition, ir_type type, const rule_binding *operands,

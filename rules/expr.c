@@ -229,26 +229,26 @@ int128 expr_eval(const expr *formula, const rule_env *env) {
     return evaluate(formula, env, no_parameters);
 }
 
-const rule_step *steps_take(const step_vec *steps, const rule_env *env) {
-    for (uint32_t i = 0; i < steps->count; i++) {
-        const rule_step *step = &steps->items[i];
-        int128 value = expr_eval(step->value, env);
-        if (step->variable != RULE_NONE)
-            env->bindings[step->variable].number = value;
+const rule_guard *guards_check(const guard_vec *guards, const rule_env *env) {
+    for (uint32_t i = 0; i < guards->count; i++) {
+        const rule_guard *guard = &guards->items[i];
+        int128 value = expr_eval(guard->value, env);
+        if (guard->variable != RULE_NONE)
+            env->bindings[guard->variable].number = value;
         else if (!value)
-            return step;
+            return guard;
     }
     return NULL;
 }
 
-const rule_step *rule_take_steps(const rule *entry, const rule_env *env) {
-    return steps_take(&entry->steps, env);
+const rule_guard *rule_check_guards(const rule *entry, const rule_env *env) {
+    return guards_check(&entry->guards, env);
 }
 
-bool flat_steps_pass(const flat_steps *steps, const rule_env *env) {
+bool flat_guards_pass(const flat_guards *guards, const rule_env *env) {
     int128 slots[FLAT_SLOTS];
     int128 value = 0;
-    for (const flat_operation *at = &vec_last(steps);; at = &steps->items[at->next[value != 0]]) {
+    for (const flat_operation *at = &vec_last(guards);; at = &guards->items[at->next[value != 0]]) {
         switch ((flat_kind)at->kind) {
         case FLAT_FAIL: return false;
         case FLAT_PASS: return true;

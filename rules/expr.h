@@ -88,10 +88,10 @@ int128 expr_eval(const expr *formula, const rule_env *env);
 /* The type that a number stands for, or IR_NO_TYPE. */
 ir_type expr_number_type(int128 number);
 
-/* Takes the rule's steps, binding its numbers. Gives the step that failed, or NULL if the rule applies. */
-const rule_step *rule_take_steps(const rule *entry, const rule_env *env);
-/* Likewise for one list of steps, such as an output's. */
-const rule_step *steps_take(const step_vec *steps, const rule_env *env);
+/* Checks the rule's guards, binding its numbers. Gives the guard that failed, or NULL if the rule applies. */
+const rule_guard *rule_check_guards(const rule *entry, const rule_env *env);
+/* Likewise for one list of guards, such as an output's. */
+const rule_guard *guards_check(const guard_vec *guards, const rule_env *env);
 
 /* Whether the number is the type of some value other than a state. */
 static inline bool rule_is_sized(int128 number) {

@@ -35,11 +35,11 @@ static double result_price(const double *prices, const term *result, const rule_
     return price;
 }
 
-static void price_instruction(double *cheapest, const rule *form, const double *prices) {
+static void price_instruction(double *cheapest, const rule *tile, const double *prices) {
     double price = 0;
-    vec_each (cost, &form->costs)
+    vec_each (cost, &tile->costs)
         price += prices[cost->timing];
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         if (price > 0 && is_plain(output->meaning))
             cheapest[output->meaning->op] = fmin(cheapest[output->meaning->op], price);
 }

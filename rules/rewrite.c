@@ -20,8 +20,8 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
     const value_info *infos = egraph_data(run->classes);
-    const flat_steps *steps = filter_match(infos, shape, registers, run->env.features);
-    if (!steps)
+    const flat_guards *guards = filter_match(infos, shape, registers, run->env.features);
+    if (!guards)
         return false;
     run->generation = latest_generation(infos, shape, registers);
     if (!shape->required && query->ages && run->generation++ >= LAST_GENERATION)
@@ -33,7 +33,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
         if (run->env.bindings[query->root].is_constant && entry->patterns.items[0]->kind != TERM_CONSTANT)
             return false;
     }
-    return flat_steps_pass(steps, &run->env);
+    return flat_guards_pass(guards, &run->env);
 }
 
 /* Earlier matches may have merged the classes or improved their facts since this one was accepted. */

@@ -1,4 +1,4 @@
-/* Applying a set's rewrites to a graph, and finding the forms that cover its classes. */
+/* Applying a set's rewrites to a graph, and finding the tiles that cover its classes. */
 #pragma once
 #include "rules/graph.h"
 
@@ -29,18 +29,18 @@ bool rewrite_expand(value_graph *graph, const rule_matchers *matchers, const ecl
                     rewrite_log *log);
 
 /* `env` lasts only for the call. Each binding's `value` is a canonical class. */
-typedef void form_visitor(void *context, const rule *form, uint32_t output, const rule_env *env);
+typedef void tile_visitor(void *context, const rule *tile, uint32_t output, const rule_env *env);
 
-/* Visits each way in which an available form can give `value` in `place`, with all its steps taken. A form's other
- * outputs are matched only where they bind variables that this one does not. The graph must be saturated. */
-void match_forms(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
-                 form_visitor *visit, void *context);
+/* Visits each way in which an available tile can give `value` in `operand_class`, with all its guards checked. A tile's
+ * other outputs are matched only where they bind variables that this one does not. The graph must be saturated. */
+void match_tiles(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t operand_class,
+                 tile_visitor *visit, void *context);
 
 /* Makes the bindings of a visit again, from the `value` of each. */
-rule_binding *bind_form(arena *mem, const value_graph *graph, const rule *form, uint32_t output, const eclass *values);
+rule_binding *bind_tile(arena *mem, const value_graph *graph, const rule *tile, uint32_t output, const eclass *values);
 
-/* True only if every form that gives `value` in `place` just moves it there from `source`. */
-bool only_moves_give(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t place,
+/* True only if every tile that gives `value` in `operand_class` just moves it there from `source`. */
+bool only_moves_give(const value_graph *graph, const rule_matchers *matchers, eclass value, uint16_t operand_class,
                      uint16_t source);
 
 /* Builds result terms in some other structure than a graph, such as an IR function. */

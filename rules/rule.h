@@ -51,9 +51,9 @@ typedef enum {
 } term_kind;
 
 /* Every node of a pattern has a variable, named or not; a repeated name is a repeated variable, and a subterm that is
- * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in its steps.
+ * named twice is one term. What else a pattern demands (a literal's value, types that must agree) is in its guards.
  *
- * A pattern can also be evaluated forwards from its leaves: bind those, take rule.leaf_steps, and use each node's
+ * A pattern can also be evaluated forwards from its leaves: bind those, check rule.leaf_guards, and use each node's
  * `type` and each literal's `value`. */
 typedef struct term {
     uint8_t kind; /* a term_kind */
@@ -80,18 +80,18 @@ typedef enum {
 typedef struct {
     const char *name;           /* NULL if the text gives none */
     uint8_t kind;               /* a variable_kind */
-    uint16_t place;             /* for an `in` or `out`, an index into rule_set.places; else RULE_NONE */
+    uint16_t operand_class;     /* for an `in` or `out`, an index into rule_set.operand_classes; else RULE_NONE */
     const char *register_class; /* of a temp */
     VEC(int128) examples;
 } rule_variable;
 
-/* Once its patterns match, a rule takes its steps in order, and applies if it gets through them. */
+/* Once its patterns match, a rule checks its guards in order, and applies if it gets through them. */
 typedef struct {
     uint16_t variable; /* set to `value`; or RULE_NONE, and `value` must hold */
     const expr *value;
     const char *text; /* for people: the clause as written, or what the pattern demands */
-} rule_step;
-typedef VEC(rule_step) step_vec;
+} rule_guard;
+typedef VEC(rule_guard) guard_vec;
 
 /* A template is a flat list, so that a field or a printer can supply any stretch of a line. The three kinds of name
  * are whole if they have `text`. Otherwise they stay open, and collect fragments and digits up to a break or an
@@ -114,7 +114,7 @@ typedef enum {
     ITEM_POOL,         /* the bits args[0], of type args[1] */
     ITEM_SUCCESSOR,    /* `index` */
     ITEM_TABLE,        /* the block's jump table */
-    ITEM_ANY,          /* `*`, in a form that only describes what llc selects */
+    ITEM_ANY,          /* `*`, in a tile that only describes what llc selects */
     ITEM_TARGET_FLAGS, /* `names`, which end with NULL, for the next operand */
     ITEM_OFFSET,       /* args[0], added to the last operand */
     ITEM_TIED,         /* the last operand is tied to that at position `number` */
@@ -147,12 +147,12 @@ typedef struct {
 
 typedef struct {
     uint16_t variable; /* its register; RULE_NONE for an operand's meaning */
-    uint16_t place;
+    uint16_t operand_class;
     const term *meaning; /* a pattern */
     /* A bit for each other output that must be matched along with this one, as it binds a leaf that this one lacks. */
     uint8_t joins;
-    /* All the steps for a match of this output, those that it joins and the `with`s. They read no other node. */
-    step_vec steps;
+    /* All the guards for a match of this output, those that it joins and the `with`s. They read no other node. */
+    guard_vec guards;
 } rule_output;
 
 typedef struct {
@@ -171,7 +171,7 @@ typedef enum {
     RULE_OPERAND,
 } rule_kind;
 
-/* Any entry with patterns. An `inst` or an `operand` is called a form. */
+/* Any entry with patterns. An `inst` or an `operand` is a tile, as it covers part of a graph. */
 typedef struct {
     rule_kind kind;
     uint32_t index; /* in rule_set.rules */
@@ -180,11 +180,12 @@ typedef struct {
     feature_set needs, forbids;
     bool finite; /* what it makes starts no new generation */
     VEC(rule_variable) variables;
-    step_vec steps; /* for a match of every pattern and output */
-    /* Of a form: the steps that read only leaves, which are the variables with a place and each `#c`. They bind every
-     * number, unless a type is written only on an operator; they then read the type of that operator's variable. */
-    step_vec leaf_steps;
-    /* A rewrite's `from`, then each `with`; a form's `with`s; an intrinsic's `takes`; a define's parameters. */
+    guard_vec guards; /* for a match of every pattern and output */
+    /* Of a tile: the guards that read only leaves, which are the variables with an operand class and each `#c`. They
+     * bind every number, unless a type is written only on an operator; they then read the type of that operator's
+     * variable. */
+    guard_vec leaf_guards;
+    /* A rewrite's `from`, then each `with`; a tile's `with`s; an intrinsic's `takes`; a define's parameters. */
     term_vec patterns;
     term_vec results; /* each `to`; a define's `means` */
 
@@ -194,13 +195,13 @@ typedef struct {
     const term *effect;      /* built before the results, which may use the subterms that it names */
     const char *call;        /* also of an inst */
 
-    /* Of a form. A match of one output leaves unbound the operators and literals of those that it does not join. */
-    index_vec inputs; /* variables with a place, in the order of `in`, then states */
+    /* Of a tile. A match of one output leaves unbound the operators and literals of those that it does not join. */
+    index_vec inputs; /* variables with an operand class, in the order of `in`, then states */
     VEC(rule_output) outputs;
     VEC(rule_template) lines, fields;
     VEC(rule_cost) costs;
     uint16_t same;     /* a variable, or RULE_NONE */
-    uint64_t clobbers; /* a bit for each place */
+    uint64_t clobbers; /* a bit for each operand class */
     bool flushes;      /* takes subnormal single-precision operands and results for zero */
     uint64_t destroys; /* a bit for each input variable whose register a result takes over */
 } rule;
@@ -211,15 +212,20 @@ typedef struct {
     const expr *condition; /* of features only; NULL for none */
 } register_class;
 
-typedef enum { PLACE_STATE, PLACE_BANK, PLACE_PHYSICAL, PLACE_OPERAND } place_kind;
-enum { STATE_PLACE = 0, RULE_MAX_PLACES = 64 };
+typedef enum {
+    OPERAND_CLASS_STATE,
+    OPERAND_CLASS_BANK,
+    OPERAND_CLASS_PHYSICAL,
+    OPERAND_CLASS_COMPLEX
+} operand_class_kind;
+enum { STATE_OPERAND_CLASS = 0, RULE_MAX_OPERAND_CLASSES = 64 };
 
 /* Where a value can be: a bank, or a kind of operand. */
 typedef struct {
     const char *name;
-    place_kind kind;
+    operand_class_kind kind;
     VEC(register_class) classes; /* the first that fits is used */
-} rule_place;
+} rule_operand_class;
 
 typedef struct {
     const char *name;
@@ -250,7 +256,7 @@ typedef struct {
     arena *mem;
     VEC(const rule *) rules;
     VEC(rule_operator) operators; /* by ir_op: the generic ones, then the defined */
-    VEC(rule_place) places;
+    VEC(rule_operand_class) operand_classes;
     VEC(rule_feature) features;
     VEC(rule_timing) timings;
     string_vec printers; /* the names of the target's that templates use */
@@ -268,7 +274,7 @@ bool rule_set_include(rule_set *set, const char *path, diag *error);
 uint16_t rule_set_operator(const rule_set *set, const char *name);
 /* Of the operators from IR_GENERIC_OPS on. */
 const char *const *rule_set_defined_names(arena *mem, const rule_set *set);
-uint16_t rule_set_place(const rule_set *set, const char *name);
+uint16_t rule_set_operand_class(const rule_set *set, const char *name);
 uint16_t rule_set_feature(const rule_set *set, const char *name);
 uint16_t rule_set_timing(const rule_set *set, const char *name);
 

@@ -53,15 +53,15 @@ static const term *save_term(saver *self, const term *source) {
     return IMAGE_OBJECT(self->saved, copy);
 }
 
-static rule_step save_step(saver *self, rule_step step) {
-    step.value = save_expr(self, step.value);
-    step.text = save_string(self, step.text);
-    return step;
+static rule_guard save_guard(saver *self, rule_guard guard) {
+    guard.value = save_expr(self, guard.value);
+    guard.text = save_string(self, guard.text);
+    return guard;
 }
 
-static step_vec save_steps(saver *self, step_vec steps) {
-    IMAGE_VEC(self->saved, steps, save_step, self);
-    return steps;
+static guard_vec save_guards(saver *self, guard_vec guards) {
+    IMAGE_VEC(self->saved, guards, save_guard, self);
+    return guards;
 }
 
 static rule_variable save_variable(saver *self, rule_variable variable) {
@@ -97,7 +97,7 @@ static rule_template save_template(saver *self, rule_template line) {
 
 static rule_output save_output(saver *self, rule_output output) {
     output.meaning = save_term(self, output.meaning);
-    output.steps = save_steps(self, output.steps);
+    output.guards = save_guards(self, output.guards);
     return output;
 }
 
@@ -111,8 +111,8 @@ static const rule *save_rule(saver *self, const rule *entry) {
     copy.name = save_string(self, entry->name);
     copy.where.file = save_string(self, entry->where.file);
     copy.call = save_string(self, entry->call);
-    copy.steps = save_steps(self, entry->steps);
-    copy.leaf_steps = save_steps(self, entry->leaf_steps);
+    copy.guards = save_guards(self, entry->guards);
+    copy.leaf_guards = save_guards(self, entry->leaf_guards);
     copy.effect = save_term(self, entry->effect);
     IMAGE_VEC(self->saved, copy.variables, save_variable, self);
     IMAGE_VEC(self->saved, copy.patterns, save_term, self);
@@ -138,10 +138,10 @@ static register_class save_class(saver *self, register_class entry) {
     return entry;
 }
 
-static rule_place save_place(saver *self, rule_place place) {
-    place.name = save_string(self, place.name);
-    IMAGE_VEC(self->saved, place.classes, save_class, self);
-    return place;
+static rule_operand_class save_operand_class(saver *self, rule_operand_class operand_class) {
+    operand_class.name = save_string(self, operand_class.name);
+    IMAGE_VEC(self->saved, operand_class.classes, save_class, self);
+    return operand_class;
 }
 
 static rule_feature save_feature(saver *self, rule_feature feature) {
@@ -161,7 +161,7 @@ static const rule_set *save_set(saver *self, rule_set set) {
     set.names = NULL;
     IMAGE_VEC(self->saved, set.rules, save_rule, self);
     IMAGE_VEC(self->saved, set.operators, save_operator, self);
-    IMAGE_VEC(self->saved, set.places, save_place, self);
+    IMAGE_VEC(self->saved, set.operand_classes, save_operand_class, self);
     IMAGE_VEC(self->saved, set.features, save_feature, self);
     IMAGE_VEC(self->saved, set.timings, save_timing, self);
     IMAGE_VEC(self->saved, set.printers, save_string, self);
@@ -179,7 +179,7 @@ static const void *save_query(void *context, const void *owner) {
     rule_query query = *(const rule_query *)owner;
     query.entry = self->rules[query.entry->index];
     IMAGE_VEC(self->saved, query.remaining, save_operation, self);
-    IMAGE_VEC(self->saved, query.all_steps, save_operation, self);
+    IMAGE_VEC(self->saved, query.all_guards, save_operation, self);
     IMAGE_FLAT_VEC(self->saved, query.tests);
     return IMAGE_OBJECT(self->saved, query);
 }
@@ -188,8 +188,8 @@ static const rule_matchers *save_matchers(saver *self, rule_matchers matchers) {
     const pattern_saver patterns = {self->saved, save_query, self};
     matchers.rewrites = pattern_set_save(&patterns, matchers.rewrites);
     matchers.expansions = pattern_set_save(&patterns, matchers.expansions);
-    for (uint32_t place = 0; place < RULE_MAX_PLACES; place++)
-        matchers.forms[place] = pattern_set_save(&patterns, matchers.forms[place]);
+    for (uint32_t operand_class = 0; operand_class < RULE_MAX_OPERAND_CLASSES; operand_class++)
+        matchers.tiles[operand_class] = pattern_set_save(&patterns, matchers.tiles[operand_class]);
     return IMAGE_OBJECT(self->saved, matchers);
 }
 

@@ -19,7 +19,7 @@ enum { MAX_FIELD_DEPTH = 64, MAX_SHAPE = 256 };
 typedef enum { AMONG_RESULTS, IN_NAME, AMONG_OPERANDS } position;
 
 typedef struct {
-    uint32_t place, field, start;
+    uint32_t operand_class, field, start;
 } field_key;
 
 /* What a field does from a certain position. */
@@ -35,7 +35,7 @@ typedef struct {
     const rule_set *set;
     const template_target *target;
     uint32_t first;
-    VEC(const rule *) alternatives[RULE_MAX_PLACES];
+    VEC(const rule *) alternatives[RULE_MAX_OPERAND_CLASSES];
     field_effect *effects;
     uint32_t depth;
     uint64_t checked_banks;
@@ -43,7 +43,7 @@ typedef struct {
 } checker;
 
 typedef struct {
-    const rule *form;
+    const rule *tile;
     const rule_template *template;
     position at;
     const template_item *open; /* the item that opened the name; NULL if it was open before this field */
@@ -51,16 +51,16 @@ typedef struct {
     const char *opcode;
 } walk;
 
-__attribute__((format(printf, 4, 5))) static bool refuse(const checker *self, const rule *form,
+__attribute__((format(printf, 4, 5))) static bool refuse(const checker *self, const rule *tile,
                                                          const rule_template *template, const char *format, ...) {
     char cause[512];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    source_position where = template ? (source_position){form->where.file, template->line, 0} : form->where;
-    return diag_fail_at(self->error, where, "%s (in %s '%s')", cause, form->kind == RULE_INST ? "inst" : "operand",
-                        form->name);
+    source_position where = template ? (source_position){tile->where.file, template->line, 0} : tile->where;
+    return diag_fail_at(self->error, where, "%s (in %s '%s')", cause, tile->kind == RULE_INST ? "inst" : "operand",
+                        tile->name);
 }
 
 static bool name_matches(const char *pattern, const char *name) {
@@ -71,12 +71,12 @@ static bool name_matches(const char *pattern, const char *name) {
 static bool check_name(const checker *self, const walk *here, mir_name_list list, const char *pattern) {
     static const char *const nouns[MIR_NAME_LISTS] = {"register", "subregister", "register class", "register mask",
                                                       "target flag"};
-    if (here->form->index < self->first)
+    if (here->tile->index < self->first)
         return true;
     for (const char *const *name = self->target->machine->names[list]; *name; name++)
         if (name_matches(pattern, *name))
             return true;
-    return refuse(self, here->form, here->template, "LLVM has no %s '%s'", nouns[list], pattern);
+    return refuse(self, here->tile, here->template, "LLVM has no %s '%s'", nouns[list], pattern);
 }
 
 static bool finish_name(const checker *self, walk *here, const template_item *item, const char *pattern) {
@@ -134,7 +134,7 @@ static bool walk_name(const checker *self, walk *here, const template_item *item
 
 static bool add_fragment(const checker *self, walk *here, const char *fragment, const char *written) {
     text_puts(&here->name, fragment);
-    return here->at == IN_NAME || refuse(self, here->form, here->template,
+    return here->at == IN_NAME || refuse(self, here->tile, here->template,
                                          "'%s' is part of a name, but stands where an operand is expected", written);
 }
 
@@ -142,14 +142,14 @@ static bool walk_printer(const checker *self, walk *here, const template_item *i
     const printer_signature *known = self->target->printers[item->index];
     const char *name = arena_printf(self->mem, "@%s", self->set->printers.items[item->index]);
     if (!known)
-        return refuse(self, here->form, here->template, "this target has no printer '%s'", name);
+        return refuse(self, here->tile, here->template, "this target has no printer '%s'", name);
     size_t arity = strlen(known->parameters);
     if (item->arg_count != arity)
-        return refuse(self, here->form, here->template, "'%s' takes %zu operand%s, not %u", name, arity,
+        return refuse(self, here->tile, here->template, "'%s' takes %zu operand%s, not %u", name, arity,
                       arity == 1 ? "" : "s", item->arg_count);
     for (uint32_t i = 0; i < arity; i++)
         if (known->parameters[i] == 't' && item->args[i]->kind == EXPR_NUMBER && !rule_is_sized(item->args[i]->number))
-            return refuse(self, here->form, here->template, "operand %u of '%s' must be a type", i + 1, name);
+            return refuse(self, here->tile, here->template, "operand %u of '%s' must be a type", i + 1, name);
     if (known->role == PRINTS_FLAGS)
         return true;
     if (known->role != PRINTS_OPERANDS && !add_fragment(self, here, "*", name))
@@ -176,7 +176,7 @@ static const char *common_shape(arena *mem, const char *a, const char *b) {
 static bool walk_alternatives(checker *self, field_effect *effect) {
     const char *shape = NULL;
     position end = effect->key.start;
-    vec_each (operand, &self->alternatives[effect->key.place]) {
+    vec_each (operand, &self->alternatives[effect->key.operand_class]) {
         walk inside = {*operand, .at = effect->key.start, .name.mem = self->mem, .shape.mem = self->mem};
         vec_each (field, &(*operand)->fields)
             inside.template = field->field == effect->key.field ? field : inside.template;
@@ -191,7 +191,7 @@ static bool walk_alternatives(checker *self, field_effect *effect) {
 }
 
 static bool walk_field(checker *self, walk *here, const template_item *item) {
-    field_key key = {here->form->variables.items[item->variable].place, item->index, here->at};
+    field_key key = {here->tile->variables.items[item->variable].operand_class, item->index, here->at};
     field_effect *effect = NULL;
     HASH_FIND(hh, self->effects, &key, sizeof key, effect);
     if (!effect) {
@@ -199,7 +199,7 @@ static bool walk_field(checker *self, walk *here, const template_item *item) {
         effect = arena_copy(self->mem, &(field_effect){.key = key, .shape = "*", .end = here->at}, sizeof *effect);
         HASH_ADD(hh, self->effects, key, sizeof key, effect);
         if (++self->depth > MAX_FIELD_DEPTH)
-            return refuse(self, here->form, here->template, "fields are nested more than %d deep", MAX_FIELD_DEPTH);
+            return refuse(self, here->tile, here->template, "fields are nested more than %d deep", MAX_FIELD_DEPTH);
         if (!walk_alternatives(self, effect))
             return false;
         self->depth--;
@@ -241,8 +241,8 @@ static bool walk_item(checker *self, walk *here, const template_item *item) {
     case ITEM_SLOT:
     case ITEM_POOL: return add_operand(self, here, item, SHAPE_SOURCE);
     case ITEM_ANY:
-        if (!(here->form->needs & self->target->never_selected))
-            return refuse(self, here->form, here->template, "'*' is only for a form that describes what llc selects");
+        if (!(here->tile->needs & self->target->never_selected))
+            return refuse(self, here->tile, here->template, "'*' is only for an entry that describes what llc selects");
         return add_operand(self, here, item, SHAPE_ANY);
     case ITEM_TARGET_FLAGS: return check_target_flags(self, here, item->names);
     case ITEM_OFFSET:
@@ -288,7 +288,7 @@ static bool refuse_operands(const checker *self, const walk *line, const mir_opc
     int at = disagreement(written, opcode->shape);
     char wanted = opcode->shape[at];
     if (!wanted || !written[at])
-        return refuse(self, line->form, line->template,
+        return refuse(self, line->tile, line->template,
                       "%s has %s%zu explicit operands, results included, but this line gives it %s", opcode->name,
                       strchr(opcode->shape, SHAPE_MORE) ? "at least " : "", strcspn(opcode->shape, "*"),
                       wanted ? "fewer" : "more");
@@ -296,7 +296,7 @@ static bool refuse_operands(const checker *self, const walk *line, const mir_opc
                        : written[at] == SHAPE_RESULT ? "a source"
                        : wanted == SHAPE_REGISTER    ? "a register"
                                                      : "an immediate";
-    return refuse(self, line->form, line->template, "operand %d of %s, results included, must be %s", at + 1,
+    return refuse(self, line->tile, line->template, "operand %d of %s, results included, must be %s", at + 1,
                   opcode->name, noun);
 }
 
@@ -324,48 +324,49 @@ static bool check_opcode(const checker *self, const walk *line) {
         named = named ? named : each;
     }
     return named ? refuse_operands(self, line, named)
-                 : refuse(self, line->form, line->template, "LLVM has no opcode '%s'", line->opcode);
+                 : refuse(self, line->tile, line->template, "LLVM has no opcode '%s'", line->opcode);
 }
 
-static bool check_line(checker *self, const rule *form, const rule_template *line) {
-    walk here = {form, line, AMONG_RESULTS, .name.mem = self->mem, .shape.mem = self->mem};
+static bool check_line(checker *self, const rule *tile, const rule_template *line) {
+    walk here = {tile, line, AMONG_RESULTS, .name.mem = self->mem, .shape.mem = self->mem};
     if (!walk_template(self, &here))
         return false;
     bool is_empty = !here.opcode || (!*here.opcode && !here.shape.length);
-    return is_empty || form->index < self->first || check_opcode(self, &here);
+    return is_empty || tile->index < self->first || check_opcode(self, &here);
 }
 
-static bool check_class(const checker *self, const rule *form, const char *name) {
+static bool check_class(const checker *self, const rule *tile, const char *name) {
     bool is_physical = name[0] == '$';
-    const walk here = {.form = form};
+    const walk here = {.tile = tile};
     if (self->target->own_class && !strcmp(name, self->target->own_class))
         return true;
     if (strchr(name, '*'))
-        return refuse(self, form, NULL, "LLVM has no register class '%s'", name);
+        return refuse(self, tile, NULL, "LLVM has no register class '%s'", name);
     return check_name(self, &here, is_physical ? MIR_REGISTER_NAMES : MIR_CLASS_NAMES, name + is_physical);
 }
 
-/* Those of a bank are checked with the first form that uses it. */
-static bool check_classes(checker *self, const rule *form) {
-    vec_each (variable, &form->variables) {
-        if (variable->register_class && !check_class(self, form, variable->register_class))
+/* Those of a bank are checked with the first tile that uses it. */
+static bool check_classes(checker *self, const rule *tile) {
+    vec_each (variable, &tile->variables) {
+        if (variable->register_class && !check_class(self, tile, variable->register_class))
             return false;
-        if (variable->place == RULE_NONE || self->checked_banks >> variable->place & 1)
+        if (variable->operand_class == RULE_NONE || self->checked_banks >> variable->operand_class & 1)
             continue;
-        self->checked_banks |= (uint64_t)1 << variable->place;
-        vec_each (each, &self->set->places.items[variable->place].classes)
-            if (!check_class(self, form, each->name))
+        self->checked_banks |= (uint64_t)1 << variable->operand_class;
+        vec_each (each, &self->set->operand_classes.items[variable->operand_class].classes)
+            if (!check_class(self, tile, each->name))
                 return false;
     }
     return true;
 }
 
 /* A bit for each variable that is always in a virtual register. */
-static uint64_t virtual_registers(const rule_set *set, const rule *form) {
+static uint64_t virtual_registers(const rule_set *set, const rule *tile) {
     uint64_t found = 0;
-    for (uint32_t index = 0; index < form->variables.count; index++) {
-        const rule_variable *variable = &form->variables.items[index];
-        const rule_place *bank = variable->place == RULE_NONE ? NULL : &set->places.items[variable->place];
+    for (uint32_t index = 0; index < tile->variables.count; index++) {
+        const rule_variable *variable = &tile->variables.items[index];
+        const rule_operand_class *bank =
+            variable->operand_class == RULE_NONE ? NULL : &set->operand_classes.items[variable->operand_class];
         const char *name = bank && bank->classes.count ? bank->classes.items[0].name : variable->register_class;
         found |= (uint64_t)(name && name[0] != '$') << index;
     }
@@ -373,8 +374,8 @@ static uint64_t virtual_registers(const rule_set *set, const rule *form) {
 }
 
 /* `defined` has the registers that have values before the template, and gets those that it defines. */
-static bool check_definitions(const checker *self, const rule *form, const rule_template *template, uint64_t *defined) {
-    uint64_t virtuals = virtual_registers(self->set, form);
+static bool check_definitions(const checker *self, const rule *tile, const rule_template *template, uint64_t *defined) {
+    uint64_t virtuals = virtual_registers(self->set, tile);
     uint64_t before = *defined;
     bool is_result = !template->name;
     vec_each (item, &template->items) {
@@ -382,61 +383,61 @@ static bool check_definitions(const checker *self, const rule *form, const rule_
         uint64_t bit = (uint64_t)1 << item->variable;
         if (item->kind != ITEM_REGISTER || !(virtuals & bit))
             continue;
-        const char *name = form->variables.items[item->variable].name;
+        const char *name = tile->variables.items[item->variable].name;
         bool defines = is_result || item->flags & MIR_DEFINES;
         if (defines && *defined & bit)
-            return refuse(self, form, template, "'%s' already has a value, and a register is defined only once", name);
+            return refuse(self, tile, template, "'%s' already has a value, and a register is defined only once", name);
         if (!defines && !(before & bit) && !(item->flags & MIR_UNDEF))
-            return refuse(self, form, template, "'%s' is read before any line defines it", name);
+            return refuse(self, tile, template, "'%s' is read before any line defines it", name);
         *defined |= defines ? bit : 0;
     }
     return true;
 }
 
-static bool check_registers(const checker *self, const rule *form) {
+static bool check_registers(const checker *self, const rule *tile) {
     uint64_t defined = 0;
-    vec_each (input, &form->inputs)
+    vec_each (input, &tile->inputs)
         defined |= (uint64_t)1 << *input;
-    vec_each (line, &form->lines)
-        if (!check_definitions(self, form, line, &defined))
+    vec_each (line, &tile->lines)
+        if (!check_definitions(self, tile, line, &defined))
             return false;
-    vec_each (field, &form->fields)
-        if (!check_definitions(self, form, field, &(uint64_t){defined}))
+    vec_each (field, &tile->fields)
+        if (!check_definitions(self, tile, field, &(uint64_t){defined}))
             return false;
-    uint64_t missing = form->lines.count ? virtual_registers(self->set, form) & ~defined : 0;
-    vec_each (output, &form->outputs)
+    uint64_t missing = tile->lines.count ? virtual_registers(self->set, tile) & ~defined : 0;
+    vec_each (output, &tile->outputs)
         if (output->variable != RULE_NONE && missing >> output->variable & 1)
-            return refuse(self, form, NULL, "no line defines the result '%s'",
-                          form->variables.items[output->variable].name);
+            return refuse(self, tile, NULL, "no line defines the result '%s'",
+                          tile->variables.items[output->variable].name);
     return true;
 }
 
 /* A family may have members that its conditions rule out, with opcodes that do not exist. */
-static bool never_applies(const rule *form) {
-    vec_each (step, &form->steps)
-        if (step->variable == RULE_NONE && step->value->kind == EXPR_NUMBER && !step->value->number)
+static bool never_applies(const rule *tile) {
+    vec_each (guard, &tile->guards)
+        if (guard->variable == RULE_NONE && guard->value->kind == EXPR_NUMBER && !guard->value->number)
             return true;
     return false;
 }
 
-static bool check_form(checker *self, const rule *form) {
-    if (never_applies(form))
+static bool check_tile(checker *self, const rule *tile) {
+    if (never_applies(tile))
         return true;
-    vec_each (line, &form->lines)
-        if (!check_line(self, form, line))
+    vec_each (line, &tile->lines)
+        if (!check_line(self, tile, line))
             return false;
-    return form->index < self->first || (check_classes(self, form) && check_registers(self, form));
+    return tile->index < self->first || (check_classes(self, tile) && check_registers(self, tile));
 }
 
 bool templates_fit(const rule_set *set, uint32_t first, const template_target *target, diag *error) {
     checker self = {arena_new(), set, target, first, .error = error};
     vec_each (entry, &set->rules)
         if ((*entry)->kind == RULE_OPERAND)
-            vec_push(self.mem, &self.alternatives[(*entry)->outputs.items[0].place], *entry);
+            vec_push(self.mem, &self.alternatives[(*entry)->outputs.items[0].operand_class], *entry);
     bool is_right = true;
     vec_each (entry, &set->rules)
         if ((*entry)->kind == RULE_INST || (*entry)->kind == RULE_OPERAND)
-            is_right = is_right && check_form(&self, *entry);
+            is_right = is_right && check_tile(&self, *entry);
     arena_free(self.mem);
     return is_right;
 }

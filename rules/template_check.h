@@ -23,7 +23,7 @@ typedef struct {
     const mir_description *machine;
     const printer_signature *printers[RULE_MAX_PRINTERS]; /* for each of rule_set.printers; NULL if it is unknown */
     const char *own_class;                                /* optional: one that the target replaces by one of LLVM's */
-    feature_set never_selected; /* a form that needs one of these only describes what LLVM selects */
+    feature_set never_selected; /* a tile that needs one of these only describes what LLVM selects */
 } template_target;
 
 /* The entries before `first` are known to be right, but for how they fit the operands that follow. */

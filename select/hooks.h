@@ -9,7 +9,7 @@ typedef struct {
     bool by_register;
     const char *opcode;
     const char *needs[2]; /* features that must be present, or absent if written "!name"; or NULL */
-} transfer_form;
+} transfer_entry;
 
 typedef struct {
     uint32_t forbidden_banks; /* a bit for each */
@@ -42,8 +42,8 @@ struct target_hooks {
     /* If llc does not schedule before it allocates registers: how many general ones, and how many others of 64 bits,
      * our scheduler may fill. Otherwise 0. */
     uint8_t scheduled_registers[2];
-    const char *jump;               /* the opcode of an unconditional branch */
-    const transfer_form *transfers; /* the first that fits is used; ends with a zeroed entry */
+    const char *jump;                /* the opcode of an unconditional branch */
+    const transfer_entry *transfers; /* the first that fits is used; ends with a zeroed entry */
     /* Optional: whether the block's last instruction names its second successor, so that the jump goes to the first. */
     bool (*branches_if_false)(const machine_function *function, uint32_t block);
     /* The target's own `{@name …}`, ending with a zeroed entry. */

@@ -7,7 +7,7 @@
 typedef struct {
     const char *register_class; /* for a physical bank, the register's own name */
     ir_type type;               /* IR_NO_TYPE for a scratch register */
-    uint16_t place;
+    uint16_t operand_class;
     bool unread; /* of a physical one: nothing reads this definition */
 } machine_register;
 
@@ -15,19 +15,19 @@ typedef struct {
  * bank, of an output and of a temp is its register; that of an operand is an index into machine_function.operands.
  * Bindings have no facts. */
 typedef struct {
-    const rule *form;
+    const rule *tile;
     rule_binding *bindings;
-} machine_form;
+} machine_tile;
 
 typedef struct {
     const ir_call *info;
     vreg callee; /* VREG_NONE unless its address is in a register */
     vreg *arguments, *results;
-    ir_value node; /* the call in machine_function.ir; IR_NONE if a form makes it */
+    ir_value node; /* the call in machine_function.ir; IR_NONE if a tile makes it */
 } machine_call;
 
 typedef enum {
-    MACHINE_FORM,      /* `use`; if its form has a `call`, then `call` too */
+    MACHINE_TILE,      /* `use`; if its tile has a `call`, then `call` too */
     MACHINE_CALL,      /* `call` */
     MACHINE_UNDEFINED, /* `result` gets no particular value */
 } machine_kind;
@@ -37,7 +37,7 @@ typedef struct {
     ir_value origin; /* the node of machine_function.ir that it best stands for, or IR_NONE */
     bool flags_idle; /* nothing reads the flags that it finds */
     vreg result;
-    machine_form use;
+    machine_tile use;
     machine_call *call;
 } machine_instruction;
 
@@ -66,6 +66,6 @@ typedef struct machine_function {
     vreg *parameters; /* VREG_NONE for one that nothing reads */
     machine_block *blocks;
     VEC(machine_register) registers;
-    VEC(machine_form) operands;
+    VEC(machine_tile) operands;
     mir_holders holders;
 } machine_function;

@@ -22,7 +22,7 @@ library_sources += files(
   'print_dag.c',
   'schedule/order.c',
   'schedule/schedule.c',
-  'schedule/steps.c',
-  'schedule/tasks.c',
+  'schedule/sched_graph.c',
+  'schedule/sched_units.c',
   'select.c',
 )

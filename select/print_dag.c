@@ -1,7 +1,7 @@
 /* The selection for people: each instruction as the generic expression that it computes. */
 #include "select/select.h"
 
-static void print_term(const machine_function *function, const machine_form *use, const term *meaning, text *out) {
+static void print_term(const machine_function *function, const machine_tile *use, const term *meaning, text *out) {
     const rule_binding *binding = &use->bindings[meaning->variable];
     if (meaning->kind == TERM_OPERATOR) {
         text_printf(out, "(%s", function->rules->operators.items[meaning->op].info.name);
@@ -12,16 +12,16 @@ static void print_term(const machine_function *function, const machine_form *use
         text_putc(out, ')');
         return;
     }
-    uint16_t place = use->form->variables.items[meaning->variable].place;
-    if (place == RULE_NONE) {
+    uint16_t operand_class = use->tile->variables.items[meaning->variable].operand_class;
+    if (operand_class == RULE_NONE) {
         const rule_env env = {use->bindings, function->features};
         int128 number = meaning->value ? expr_eval(meaning->value, &env)
                                        : ir_sign_extend((uint128)binding->number, ir_bits(binding->type));
         text_int(out, (int64_t)number);
-    } else if (function->rules->places.items[place].kind == PLACE_OPERAND) {
-        const machine_form *operand = &function->operands.items[binding->value];
-        print_term(function, operand, operand->form->outputs.items[0].meaning, out);
-    } else if (place == STATE_PLACE) {
+    } else if (function->rules->operand_classes.items[operand_class].kind == OPERAND_CLASS_COMPLEX) {
+        const machine_tile *operand = &function->operands.items[binding->value];
+        print_term(function, operand, operand->tile->outputs.items[0].meaning, out);
+    } else if (operand_class == STATE_OPERAND_CLASS) {
         text_puts(out, "memory");
     } else {
         text_printf(out, "%%%u", binding->value);
@@ -33,11 +33,11 @@ static void print_registers(const vreg *registers, uint32_t count, text *out) {
         text_printf(out, registers[i] == VREG_NONE ? " _" : " %%%u", registers[i]);
 }
 
-static void print_outputs(const machine_function *function, const machine_form *use, text *out) {
-    const char *name = use->form->name;
-    vec_each (output, &use->form->outputs) {
+static void print_outputs(const machine_function *function, const machine_tile *use, text *out) {
+    const char *name = use->tile->name;
+    vec_each (output, &use->tile->outputs) {
         text_printf(out, "  %-20s ", name);
-        if (output->place != STATE_PLACE) {
+        if (output->operand_class != STATE_OPERAND_CLASS) {
             const rule_binding *result = &use->bindings[output->variable];
             text_printf(out, "%%%u:%s = ", result->value, ir_type_name(result->type).chars);
         }
@@ -63,7 +63,7 @@ static void print_call(const machine_function *function, const machine_call *cal
 }
 
 void machine_print_instruction(const machine_function *function, const machine_instruction *instruction, text *out) {
-    if (instruction->kind == MACHINE_FORM)
+    if (instruction->kind == MACHINE_TILE)
         print_outputs(function, &instruction->use, out);
     else if (instruction->kind == MACHINE_CALL)
         print_call(function, instruction->call, out);

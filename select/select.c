@@ -60,7 +60,7 @@ static uint16_t home_of(const function_selection *function, ir_value value) {
     const lowering *lower = function->lower;
     const ir_node *node = &function->ir->nodes.items[value];
     if (node->type == IR_STATE)
-        return STATE_PLACE;
+        return STATE_OPERAND_CLASS;
     if (node->op == IR_PARAMETER)
         return argument_bank(lower, &function->ir->signature.arguments.items[node->entry]);
     if (node->op == IR_RESULT) {
@@ -84,7 +84,7 @@ static void analyse(function_selection *function) {
     if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0)
         mark_recurrences(function);
     if (function->lower->hooks->scheduled_registers[0])
-        mark_crowded_loops(function);
+        mark_high_pressure_loops(function);
 }
 
 static const double *price_list(const function_selection *function, const cost_model *costs) {
@@ -110,9 +110,9 @@ static void set_prices(function_selection *function) {
 }
 
 static uint16_t physical_bank(const rule_set *rules) {
-    for (uint32_t place = 0; place < rules->places.count; place++)
-        if (rules->places.items[place].kind == PLACE_PHYSICAL)
-            return (uint16_t)place;
+    for (uint32_t operand_class = 0; operand_class < rules->operand_classes.count; operand_class++)
+        if (rules->operand_classes.items[operand_class].kind == OPERAND_CLASS_PHYSICAL)
+            return (uint16_t)operand_class;
     return RULE_NONE;
 }
 

@@ -34,8 +34,9 @@ struct block_selection;
 
 /* Sees selection at work. What it is shown lasts only for the call. */
 typedef struct {
-    /* A `refine` or `intrinsic` rule has replaced an instruction, whose block and source `place` has. May be NULL. */
-    void (*refined)(void *context, const rule *entry, const ir_node *place);
+    /* A `refine` or `intrinsic` rule has replaced an instruction, whose block and source `replaced` has. May be NULL.
+     */
+    void (*refined)(void *context, const rule *entry, const ir_node *replaced);
     /* The block's instructions have been emitted. Blocks come last to first. */
     void (*selected)(void *context, const struct block_selection *block);
     void *context;

@@ -53,14 +53,14 @@ number_vec constants_near(arena *mem, const expression *formula) {
     return numbers;
 }
 
-/* One output of a form at one typing. */
+/* One output of a tile at one typing. */
 typedef struct {
     arena *mem;
     const component_source *source;
     const expression *wanted;
     number_vec numbers;
     component_vec made;
-    const rule *form;
+    const rule *tile;
     const rule_output *output;
     rule_binding bindings[RULE_MAX_VARIABLES];
     index_vec inputs, constants; /* variables */
@@ -77,7 +77,8 @@ static uint32_t position_in(arena *mem, index_vec *variables, uint32_t variable)
 static void find_leaves(instance *self, const term *node) {
     if (node->kind != TERM_OPERATOR && !node->value)
         position_in(self->mem,
-                    self->form->variables.items[node->variable].place == RULE_NONE ? &self->constants : &self->inputs,
+                    self->tile->variables.items[node->variable].operand_class == RULE_NONE ? &self->constants
+                                                                                           : &self->inputs,
                     node->variable);
     for (uint32_t arg = 0; node->kind == TERM_OPERATOR && arg < node->arity; arg++)
         find_leaves(self, node->args[arg]);
@@ -90,7 +91,7 @@ static uint32_t add_term(instance *self, const term *node, const rule_env *env, 
         made.op = node->op;
         for (; made.arity < node->arity; made.arity++)
             made.args[made.arity] = add_term(self, node->args[made.arity], env, meaning);
-    } else if (self->form->variables.items[node->variable].place == RULE_NONE) {
+    } else if (self->tile->variables.items[node->variable].operand_class == RULE_NONE) {
         made.number = truncated((uint64_t)(node->value ? expr_eval(node->value, env) : binding->number), made.type);
     } else {
         made.op = IR_INPUT;
@@ -100,19 +101,19 @@ static uint32_t add_term(instance *self, const term *node, const rule_env *env, 
 }
 
 static value_sort sort_of_input(const instance *self, uint32_t variable) {
-    return (value_sort){self->form->variables.items[variable].place, self->bindings[variable].type};
+    return (value_sort){self->tile->variables.items[variable].operand_class, self->bindings[variable].type};
 }
 
 static value_sort sort_of_result(const instance *self) {
-    return (value_sort){self->output->place, self->bindings[self->output->meaning->variable].type};
+    return (value_sort){self->output->operand_class, self->bindings[self->output->meaning->variable].type};
 }
 
 static void add_component(instance *self) {
     const select_job *job = self->source->job;
     rule_env env = {self->bindings, job->features};
-    if (steps_take(&self->form->leaf_steps, &env))
+    if (guards_check(&self->tile->leaf_guards, &env))
         return;
-    component made = {.result = sort_of_result(self), .cost = form_price(job, self->form, &env)};
+    component made = {.result = sort_of_result(self), .cost = tile_price(job, self->tile, &env)};
     vec_each (input, &self->inputs)
         made.inputs[made.input_count++] = sort_of_input(self, *input);
     add_term(self, self->output->meaning, &env, &made.meaning);
@@ -137,9 +138,9 @@ static void choose_constants(instance *self, uint32_t position) {
     }
 }
 
-static bool place_is_useful(const component_source *source, uint16_t place) {
-    place_kind kind = source->job->selector->rules->places.items[place].kind;
-    return place == source->bank || kind == PLACE_PHYSICAL || kind == PLACE_OPERAND;
+static bool operand_class_is_useful(const component_source *source, uint16_t operand_class) {
+    operand_class_kind kind = source->job->selector->rules->operand_classes.items[operand_class].kind;
+    return operand_class == source->bank || kind == OPERAND_CLASS_PHYSICAL || kind == OPERAND_CLASS_COMPLEX;
 }
 
 /* Registers hold only the types that the expression has; conditions come and go. */
@@ -147,13 +148,13 @@ static bool sort_is_useful(const instance *self, value_sort sort) {
     bool in_expression = false;
     vec_each (node, self->wanted)
         in_expression |= node->type == sort.type;
-    if (sort.place == self->source->bank)
-        return in_expression && class_holding(&self->source->registers, sort.place, sort.type);
+    if (sort.operand_class == self->source->bank)
+        return in_expression && class_holding(&self->source->registers, sort.operand_class, sort.type);
     return in_expression || (is_small_integer(sort.type) && ir_bits(sort.type) <= EXHAUSTED_BITS);
 }
 
 static void add_typing(instance *self, const typing *chosen) {
-    for (uint32_t variable = 0; variable < self->form->variables.count; variable++)
+    for (uint32_t variable = 0; variable < self->tile->variables.count; variable++)
         self->bindings[variable] = (rule_binding){.type = chosen->types[variable]};
     bool useful = sort_is_useful(self, sort_of_result(self));
     vec_each (input, &self->inputs)
@@ -163,16 +164,18 @@ static void add_typing(instance *self, const typing *chosen) {
 }
 
 /* Of an instruction with several results, only the flags: a plainer one gives the others. */
-static const rule_output *useful_output(const component_source *source, const rule *form) {
-    if (form->kind < RULE_INST || !rule_available(form, source->job->features))
+static const rule_output *useful_output(const component_source *source, const rule *tile) {
+    if (tile->kind < RULE_INST || !rule_available(tile, source->job->features))
         return NULL;
-    vec_each (input, &form->inputs)
-        if (!place_is_useful(source, form->variables.items[*input].place))
+    vec_each (input, &tile->inputs)
+        if (!operand_class_is_useful(source, tile->variables.items[*input].operand_class))
             return NULL;
-    vec_each (output, &form->outputs) {
-        bool is_flags = source->job->selector->rules->places.items[output->place].kind == PLACE_PHYSICAL;
-        if (place_is_useful(source, output->place) && (is_flags || (form->outputs.count == 1 && !form->patterns.count)))
-            return form_obstacle(&source->registers, form) ? NULL : output;
+    vec_each (output, &tile->outputs) {
+        bool is_flags =
+            source->job->selector->rules->operand_classes.items[output->operand_class].kind == OPERAND_CLASS_PHYSICAL;
+        if (operand_class_is_useful(source, output->operand_class) &&
+            (is_flags || (tile->outputs.count == 1 && !tile->patterns.count)))
+            return tile_obstacle(&source->registers, tile) ? NULL : output;
     }
     return NULL;
 }
@@ -187,24 +190,24 @@ component_source component_source_new(arena *mem, const select_job *job) {
     for (size_t index = 0; index < COUNT_OF(widths); index++)
         vec_push(mem, &types, ir_int(widths[index]));
     vec_each (entry, &shared->rules->rules) {
-        typed_form made = {*entry, .output = useful_output(&source, *entry)};
+        typed_tile made = {*entry, .output = useful_output(&source, *entry)};
         if (!made.output)
             continue;
         term_vec patterns = {0};
-        vec_each (output, &made.form->outputs)
+        vec_each (output, &made.tile->outputs)
             vec_push(mem, &patterns, output->meaning);
-        vec_each (pattern, &made.form->patterns)
+        vec_each (pattern, &made.tile->patterns)
             vec_push(mem, &patterns, *pattern);
-        made.typings = pattern_typings(mem, shared->rules, made.form, &patterns, &made.form->steps, &types);
-        vec_push(mem, &source.forms, made);
+        made.typings = pattern_typings(mem, shared->rules, made.tile, &patterns, &made.tile->guards, &types);
+        vec_push(mem, &source.tiles, made);
     }
     return source;
 }
 
 component_vec components_for(arena *mem, const component_source *source, const expression *formula) {
     instance self = {mem, source, formula, .numbers = constants_near(mem, formula)};
-    vec_each (entry, &source->forms) {
-        self.form = entry->form;
+    vec_each (entry, &source->tiles) {
+        self.tile = entry->tile;
         self.output = entry->output;
         self.inputs.count = self.constants.count = 0;
         find_leaves(&self, self.output->meaning);

@@ -7,7 +7,7 @@ typedef VEC(uint64_t) number_vec;
 
 /* Where a value is, and as what. */
 typedef struct {
-    uint16_t place;
+    uint16_t operand_class;
     ir_type type;
 } value_sort;
 
@@ -20,17 +20,17 @@ typedef struct {
 typedef VEC(component) component_vec;
 
 typedef struct {
-    const rule *form;
+    const rule *tile;
     const rule_output *output;
     typing_vec typings;
-} typed_form;
+} typed_tile;
 
 /* What lasts from one expression to the next. */
 typedef struct {
     const select_job *job; /* for its processor and costs */
     uint16_t bank;         /* of integers */
     use_maker registers;
-    VEC(typed_form) forms;
+    VEC(typed_tile) tiles;
 } component_source;
 
 component_source component_source_new(arena *mem, const select_job *job);

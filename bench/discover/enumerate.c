@@ -53,7 +53,7 @@ typedef struct {
 } enumeration;
 
 static bool same_sort(value_sort a, value_sort b) {
-    return a.place == b.place && a.type == b.type;
+    return a.operand_class == b.operand_class && a.type == b.type;
 }
 
 static shelf *find_shelf(const enumeration *self, value_sort sort) {
@@ -82,10 +82,10 @@ static void make_tests(enumeration *self, const expression *wanted) {
             test.inputs[input] = bits & (uint64_t)ir_low_bits(ir_bits(type));
         }
         test.wanted = expression_evaluate(wanted, test.inputs);
-        uint32_t place =
+        uint32_t operand_class =
             index && varied < FIRST_TESTS && test.wanted != self->tests[varied - 1].wanted ? varied++ : index;
-        self->tests[index] = self->tests[place];
-        self->tests[place] = test;
+        self->tests[index] = self->tests[operand_class];
+        self->tests[operand_class] = test;
     }
 }
 
@@ -185,7 +185,8 @@ static void apply(enumeration *self, const component *maker, uint32_t length, bo
 static void fill_length(enumeration *self, component_vec components, uint32_t length, bool is_last) {
     for (uint32_t stage = 0; stage < 3; stage++)
         vec_each (maker, &components) {
-            bool is_operand = self->rules->places.items[maker->result.place].kind == PLACE_OPERAND;
+            bool is_operand =
+                self->rules->operand_classes.items[maker->result.operand_class].kind == OPERAND_CLASS_COMPLEX;
             if (stage == (maker->cost.instructions > 0 ? 0U : is_operand ? 2U : 1U))
                 apply(self, maker, length, is_last);
         }
@@ -206,7 +207,7 @@ static void shelve_inputs(enumeration *self) {
         value made = {.inputs = 1U << input};
         for (uint32_t test = 0; test < FIRST_TESTS; test++)
             made.results[test] = self->tests[test].inputs[input];
-        keep(self, open_shelf(self, (value_sort){self->goal.place, self->input_types[input]}), &made, 0);
+        keep(self, open_shelf(self, (value_sort){self->goal.operand_class, self->input_types[input]}), &made, 0);
         if (self->input_types[input] == self->goal.type)
             consider(self, &made);
     }

@@ -1,9 +1,9 @@
 #include "bench/discover/price.h"
 
-code_price form_price(const select_job *job, const rule *form, const rule_env *env) {
+code_price tile_price(const select_job *job, const rule *tile, const rule_env *env) {
     const rule_set *rules = job->selector->rules;
     code_price sum = {0};
-    vec_each (cost, &form->costs) {
+    vec_each (cost, &tile->costs) {
         double count = cost->count ? (double)expr_eval(cost->count, env) : 1;
         sum.price += count * cost_model_price(job->costs, rules, cost->timing, job->features & FEATURE_OPTSIZE);
         sum.instructions += rules->timings.items[cost->timing].over == RULE_NONE ? count : 0;
@@ -12,13 +12,14 @@ code_price form_price(const select_job *job, const rule *form, const rule_env *e
 }
 
 /* Recurses as deep as the target nests its kinds of operand. */
-static void add_use(const select_job *job, const machine_function *function, const machine_form *use, double runs,
+static void add_use(const select_job *job, const machine_function *function, const machine_tile *use, double runs,
                     code_price *total) {
-    code_price own = form_price(job, use->form, &(rule_env){use->bindings, job->features});
+    code_price own = tile_price(job, use->tile, &(rule_env){use->bindings, job->features});
     total->price += runs * own.price;
     total->instructions += runs * own.instructions;
-    vec_each (input, &use->form->inputs)
-        if (function->rules->places.items[use->form->variables.items[*input].place].kind == PLACE_OPERAND)
+    vec_each (input, &use->tile->inputs)
+        if (function->rules->operand_classes.items[use->tile->variables.items[*input].operand_class].kind ==
+            OPERAND_CLASS_COMPLEX)
             add_use(job, function, &function->operands.items[use->bindings[*input].value], runs, total);
 }
 
@@ -30,7 +31,7 @@ bool function_price(arena *mem, const select_job *job, code_price *total) {
     *total = (code_price){0};
     for (uint32_t block = 0; function && block < function->ir->blocks.count; block++)
         vec_each (instruction, &function->blocks[block].instructions)
-            if (instruction->kind == MACHINE_FORM)
+            if (instruction->kind == MACHINE_TILE)
                 add_use(job, function, &instruction->use, function->ir->blocks.items[block].frequency, total);
     return function != NULL;
 }

@@ -8,7 +8,7 @@ typedef struct {
 } code_price;
 
 /* One use of an `inst` or an `operand`, without its own operands. */
-code_price form_price(const select_job *job, const rule *form, const rule_env *env);
+code_price tile_price(const select_job *job, const rule *tile, const rule_env *env);
 /* Selects the job's function, and weights each block by its frequency. False if it is left to LLVM. */
 bool function_price(arena *mem, const select_job *job, code_price *total);
 /* Selects a function that only returns the expression, for the job's processor. */

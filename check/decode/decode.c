@@ -1,4 +1,4 @@
-/* Only instructions whose results are needed must have a meaning: one inside a form of several lines is not run. */
+/* Only instructions whose results are needed must have a meaning: one inside a tile of several lines is not run. */
 #include "check/decode/parts.h"
 
 typedef struct {
@@ -18,25 +18,25 @@ static bool passes_arguments_on_stack(const ir_function *function) {
     return found;
 }
 
-static step_kind kind_of(const parsed_instruction *instruction) {
+static insn_kind kind_of(const parsed_instruction *instruction) {
     static const struct {
         const char *opcode;
-        step_kind kind;
+        insn_kind kind;
     } frame[] = {
-        {"PHI", STEP_PHI},
-        {"IMPLICIT_DEF", STEP_SKIPPED},
-        {"ADJCALLSTACKUP", STEP_SKIPPED},
-        {"ADJCALLSTACKDOWN", STEP_SKIPPED},
-        {"S_BRANCH", STEP_JUMP},
-        {"SI_CALL_ISEL", STEP_CALL},
-        {"SI_TCRETURN", STEP_CALL},
-        {"SI_RETURN", STEP_RETURN},
-        {"S_ENDPGM", STEP_RETURN},
+        {"PHI", DECODED_PHI},
+        {"IMPLICIT_DEF", DECODED_SKIPPED},
+        {"ADJCALLSTACKUP", DECODED_SKIPPED},
+        {"ADJCALLSTACKDOWN", DECODED_SKIPPED},
+        {"S_BRANCH", DECODED_JUMP},
+        {"SI_CALL_ISEL", DECODED_CALL},
+        {"SI_TCRETURN", DECODED_CALL},
+        {"SI_RETURN", DECODED_RETURN},
+        {"S_ENDPGM", DECODED_RETURN},
     };
     for (size_t i = 0; i < COUNT_OF(frame); i++)
         if (parsed_is(instruction, frame[i].opcode))
             return frame[i].kind;
-    return parsed_only_moves(instruction) ? STEP_MOVE : STEP_FORMS;
+    return parsed_only_moves(instruction) ? DECODED_MOVE : DECODED_TILES;
 }
 
 static bool is_needed_anyway(const parsed_instruction *instruction) {
@@ -60,7 +60,7 @@ static bool want(walk *run, const parsed_operand *operand) {
     return true;
 }
 
-static void find_readings(decoder *state, const parsed_instruction *instruction, decoded_step *step) {
+static void find_readings(decoder *state, const parsed_instruction *instruction, decoded_insn *insn) {
     string_vec identities = {0};
     const spellings *candidates = spellings_of(state, instruction->opcode);
     vec_each (pattern, candidates) {
@@ -71,7 +71,7 @@ static void find_readings(decoder *state, const parsed_instruction *instruction,
         reading made;
         if (known || !match_spelling(state, &found) || !solve_match(state, &found, &made))
             continue;
-        vec_push(state->mem, &step->readings, made);
+        vec_push(state->mem, &insn->readings, made);
         if (!made.conditions.count)
             vec_push(state->scratch, &identities, (*pattern)->identity);
     }
@@ -80,32 +80,32 @@ static void find_readings(decoder *state, const parsed_instruction *instruction,
 
 static bool decode_instruction(walk *run, uint32_t index) {
     const parsed_instruction *instruction = &run->state.made->code->instructions.items[index];
-    decoded_step *step = &run->state.made->steps[index];
-    if (step->kind != STEP_SKIPPED)
+    decoded_insn *insn = &run->state.made->insns[index];
+    if (insn->kind != DECODED_SKIPPED)
         return true;
-    step->kind = kind_of(instruction);
-    if (step->kind == STEP_CALL)
+    insn->kind = kind_of(instruction);
+    if (insn->kind == DECODED_CALL)
         return true;
     bool ok = true;
-    if (step->kind != STEP_FORMS) {
+    if (insn->kind != DECODED_TILES) {
         vec_each (source, &instruction->sources)
             ok = ok && want(run, source);
         return ok;
     }
-    find_readings(&run->state, instruction, step);
-    vec_each (each, &step->readings)
+    find_readings(&run->state, instruction, insn);
+    vec_each (each, &insn->readings)
         vec_each (input, &each->inputs)
             ok = ok && want(run, &input->bits);
-    return ok && (step->readings.count ||
+    return ok && (insn->readings.count ||
                   diag_fail(run->why_not, "no meaning is declared for %s%s", instruction->opcode,
                             spellings_of(&run->state, instruction->opcode)->count ? " with these operands" : ""));
 }
 
-static bool gives_wanted_results(const walk *run, const parsed_instruction *instruction, const decoded_step *step) {
-    for (uint32_t i = 0; step->kind == STEP_FORMS && i < instruction->results.count; i++) {
+static bool gives_wanted_results(const walk *run, const parsed_instruction *instruction, const decoded_insn *insn) {
+    for (uint32_t i = 0; insn->kind == DECODED_TILES && i < instruction->results.count; i++) {
         const parsed_operand *result = &instruction->results.items[i];
         bool given = false;
-        vec_each (each, &step->readings)
+        vec_each (each, &insn->readings)
             vec_each (output, &each->outputs)
                 given |= output->result == i;
         if (result->kind != PARSED_REGISTER || result->name == PARSED_EXEC || (run->wanted[result->name] && !given))
@@ -119,7 +119,7 @@ decoded_function *decode_function(arena *mem, const machine_function *ours, cons
     const rule_set *rules = ours->rules;
     decoded_function *made = ARENA_NEW(mem, decoded_function);
     *made = (decoded_function){code,
-                               ARENA_ARRAY(mem, decoded_step, code->instructions.count),
+                               ARENA_ARRAY(mem, decoded_insn, code->instructions.count),
                                {.target = ours->target,
                                 .rules = rules,
                                 .ir = ours->ir,
@@ -135,7 +135,7 @@ decoded_function *decode_function(arena *mem, const machine_function *ours, cons
     while (ok && run.waiting.count)
         ok = decode_instruction(&run, vec_pop(&run.waiting));
     for (uint32_t index = 0; ok && index < code->instructions.count; index++)
-        ok = gives_wanted_results(&run, &code->instructions.items[index], &made->steps[index]);
+        ok = gives_wanted_results(&run, &code->instructions.items[index], &made->insns[index]);
     arena_free(run.state.scratch);
     return ok ? made : NULL;
 }

@@ -3,9 +3,9 @@
 #include "check/decode/mir.h"
 #include "select/machine.h"
 
-/* Bits of an operand that a form reads or writes as one of its registers. */
+/* Bits of an operand that a tile reads or writes as one of its registers. */
 typedef struct {
-    vreg name;           /* in decoded_function.forms */
+    vreg name;           /* in decoded_function.tiles */
     uint32_t offset;     /* within that register for an input, and within the result for an output */
     parsed_operand bits; /* an input's operand */
     uint32_t result;     /* which of the instruction's results an output is */
@@ -13,13 +13,13 @@ typedef struct {
     bool by_lane; /* each lane has one bit of it */
 } register_link;
 
-/* A condition on the values of a form's inputs. */
+/* A condition on the values of a tile's inputs. */
 typedef struct {
-    machine_form use;
+    machine_tile use;
     const expr *holds;
 } value_condition;
 
-/* One form that an instruction matches. */
+/* One tile that an instruction matches. */
 typedef struct {
     machine_instruction instruction;
     VEC(register_link) inputs, outputs;
@@ -28,17 +28,25 @@ typedef struct {
     bool parts_lanes; /* its target is for the lanes whose condition fails */
 } reading;
 
-typedef enum { STEP_SKIPPED, STEP_MOVE, STEP_PHI, STEP_FORMS, STEP_JUMP, STEP_CALL, STEP_RETURN } step_kind;
+typedef enum {
+    DECODED_SKIPPED,
+    DECODED_MOVE,
+    DECODED_PHI,
+    DECODED_TILES,
+    DECODED_JUMP,
+    DECODED_CALL,
+    DECODED_RETURN
+} insn_kind;
 
 typedef struct {
-    step_kind kind;
+    insn_kind kind;
     VEC(reading) readings;
-} decoded_step;
+} decoded_insn;
 
 typedef struct {
     const parsed_function *code;
-    decoded_step *steps;    /* for each instruction */
-    machine_function forms; /* the readings' operands and registers; it has no blocks */
+    decoded_insn *insns;    /* for each instruction */
+    machine_function tiles; /* the readings' operands and registers; it has no blocks */
 } decoded_function;
 
 /* Read before any check of llc's code: it declares what only llc selects. */

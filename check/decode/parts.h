@@ -7,7 +7,7 @@ enum { MOST_USES = 12, MOST_LINES = 24 };
 
 /* An `inst`, or the alternative chosen for an operand of use `parent`. */
 typedef struct {
-    const rule *form;
+    const rule *tile;
     uint32_t parent;
     uint16_t variable;  /* of the parent */
     uint32_t registers; /* the virtual register of its first variable */
@@ -55,8 +55,8 @@ typedef struct {
     const machine_function *ours;
     decoded_function *made;
     opcode_spellings *by_opcode;
-    spellings **by_form;
-    typing_vec **typings; /* for each form */
+    spellings **by_tile;
+    typing_vec **typings; /* for each tile */
 } decoder;
 
 /* spellings.c */
@@ -68,5 +68,5 @@ parsed_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t 
 /* match.c */
 bool match_spelling(const decoder *state, match *found);
 
-/* solve.c: finds types and constants with which the forms print as what was matched. */
+/* solve.c: finds types and constants with which the tiles print as what was matched. */
 bool solve_match(decoder *state, const match *found, reading *made);

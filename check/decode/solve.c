@@ -1,5 +1,5 @@
 /* Templates are not inverted. Types and constants are guessed from the registers and numbers that were matched, and a
- * guess is kept only if the form's own conditions pass and it prints those numbers. */
+ * guess is kept only if the tile's own conditions pass and it prints those numbers. */
 #include "check/decode/parts.h"
 #include "targets/amdgpu/internal.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef enum { READS_NUMBERS, READS_VALUES, READS_CONTEXT } expr_reach;
 
-/* What a condition says of divergence or of uses decides only whether a form pays, and llc has decided that. */
+/* What a condition says of divergence or of uses decides only whether a tile pays, and llc has decided that. */
 static expr_reach reach_of(const expr *formula) {
     if (formula->kind == EXPR_PROPERTY)
         return formula->builtin >= BUILTIN_IS_CONSTANT ? READS_CONTEXT
@@ -41,33 +41,33 @@ static int by_rank(const void *a, const void *b) {
     return rank(b) - rank(a);
 }
 
-static const typing_vec *typings_of(decoder *state, const rule *form) {
+static const typing_vec *typings_of(decoder *state, const rule *tile) {
     static const char *const names[] = {"i1",    "i8",    "i16",   "i32",   "i64",   "f16",   "f32",   "f64",
                                         "v2i16", "v2f16", "v2i32", "v3i32", "v4i32", "v8i32", "v16i32"};
-    if (state->typings[form->index])
-        return state->typings[form->index];
+    if (state->typings[tile->index])
+        return state->typings[tile->index];
     type_list candidates = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         vec_push(state->mem, &candidates, ir_type_parse(names[i], strlen(names[i])));
     term_vec patterns = {0};
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         vec_push(state->mem, &patterns, output->meaning);
-    vec_each (pattern, &form->patterns)
+    vec_each (pattern, &tile->patterns)
         vec_push(state->mem, &patterns, *pattern);
-    typing_vec all = pattern_typings(state->mem, state->ours->rules, form, &patterns, &form->steps, &candidates);
+    typing_vec all = pattern_typings(state->mem, state->ours->rules, tile, &patterns, &tile->guards, &candidates);
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, by_rank);
-    return state->typings[form->index] = arena_copy(state->mem, &all, sizeof all);
+    return state->typings[tile->index] = arena_copy(state->mem, &all, sizeof all);
 }
 
-static bool is_register(const solver *task, uint16_t place) {
-    place_kind kind = task->state->ours->rules->places.items[place].kind;
-    return kind == PLACE_BANK || kind == PLACE_PHYSICAL;
+static bool is_register(const solver *task, uint16_t operand_class) {
+    operand_class_kind kind = task->state->ours->rules->operand_classes.items[operand_class].kind;
+    return kind == OPERAND_CLASS_BANK || kind == OPERAND_CLASS_PHYSICAL;
 }
 
-static bool place_holds(const solver *task, uint16_t place, ir_type type) {
-    return (type == IR_I1) == (place >= BANK_MASK && is_register(task, place)) &&
-           (type == IR_STATE) == (place == STATE_PLACE);
+static bool operand_class_holds(const solver *task, uint16_t operand_class, ir_type type) {
+    return (type == IR_I1) == (operand_class >= BANK_MASK && is_register(task, operand_class)) &&
+           (type == IR_STATE) == (operand_class == STATE_OPERAND_CLASS);
 }
 
 static bool input_fits(const solver *task, uint32_t use, uint32_t variable, ir_type type) {
@@ -91,7 +91,7 @@ static bool link_output(const solver *task, const rule_output *output, ir_type t
     for (uint32_t i = 0; i < pattern->root->results.count && i < actual->results.count; i++)
         if (origin.kind == PARSED_REGISTER && pattern->root->results.items[i].name == origin.name) {
             *link = (register_link){
-                .offset = origin.offset, .result = i, .type = type, .by_lane = output->place == BANK_MASK};
+                .offset = origin.offset, .result = i, .type = type, .by_lane = output->operand_class == BANK_MASK};
             return true;
         }
     return false;
@@ -99,20 +99,20 @@ static bool link_output(const solver *task, const rule_output *output, ir_type t
 
 static bool types_fit(const solver *task, uint32_t use, const typing *chosen) {
     const spelled_use *spelled = &task->found->pattern->uses[use];
-    const rule *form = spelled->form;
-    vec_each (input, &form->inputs) {
-        uint16_t place = form->variables.items[*input].place;
-        if (!place_holds(task, place, chosen->types[*input]) ||
-            (is_register(task, place) && !input_fits(task, use, *input, chosen->types[*input])))
+    const rule *tile = spelled->tile;
+    vec_each (input, &tile->inputs) {
+        uint16_t operand_class = tile->variables.items[*input].operand_class;
+        if (!operand_class_holds(task, operand_class, chosen->types[*input]) ||
+            (is_register(task, operand_class) && !input_fits(task, use, *input, chosen->types[*input])))
             return false;
     }
     if (use)
-        return chosen->types[form->outputs.items[0].meaning->variable] ==
+        return chosen->types[tile->outputs.items[0].meaning->variable] ==
                task->bindings[spelled->parent][spelled->variable].type;
-    vec_each (output, &form->outputs) {
+    vec_each (output, &tile->outputs) {
         ir_type type = chosen->types[output->meaning->variable];
         register_link link;
-        if (!place_holds(task, output->place, type) ||
+        if (!operand_class_holds(task, output->operand_class, type) ||
             (link_output(task, output, type, &link) &&
              link.offset + ir_size(type) >
                  parsed_size(task->state->made->code, &task->found->instruction->results.items[link.result])))
@@ -195,11 +195,11 @@ static numbers guess_accesses(const solver *task) {
 
 static bool prints_as_matched(const solver *task, uint32_t use) {
     const spelling *pattern = task->found->pattern;
-    const rule_env env = {task->bindings[use], task->state->made->forms.features};
-    vec_each (step, &pattern->uses[use].form->leaf_steps) {
-        if (step->variable != RULE_NONE)
-            env.bindings[step->variable].number = expr_eval(step->value, &env);
-        else if (reach_of(step->value) == READS_NUMBERS && !expr_eval(step->value, &env))
+    const rule_env env = {task->bindings[use], task->state->made->tiles.features};
+    vec_each (guard, &pattern->uses[use].tile->leaf_guards) {
+        if (guard->variable != RULE_NONE)
+            env.bindings[guard->variable].number = expr_eval(guard->value, &env);
+        else if (reach_of(guard->value) == READS_NUMBERS && !expr_eval(guard->value, &env))
             return false;
     }
     for (uint32_t i = 0; i < pattern->holes.count; i++) {
@@ -241,16 +241,16 @@ static bool solve_constants(solver *task, uint32_t use, uint64_t open) {
 static bool solve_use(solver *task, uint32_t use) {
     if (use == task->found->pattern->use_count)
         return true;
-    const rule *form = task->found->pattern->uses[use].form;
-    const typing_vec *typings = typings_of(task->state, form);
+    const rule *tile = task->found->pattern->uses[use].tile;
+    const typing_vec *typings = typings_of(task->state, tile);
     uint64_t open = 0;
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         open |= open_constants(output->meaning);
-    task->bindings[use] = ARENA_ARRAY(task->state->scratch, rule_binding, form->variables.count);
+    task->bindings[use] = ARENA_ARRAY(task->state->scratch, rule_binding, tile->variables.count);
     vec_each (chosen, typings) {
         if (!types_fit(task, use, chosen))
             continue;
-        for (uint32_t variable = 0; variable < form->variables.count; variable++)
+        for (uint32_t variable = 0; variable < tile->variables.count; variable++)
             task->bindings[use][variable].type = chosen->types[variable];
         if (solve_constants(task, use, open))
             return true;
@@ -258,10 +258,10 @@ static bool solve_use(solver *task, uint32_t use) {
     return false;
 }
 
-static void link_inputs(const solver *task, uint32_t use, const machine_form *kept, vreg *next, reading *made) {
-    vec_each (variable, &kept->form->inputs) {
-        uint16_t place = kept->form->variables.items[*variable].place;
-        if (!is_register(task, place))
+static void link_inputs(const solver *task, uint32_t use, const machine_tile *kept, vreg *next, reading *made) {
+    vec_each (variable, &kept->tile->inputs) {
+        uint16_t operand_class = kept->tile->variables.items[*variable].operand_class;
+        if (!is_register(task, operand_class))
             continue;
         rule_binding *binding = &kept->bindings[*variable];
         binding->value = (*next)++;
@@ -269,16 +269,16 @@ static void link_inputs(const solver *task, uint32_t use, const machine_form *ke
             if (input->name == spelled_register(task->found->pattern, use, *variable).name)
                 vec_push(task->state->mem, &made->inputs,
                          (register_link){binding->value, input->offset, input->found, .type = binding->type,
-                                         .by_lane = place == BANK_MASK});
+                                         .by_lane = operand_class == BANK_MASK});
     }
 }
 
 static void link_outputs(const solver *task, vreg *next, reading *made) {
-    const machine_form *use = &made->instruction.use;
-    vec_each (output, &use->form->outputs) {
-        made->has_effect |= output->place == STATE_PLACE;
+    const machine_tile *use = &made->instruction.use;
+    vec_each (output, &use->tile->outputs) {
+        made->has_effect |= output->operand_class == STATE_OPERAND_CLASS;
         register_link link;
-        if (output->place == STATE_PLACE)
+        if (output->operand_class == STATE_OPERAND_CLASS)
             continue;
         use->bindings[output->variable].value = (*next)++;
         if (!link_output(task, output, use->bindings[output->meaning->variable].type, &link))
@@ -291,26 +291,26 @@ static void link_outputs(const solver *task, vreg *next, reading *made) {
 static void keep_solution(const solver *task, reading *made) {
     arena *mem = task->state->mem;
     const spelling *pattern = task->found->pattern;
-    machine_function *forms = &task->state->made->forms;
-    machine_form kept[MOST_USES] = {0};
+    machine_function *tiles = &task->state->made->tiles;
+    machine_tile kept[MOST_USES] = {0};
     vreg next = 0;
     for (uint32_t use = 0; use < pattern->use_count; use++) {
         const spelled_use *spelled = &pattern->uses[use];
-        kept[use] = (machine_form){
-            spelled->form, arena_copy(mem, task->bindings[use], spelled->form->variables.count * sizeof(rule_binding))};
+        kept[use] = (machine_tile){
+            spelled->tile, arena_copy(mem, task->bindings[use], spelled->tile->variables.count * sizeof(rule_binding))};
         link_inputs(task, use, &kept[use], &next, made);
-        vec_each (step, &spelled->form->leaf_steps)
-            if (step->variable == RULE_NONE && reach_of(step->value) == READS_VALUES)
-                vec_push(mem, &made->conditions, (value_condition){kept[use], step->value});
+        vec_each (guard, &spelled->tile->leaf_guards)
+            if (guard->variable == RULE_NONE && reach_of(guard->value) == READS_VALUES)
+                vec_push(mem, &made->conditions, (value_condition){kept[use], guard->value});
         if (use) {
-            kept[spelled->parent].bindings[spelled->variable].value = forms->operands.count;
-            vec_push(mem, &forms->operands, kept[use]);
+            kept[spelled->parent].bindings[spelled->variable].value = tiles->operands.count;
+            vec_push(mem, &tiles->operands, kept[use]);
         }
     }
-    made->instruction = (machine_instruction){.kind = MACHINE_FORM, .use = kept[0]};
+    made->instruction = (machine_instruction){.kind = MACHINE_TILE, .use = kept[0]};
     link_outputs(task, &next, made);
-    while (forms->registers.count < next)
-        vec_push(mem, &forms->registers, (machine_register){.place = BANK_VECTOR});
+    while (tiles->registers.count < next)
+        vec_push(mem, &tiles->registers, (machine_register){.operand_class = BANK_VECTOR});
 }
 
 bool solve_match(decoder *state, const match *found, reading *made) {

@@ -25,9 +25,10 @@ typedef struct {
     uint8_t flags;         /* of the next register */
 } speller;
 
-static place_kind kind_of(const decoder *state, const rule *form, uint32_t variable) {
-    uint16_t place = form->variables.items[variable].place;
-    return place == RULE_NONE ? PLACE_STATE : state->ours->rules->places.items[place].kind;
+static operand_class_kind kind_of(const decoder *state, const rule *tile, uint32_t variable) {
+    uint16_t operand_class = tile->variables.items[variable].operand_class;
+    return operand_class == RULE_NONE ? OPERAND_CLASS_STATE
+                                      : state->ours->rules->operand_classes.items[operand_class].kind;
 }
 
 parsed_operand spelled_register(const spelling *pattern, uint32_t use, uint32_t variable) {
@@ -92,7 +93,7 @@ static void spell_field(speller *out, uint32_t use, const template_item *item) {
     uint32_t operand = use + 1;
     while (made->uses[operand].parent != use || made->uses[operand].variable != item->variable)
         operand++;
-    vec_each (field, &made->uses[operand].form->fields)
+    vec_each (field, &made->uses[operand].tile->fields)
         if (field->field == item->index)
             spell_template(out, operand, field);
 }
@@ -157,10 +158,10 @@ static void spell_template(speller *out, uint32_t use, const rule_template *temp
 
 static void spell_lines(speller *out, uint32_t use) {
     const spelled_use *spelled = &out->made->uses[use];
-    vec_each (input, &spelled->form->inputs)
-        if (kind_of(out->state, spelled->form, *input) == PLACE_PHYSICAL)
+    vec_each (input, &spelled->tile->inputs)
+        if (kind_of(out->state, spelled->tile, *input) == OPERAND_CLASS_PHYSICAL)
             text_printf(&out->lines, "$scc = COPY %%%u\n", spelled->registers + *input);
-    vec_each (line, &spelled->form->lines) {
+    vec_each (line, &spelled->tile->lines) {
         out->separator = "";
         out->has_opcode = out->in_name = false;
         spell_template(out, use, line);
@@ -178,7 +179,7 @@ static void describe_term(text *out, const term *node) {
 
 static uint32_t next_register(const spelling *partial) {
     const spelled_use *last = &partial->uses[partial->use_count - 1];
-    return last->registers + last->form->variables.count;
+    return last->registers + last->tile->variables.count;
 }
 
 static void finish_spelling(const decoder *state, const spelling *chosen, spellings *list) {
@@ -191,14 +192,14 @@ static void finish_spelling(const decoder *state, const spelling *chosen, spelli
     vec_each (line, &made->code->instructions)
         made->root = parsed_only_moves(line) || parsed_is(line, "IMPLICIT_DEF") ? made->root : line;
     for (uint32_t use = 0; use < made->use_count; use++)
-        vec_each (output, &made->uses[use].form->outputs)
+        vec_each (output, &made->uses[use].tile->outputs)
             describe_term(&out.lines, output->meaning);
     made->identity = text_string(&out.lines);
     if (made->root && made->code->instructions.count <= MOST_LINES)
         vec_push(state->mem, list, made);
 }
 
-/* Any register or number can stand where a form has a register, so one such alternative serves for the others. */
+/* Any register or number can stand where a tile has a register, so one such alternative serves for the others. */
 static bool is_plain(const rule *operand) {
     return operand->fields.count == 1 && operand->outputs.items[0].meaning->kind != TERM_OPERATOR;
 }
@@ -208,18 +209,19 @@ static void choose_operands(const decoder *state, spelling *partial, uint32_t us
         finish_spelling(state, partial, list);
         return;
     }
-    const rule *form = partial->uses[use].form;
-    if (input == form->inputs.count || kind_of(state, form, form->inputs.items[input]) != PLACE_OPERAND) {
-        bool is_last = input == form->inputs.count;
+    const rule *tile = partial->uses[use].tile;
+    if (input == tile->inputs.count || kind_of(state, tile, tile->inputs.items[input]) != OPERAND_CLASS_COMPLEX) {
+        bool is_last = input == tile->inputs.count;
         choose_operands(state, partial, use + is_last, is_last ? 0 : input + 1, list);
         return;
     }
-    uint16_t variable = (uint16_t)form->inputs.items[input];
+    uint16_t variable = (uint16_t)tile->inputs.items[input];
     bool has_plain = false;
     vec_each (entry, &state->ours->rules->rules) {
         const rule *operand = *entry;
-        if (operand->kind != RULE_OPERAND || operand->outputs.items[0].place != form->variables.items[variable].place ||
-            !rule_available(operand, state->made->forms.features) || (has_plain && is_plain(operand)) ||
+        if (operand->kind != RULE_OPERAND ||
+            operand->outputs.items[0].operand_class != tile->variables.items[variable].operand_class ||
+            !rule_available(operand, state->made->tiles.features) || (has_plain && is_plain(operand)) ||
             partial->use_count == MOST_USES)
             continue;
         has_plain |= is_plain(operand) && operand->inputs.count;
@@ -230,10 +232,10 @@ static void choose_operands(const decoder *state, spelling *partial, uint32_t us
     }
 }
 
-/* Whether some line has a word in capitals that is part of the opcode. It spares spelling out most forms. */
-static bool may_write(const rule *form, const char *opcode) {
+/* Whether some line has a word in capitals that is part of the opcode. It spares spelling out most tiles. */
+static bool may_write(const rule *tile, const char *opcode) {
     enum { SHORTEST = 3 };
-    vec_each (line, &form->lines)
+    vec_each (line, &tile->lines)
         vec_each (item, &line->items)
             if ((item->kind == ITEM_OPCODE || item->kind == ITEM_FRAGMENT) && item->text &&
                 strlen(item->text) >= SHORTEST && strstr(opcode, item->text))
@@ -267,15 +269,15 @@ const spellings *spellings_of(decoder *state, const char *opcode) {
     known = ARENA_NEW(state->mem, opcode_spellings);
     HASH_ADD_KEYPTR(hh, state->by_opcode, opcode, strlen(opcode), known);
     vec_each (entry, &state->ours->rules->rules) {
-        const rule *form = *entry;
-        if (form->kind != RULE_INST || !rule_available(form, state->made->forms.features) || !may_write(form, opcode))
+        const rule *tile = *entry;
+        if (tile->kind != RULE_INST || !rule_available(tile, state->made->tiles.features) || !may_write(tile, opcode))
             continue;
-        if (!state->by_form[form->index]) {
-            state->by_form[form->index] = ARENA_NEW(state->mem, spellings);
-            choose_operands(state, &(spelling){.uses = {{.form = form}}, .use_count = 1}, 0, 0,
-                            state->by_form[form->index]);
+        if (!state->by_tile[tile->index]) {
+            state->by_tile[tile->index] = ARENA_NEW(state->mem, spellings);
+            choose_operands(state, &(spelling){.uses = {{.tile = tile}}, .use_count = 1}, 0, 0,
+                            state->by_tile[tile->index]);
         }
-        vec_each (each, state->by_form[form->index])
+        vec_each (each, state->by_tile[tile->index])
             if (opcode_matches((*each)->root->opcode, opcode, NULL))
                 vec_push(state->mem, &known->list, *each);
     }

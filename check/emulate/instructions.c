@@ -14,7 +14,7 @@ enum {
     PROBES_WITH_FLAGS = 10,
     RUNS = 24,
     ATTEMPTS = 12,
-    FORMS_IN_A_PROGRAM = 200,
+    TILES_IN_A_PROGRAM = 200,
     MOST_FAILED_PROGRAMS = 60
 };
 
@@ -43,15 +43,15 @@ static feature_set processor_features(const rule_set *rules, text *spelling) {
 }
 
 static void add_probe(batch *work, uint32_t test, random_source *random, uint32_t turn, const rule *wanted) {
-    const rule *form = work->tests[test].form;
-    const typing_vec *typings = form_typings(&work->maker.uses, form);
+    const rule *tile = work->tests[test].tile;
+    const typing_vec *typings = tile_typings(&work->maker.uses, tile);
     for (uint32_t attempt = 0; typings->count && attempt < ATTEMPTS; attempt++) {
         /* The widest types come first, as they are the likeliest to be used. */
         uint32_t choice = attempt || turn >= typings->count || (turn && typings->count > PROBES)
                               ? random_below(random, typings->count)
                               : typings->count - 1 - turn;
         probe made;
-        if (make_probe(&work->maker, random, form, &typings->items[choice], wanted, work->probes.count, RUNS, &made)) {
+        if (make_probe(&work->maker, random, tile, &typings->items[choice], wanted, work->probes.count, RUNS, &made)) {
             vec_push(work->maker.uses.mem, &work->probes, made);
             vec_push(work->maker.uses.mem, &work->owners, test);
             return;
@@ -59,9 +59,9 @@ static void add_probe(batch *work, uint32_t test, random_source *random, uint32_
     }
 }
 
-static bool takes_operand(const rule *form, const rule *operand) {
-    vec_each (input, &form->inputs)
-        if (form->variables.items[*input].place == operand->outputs.items[0].place)
+static bool takes_operand(const rule *tile, const rule *operand) {
+    vec_each (input, &tile->inputs)
+        if (tile->variables.items[*input].operand_class == operand->outputs.items[0].operand_class)
             return true;
     return false;
 }
@@ -69,26 +69,26 @@ static bool takes_operand(const rule *form, const rule *operand) {
 static void add_probes(batch *work, uint32_t test) {
     const rule_set *rules = work->maker.uses.rules;
     instruction_test *tested = &work->tests[test];
-    const rule *form = tested->form;
-    tested->detail = form_obstacle(&work->maker.uses, form);
-    random_source random = {form->where.line};
-    for (const char *at = form->name; *at; at++)
+    const rule *tile = tested->tile;
+    tested->detail = tile_obstacle(&work->maker.uses, tile);
+    random_source random = {tile->where.line};
+    for (const char *at = tile->name; *at; at++)
         random.state = random_next(&random) + (uint8_t)*at;
     uint32_t before = work->probes.count;
     bool sets_flags = false;
-    vec_each (output, &form->outputs)
-        sets_flags |= rules->places.items[output->place].kind == PLACE_PHYSICAL;
+    vec_each (output, &tile->outputs)
+        sets_flags |= rules->operand_classes.items[output->operand_class].kind == OPERAND_CLASS_PHYSICAL;
     bool has_constants = false;
-    vec_each (variable, &form->variables)
+    vec_each (variable, &tile->variables)
         has_constants |= variable->kind == VARIABLE_CONSTANT && variable->name;
-    uint32_t typings = tested->detail ? 0 : form_typings(&work->maker.uses, form)->count;
+    uint32_t typings = tested->detail ? 0 : tile_typings(&work->maker.uses, tile)->count;
     uint32_t turns = sets_flags ? PROBES_WITH_FLAGS : has_constants || typings > PROBES ? PROBES : typings;
     for (uint32_t round = 0; typings && round < work->options->effort; round++) {
         for (uint32_t turn = 0; turn < turns; turn++)
             add_probe(work, test, &random, round * turns + turn, NULL);
         vec_each (operand, &rules->rules)
-            if ((*operand)->kind == RULE_OPERAND && takes_operand(form, *operand) &&
-                !form_obstacle(&work->maker.uses, *operand))
+            if ((*operand)->kind == RULE_OPERAND && takes_operand(tile, *operand) &&
+                !tile_obstacle(&work->maker.uses, *operand))
                 add_probe(work, test, &random, UINT32_MAX, *operand);
     }
     if (!tested->detail && work->probes.count == before)
@@ -147,7 +147,7 @@ static bool has_tiny_single(const probe_record *record, const type_list *types) 
 
 static void compare_run(arena *mem, const probe *run, const probe_record *before, const probe_record *found,
                         instruction_test *test) {
-    if (run->form->flushes &&
+    if (run->tile->flushes &&
         (has_tiny_single(before, &run->parameters) || has_tiny_single(before + 1, &run->compared)))
         return;
     text difference = {.mem = mem};
@@ -162,7 +162,7 @@ static void compare_run(arena *mem, const probe *run, const probe_record *before
         ir_datum_print(&value, &out);
     }
     text_printf(&out, "):\n%s", text_string(&difference));
-    *test = (instruction_test){test->form, MEANING_WRONG, text_string(&out)};
+    *test = (instruction_test){test->tile, MEANING_WRONG, text_string(&out)};
 }
 
 /* A program that cannot be built or run is halved, to find the probe at fault. */
@@ -206,8 +206,8 @@ static void run_batch(void *context, uint32_t index) {
     target_run *run = context;
     arena *mem = arena_new();
     text features = {.mem = mem};
-    uint32_t first = index * FORMS_IN_A_PROGRAM;
-    uint32_t count = run->tests.count - first < FORMS_IN_A_PROGRAM ? run->tests.count - first : FORMS_IN_A_PROGRAM;
+    uint32_t first = index * TILES_IN_A_PROGRAM;
+    uint32_t count = run->tests.count - first < TILES_IN_A_PROGRAM ? run->tests.count - first : TILES_IN_A_PROGRAM;
     batch work = {run->options,
                   probe_maker_new(mem, run->options->target, run->options->rules,
                                   processor_features(run->options->rules, &features)),
@@ -241,11 +241,11 @@ bool test_instructions(arena *mem, const instruction_test_options *options, inst
         use_maker_new(mem, options->target, options->rules, processor_features(options->rules, &(text){.mem = mem}));
     vec_each (entry, &options->chosen) {
         if ((*entry)->kind == RULE_INST)
-            vec_push(mem, &run.tests, (instruction_test){.form = *entry});
-        else if ((*entry)->kind == RULE_OPERAND && form_obstacle(&uses, *entry))
-            vec_push(mem, tests, (instruction_test){*entry, MEANING_NOT_RUN, form_obstacle(&uses, *entry)});
+            vec_push(mem, &run.tests, (instruction_test){.tile = *entry});
+        else if ((*entry)->kind == RULE_OPERAND && tile_obstacle(&uses, *entry))
+            vec_push(mem, tests, (instruction_test){*entry, MEANING_NOT_RUN, tile_obstacle(&uses, *entry)});
     }
-    uint32_t batches = (run.tests.count + FORMS_IN_A_PROGRAM - 1) / FORMS_IN_A_PROGRAM;
+    uint32_t batches = (run.tests.count + TILES_IN_A_PROGRAM - 1) / TILES_IN_A_PROGRAM;
     parallel_run(&(parallel_job){batches, options->threads, run_batch, options->progress, &run});
     vec_each (test, &run.tests)
         vec_push(mem, tests, *test);

@@ -5,7 +5,7 @@
 typedef enum { MEANING_AGREES, MEANING_NOT_RUN, MEANING_WRONG, MEANING_VERDICTS } meaning_verdict;
 
 typedef struct {
-    const rule *form;
+    const rule *tile;
     meaning_verdict verdict;
     const char *detail; /* why it was not run; or the code and the inputs on which it differs, a line each */
 } instruction_test;

@@ -6,38 +6,40 @@
 #include "select/hooks.h"
 #include "select/select.h"
 
-static uint32_t count_inputs(const rule_set *rules, const rule *form, place_kind kind) {
+static uint32_t count_inputs(const rule_set *rules, const rule *tile, operand_class_kind kind) {
     uint32_t count = 0;
-    vec_each (input, &form->inputs)
-        count += variable_place_kind(rules, form, *input) == kind;
+    vec_each (input, &tile->inputs)
+        count += variable_operand_class_kind(rules, tile, *input) == kind;
     return count;
 }
 
-static uint32_t count_outputs(const rule_set *rules, const rule *form, place_kind kind) {
+static uint32_t count_outputs(const rule_set *rules, const rule *tile, operand_class_kind kind) {
     uint32_t count = 0;
-    vec_each (output, &form->outputs)
-        count += rules->places.items[output->place].kind == kind;
+    vec_each (output, &tile->outputs)
+        count += rules->operand_classes.items[output->operand_class].kind == kind;
     return count;
 }
 
 probe_maker probe_maker_new(arena *mem, const target *chosen, const rule_set *rules, feature_set features) {
     probe_maker maker = {use_maker_new(mem, chosen, rules, features), chosen, {0}, {0}};
     vec_each (entry, &rules->rules) {
-        const rule *form = *entry;
-        if (form->kind != RULE_INST || form_obstacle(&maker.uses, form) || count_inputs(rules, form, PLACE_STATE))
+        const rule *tile = *entry;
+        if (tile->kind != RULE_INST || tile_obstacle(&maker.uses, tile) ||
+            count_inputs(rules, tile, OPERAND_CLASS_STATE))
             continue;
-        bool sets = count_outputs(rules, form, PLACE_PHYSICAL);
-        if (sets && count_inputs(rules, form, PLACE_BANK) && !count_inputs(rules, form, PLACE_PHYSICAL))
-            vec_push(mem, &maker.flag_setters, form);
-        if (!sets && form->inputs.count == 1 && !count_inputs(rules, form, PLACE_BANK) && form->outputs.count == 1)
-            vec_push(mem, &maker.flag_readers, form);
+        bool sets = count_outputs(rules, tile, OPERAND_CLASS_PHYSICAL);
+        if (sets && count_inputs(rules, tile, OPERAND_CLASS_BANK) && !count_inputs(rules, tile, OPERAND_CLASS_PHYSICAL))
+            vec_push(mem, &maker.flag_setters, tile);
+        if (!sets && tile->inputs.count == 1 && !count_inputs(rules, tile, OPERAND_CLASS_BANK) &&
+            tile->outputs.count == 1)
+            vec_push(mem, &maker.flag_readers, tile);
     }
     return maker;
 }
 
 /* A parameter, and the variable whose value it carries. */
 typedef struct {
-    const form_use *use;
+    const tile_use *use;
     uint32_t variable;
 } source;
 
@@ -49,86 +51,87 @@ typedef struct {
     machine_function machine;
     index_vec parameters, results;
     VEC(source) sources;
-    VEC(form_use *) uses;
+    VEC(tile_use *) uses;
     type_list result_carriers, compared;
     vreg flags;
     bool failed;
 } builder;
 
-static vreg add_register(builder *b, uint16_t place, ir_type type) {
-    const register_class *fitting = class_holding(&b->maker->uses, place, type);
-    vec_push(b->mem, &b->machine.registers, (machine_register){fitting->name, type, place, false});
+static vreg add_register(builder *b, uint16_t operand_class, ir_type type) {
+    const register_class *fitting = class_holding(&b->maker->uses, operand_class, type);
+    vec_push(b->mem, &b->machine.registers, (machine_register){fitting->name, type, operand_class, false});
     return b->machine.registers.count - 1;
 }
 
 /* A type that fills the register, and that the convention passes in its bank. */
 static ir_type carrier(builder *b, vreg name) {
     const machine_register *reg = &b->machine.registers.items[name];
-    uint32_t bits = class_holding(&b->maker->uses, reg->place, reg->type)->bits;
+    uint32_t bits = class_holding(&b->maker->uses, reg->operand_class, reg->type)->bits;
     const ir_type options[] = {ir_int(bits), ir_vector(IR_I32, bits / 32), ir_float(bits)};
     for (size_t i = 0; i < COUNT_OF(options) && bits <= 8 * PROBE_VALUE_BYTES; i++)
         if (expr_number_type(options[i]) &&
-            b->maker->target->hooks->home(b->machine.rules, options[i], false) == reg->place)
+            b->maker->target->hooks->home(b->machine.rules, options[i], false) == reg->operand_class)
             return options[i];
     b->failed = true;
     return IR_I32;
 }
 
-static vreg add_parameter(builder *b, uint16_t place, ir_type type, source from) {
-    vec_push(b->mem, &b->parameters, add_register(b, place, type));
+static vreg add_parameter(builder *b, uint16_t operand_class, ir_type type, source from) {
+    vec_push(b->mem, &b->parameters, add_register(b, operand_class, type));
     vec_push(b->scratch, &b->sources, from);
     return vec_last(&b->parameters);
 }
 
-static uint32_t count_leaves(const builder *b, const form_use *use, place_kind kind) {
-    uint32_t count = count_inputs(b->machine.rules, use->form, kind);
-    vec_each (input, &use->form->inputs)
+static uint32_t count_leaves(const builder *b, const tile_use *use, operand_class_kind kind) {
+    uint32_t count = count_inputs(b->machine.rules, use->tile, kind);
+    vec_each (input, &use->tile->inputs)
         count += use->operands[*input] ? count_leaves(b, use->operands[*input], kind) : 0;
     return count;
 }
 
-static bool operands_clobber(const form_use *use) {
-    vec_each (input, &use->form->inputs)
-        if (use->operands[*input] && (use->operands[*input]->form->clobbers || operands_clobber(use->operands[*input])))
+static bool operands_clobber(const tile_use *use) {
+    vec_each (input, &use->tile->inputs)
+        if (use->operands[*input] && (use->operands[*input]->tile->clobbers || operands_clobber(use->operands[*input])))
             return true;
     return false;
 }
 
-static machine_form bind_inputs(builder *b, const form_use *use) {
-    const rule *form = use->form;
-    for (uint32_t i = 0; i < form->variables.count; i++) {
-        if (!form->variables.items[i].register_class)
+static machine_tile bind_inputs(builder *b, const tile_use *use) {
+    const rule *tile = use->tile;
+    for (uint32_t i = 0; i < tile->variables.count; i++) {
+        if (!tile->variables.items[i].register_class)
             continue;
         use->bindings[i].value = b->machine.registers.count;
         vec_push(b->mem, &b->machine.registers,
-                 (machine_register){form->variables.items[i].register_class, .place = RULE_NONE});
+                 (machine_register){tile->variables.items[i].register_class, .operand_class = RULE_NONE});
     }
-    vec_each (input, &form->inputs) {
+    vec_each (input, &tile->inputs) {
         rule_binding *binding = &use->bindings[*input];
-        place_kind kind = variable_place_kind(b->machine.rules, form, *input);
-        if (kind == PLACE_OPERAND) {
+        operand_class_kind kind = variable_operand_class_kind(b->machine.rules, tile, *input);
+        if (kind == OPERAND_CLASS_COMPLEX) {
             vec_push(b->mem, &b->machine.operands, bind_inputs(b, use->operands[*input]));
             binding->value = b->machine.operands.count - 1;
-        } else if (kind == PLACE_BANK) {
+        } else if (kind == OPERAND_CLASS_BANK) {
             binding->value =
-                add_parameter(b, form->variables.items[*input].place, binding->type, (source){use, *input});
+                add_parameter(b, tile->variables.items[*input].operand_class, binding->type, (source){use, *input});
         } else {
-            binding->value = kind == PLACE_PHYSICAL ? b->flags : VREG_NONE;
+            binding->value = kind == OPERAND_CLASS_PHYSICAL ? b->flags : VREG_NONE;
         }
     }
-    return (machine_form){form, use->bindings};
+    return (machine_tile){tile, use->bindings};
 }
 
-static void add_instruction(builder *b, form_use *use, bool returns_outputs) {
-    const rule *form = use->form;
-    machine_instruction made = {.kind = MACHINE_FORM, .origin = IR_NONE, .use = bind_inputs(b, use)};
-    vec_each (output, &form->outputs) {
-        if (output->place == STATE_PLACE)
+static void add_instruction(builder *b, tile_use *use, bool returns_outputs) {
+    const rule *tile = use->tile;
+    machine_instruction made = {.kind = MACHINE_TILE, .origin = IR_NONE, .use = bind_inputs(b, use)};
+    vec_each (output, &tile->outputs) {
+        if (output->operand_class == STATE_OPERAND_CLASS)
             continue;
         ir_type type = use->bindings[output->meaning->variable].type;
-        vreg defined = form->same == RULE_NONE ? add_register(b, output->place, type) : use->bindings[form->same].value;
+        vreg defined =
+            tile->same == RULE_NONE ? add_register(b, output->operand_class, type) : use->bindings[tile->same].value;
         use->bindings[output->variable] = (rule_binding){.value = defined, .type = type};
-        if (b->machine.rules->places.items[output->place].kind == PLACE_PHYSICAL) {
+        if (b->machine.rules->operand_classes.items[output->operand_class].kind == OPERAND_CLASS_PHYSICAL) {
             b->flags = defined;
         } else if (returns_outputs) {
             vec_push(b->mem, &b->results, defined);
@@ -143,14 +146,14 @@ static void add_flag_helper(builder *b, bool reads) {
     enum { ATTEMPTS = 200 };
     uint32_t count = reads ? b->maker->flag_readers.count : b->maker->flag_setters.count;
     for (uint32_t attempt = 0; count && attempt < ATTEMPTS; attempt++) {
-        const rule *form =
+        const rule *tile =
             (reads ? b->maker->flag_readers.items : b->maker->flag_setters.items)[random_below(b->random, count)];
-        const typing_vec *typings = form_typings(&b->maker->uses, form);
-        form_use *use = typings->count ? make_use(&b->maker->uses, b->scratch, b->random, form,
+        const typing_vec *typings = tile_typings(&b->maker->uses, tile);
+        tile_use *use = typings->count ? make_use(&b->maker->uses, b->scratch, b->random, tile,
                                                   &typings->items[random_below(b->random, typings->count)], NULL)
                                        : NULL;
-        if (use && count_leaves(b, use, PLACE_PHYSICAL) == reads && !operands_clobber(use) &&
-            !(reads && form->clobbers)) {
+        if (use && count_leaves(b, use, OPERAND_CLASS_PHYSICAL) == reads && !operands_clobber(use) &&
+            !(reads && tile->clobbers)) {
             add_instruction(b, use, reads);
             return;
         }
@@ -189,14 +192,14 @@ static void choose_carriers(builder *b) {
     b->machine.parameters = b->parameters.items;
 }
 
-static void build(builder *b, form_use *use) {
-    if (count_leaves(b, use, PLACE_PHYSICAL))
+static void build(builder *b, tile_use *use) {
+    if (count_leaves(b, use, OPERAND_CLASS_PHYSICAL))
         add_flag_helper(b, false);
     vreg incoming = b->flags;
     add_instruction(b, use, true);
-    bool branches = use->form->outputs.items[0].meaning->op == IR_BRANCH;
+    bool branches = use->tile->outputs.items[0].meaning->op == IR_BRANCH;
     /* Flags that it does not claim to change are read too, as they must survive. */
-    bool keeps_flags = incoming != VREG_NONE && !use->form->clobbers && !operands_clobber(use) && !branches;
+    bool keeps_flags = incoming != VREG_NONE && !use->tile->clobbers && !operands_clobber(use) && !branches;
     for (uint32_t i = 0; (b->flags != incoming || keeps_flags) && i < 2; i++)
         add_flag_helper(b, true);
     end_blocks(b, branches);
@@ -285,8 +288,8 @@ static const char *listing_of(const builder *b) {
     return text_string(&listing);
 }
 
-static void keep_bindings(arena *mem, machine_form *use) {
-    use->bindings = arena_copy(mem, use->bindings, use->form->variables.count * sizeof *use->bindings);
+static void keep_bindings(arena *mem, machine_tile *use) {
+    use->bindings = arena_copy(mem, use->bindings, use->tile->variables.count * sizeof *use->bindings);
 }
 
 static void describe(builder *b, probe *made) {
@@ -303,15 +306,15 @@ static void describe(builder *b, probe *made) {
     made->compared = b->compared;
 }
 
-bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
+bool make_probe(probe_maker *maker, random_source *random, const rule *tile, const typing *types, const rule *wanted,
                 uint32_t number, uint32_t runs, probe *made) {
     builder b = {maker, maker->uses.mem, arena_new(), random, .flags = VREG_NONE};
     b.ir = (ir_function){.mem = b.mem, .pointer_bits = maker->uses.pointer_bits};
     b.machine = (machine_function){maker->target, maker->uses.rules,
                                    "generic",     maker->uses.features,
                                    &b.ir,         .blocks = ARENA_ARRAY(b.mem, machine_block, PROBE_BLOCKS)};
-    *made = (probe){.form = form};
-    form_use *use = make_use(&maker->uses, b.scratch, random, form, types, wanted);
+    *made = (probe){.tile = tile};
+    tile_use *use = make_use(&maker->uses, b.scratch, random, tile, types, wanted);
     if (use)
         build(&b, use);
     for (uint32_t i = 0; use && !b.failed && i < runs && (i < 4 || made->runs.count); i++) {

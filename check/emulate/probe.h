@@ -15,7 +15,7 @@ typedef struct {
 } probe_record;
 
 typedef struct {
-    const rule *form;
+    const rule *tile;
     machine_function code;  /* nothing yet sets its parameters or reads its results */
     const char *listing;    /* for people */
     type_list parameters;   /* as they are passed */
@@ -33,5 +33,5 @@ typedef struct {
 probe_maker probe_maker_new(arena *mem, const struct target *chosen, const rule_set *rules, feature_set features);
 
 /* One attempt. `number` goes into its records. */
-bool make_probe(probe_maker *maker, random_source *random, const rule *form, const typing *types, const rule *wanted,
+bool make_probe(probe_maker *maker, random_source *random, const rule *tile, const typing *types, const rule *wanted,
                 uint32_t number, uint32_t runs, probe *made);

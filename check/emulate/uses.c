@@ -31,54 +31,54 @@ static const char *term_obstacle(const rule_set *rules, const term *node) {
     return obstacle;
 }
 
-const char *form_obstacle(const use_maker *maker, const rule *form) {
-    if (form->call)
+const char *tile_obstacle(const use_maker *maker, const rule *tile) {
+    if (tile->call)
         return "it calls a library routine";
-    if (form->needs & ~maker->features)
+    if (tile->needs & ~maker->features)
         return "it needs a feature that is no part of the processor";
     const char *obstacle = NULL;
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         obstacle = obstacle ? obstacle : term_obstacle(maker->rules, output->meaning);
     return obstacle;
 }
 
-const register_class *class_holding(const use_maker *maker, uint16_t place, ir_type type) {
-    vec_each (option, &maker->rules->places.items[place].classes)
+const register_class *class_holding(const use_maker *maker, uint16_t operand_class, ir_type type) {
+    vec_each (option, &maker->rules->operand_classes.items[operand_class].classes)
         if (ir_size(type) <= option->bits &&
             (!option->condition || expr_eval(option->condition, &(rule_env){.features = maker->features})))
             return option;
     return NULL;
 }
 
-static term_vec patterns_of(arena *mem, const rule *form) {
+static term_vec patterns_of(arena *mem, const rule *tile) {
     term_vec patterns = {0};
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         vec_push(mem, &patterns, output->meaning);
-    vec_each (pattern, &form->patterns)
+    vec_each (pattern, &tile->patterns)
         vec_push(mem, &patterns, *pattern);
     return patterns;
 }
 
-static bool place_holds(const use_maker *maker, uint16_t place, ir_type type) {
-    place_kind kind = maker->rules->places.items[place].kind;
-    return (type == IR_STATE) == (kind == PLACE_STATE) &&
-           (kind == PLACE_STATE || kind == PLACE_OPERAND || class_holding(maker, place, type));
+static bool operand_class_holds(const use_maker *maker, uint16_t operand_class, ir_type type) {
+    operand_class_kind kind = maker->rules->operand_classes.items[operand_class].kind;
+    return (type == IR_STATE) == (kind == OPERAND_CLASS_STATE) &&
+           (kind == OPERAND_CLASS_STATE || kind == OPERAND_CLASS_COMPLEX || class_holding(maker, operand_class, type));
 }
 
-static bool registers_hold(const use_maker *maker, const rule *form, const typing *chosen) {
-    vec_each (input, &form->inputs)
-        if (!place_holds(maker, form->variables.items[*input].place, chosen->types[*input]))
+static bool registers_hold(const use_maker *maker, const rule *tile, const typing *chosen) {
+    vec_each (input, &tile->inputs)
+        if (!operand_class_holds(maker, tile->variables.items[*input].operand_class, chosen->types[*input]))
             return false;
-    vec_each (output, &form->outputs)
-        if (!place_holds(maker, output->place, chosen->types[output->meaning->variable]))
+    vec_each (output, &tile->outputs)
+        if (!operand_class_holds(maker, output->operand_class, chosen->types[output->meaning->variable]))
             return false;
     return true;
 }
 
 /* In IR, addresses have the target's width, and atomic operations a size that is a power of two. */
-static bool accesses_exist(const use_maker *maker, arena *scratch, const rule *form, const typing *chosen) {
-    partial_env env = typing_env(form, &form->steps, chosen);
-    term_vec patterns = patterns_of(scratch, form);
+static bool accesses_exist(const use_maker *maker, arena *scratch, const rule *tile, const typing *chosen) {
+    partial_env env = typing_env(tile, &tile->guards, chosen);
+    term_vec patterns = patterns_of(scratch, tile);
     claim subject = claim_of_patterns(scratch, maker->rules, &env, &patterns);
     vec_each (node, &subject.nodes) {
         if ((node->op == IR_LOAD || node->op == IR_STORE) &&
@@ -91,18 +91,18 @@ static bool accesses_exist(const use_maker *maker, arena *scratch, const rule *f
     return true;
 }
 
-const typing_vec *form_typings(use_maker *maker, const rule *form) {
-    typing_vec *kept = &maker->typings[form->index];
-    if (maker->has_typings[form->index])
+const typing_vec *tile_typings(use_maker *maker, const rule *tile) {
+    typing_vec *kept = &maker->typings[tile->index];
+    if (maker->has_typings[tile->index])
         return kept;
-    maker->has_typings[form->index] = true;
+    maker->has_typings[tile->index] = true;
     arena *scratch = arena_new();
-    term_vec patterns = patterns_of(scratch, form);
+    term_vec patterns = patterns_of(scratch, tile);
     for (uint32_t every_width = 0; every_width < 2 && !kept->count; every_width++) {
-        type_list candidates = candidate_types(scratch, &form->steps, every_width);
-        typing_vec all = pattern_typings(scratch, maker->rules, form, &patterns, &form->steps, &candidates);
+        type_list candidates = candidate_types(scratch, &tile->guards, every_width);
+        typing_vec all = pattern_typings(scratch, maker->rules, tile, &patterns, &tile->guards, &candidates);
         vec_each (chosen, &all)
-            if (registers_hold(maker, form, chosen) && accesses_exist(maker, scratch, form, chosen))
+            if (registers_hold(maker, tile, chosen) && accesses_exist(maker, scratch, tile, chosen))
                 vec_push(maker->mem, kept, *chosen);
     }
     arena_free(scratch);
@@ -110,13 +110,13 @@ const typing_vec *form_typings(use_maker *maker, const rule *form) {
 }
 
 /* A bit for each constant that is an access descriptor. */
-static uint64_t access_variables(const rule *form, const term *node) {
+static uint64_t access_variables(const rule *tile, const term *node) {
     uint64_t found = 0;
     for (uint32_t i = 0; node->kind == TERM_OPERATOR && i < node->arity; i++)
-        found |= access_variables(form, node->args[i]);
+        found |= access_variables(tile, node->args[i]);
     if (node->kind == TERM_OPERATOR && node->op >= IR_LOAD && node->op <= IR_CMPXCHG)
         found |= (uint64_t)1 << node->args[node->arity - 1]->variable;
-    vec_each (line, &form->lines)
+    vec_each (line, &tile->lines)
         vec_each (item, &line->items)
             if (item->kind == ITEM_MEMORY && item->args[0]->kind == EXPR_VARIABLE)
                 found |= (uint64_t)1 << item->args[0]->index;
@@ -136,23 +136,23 @@ static void pin_value(trial *run, uint32_t variable, const ir_datum *value) {
     run->kept[run->subject->of_variable[variable]] = *value;
 }
 
-static void pin_operands(const form_use *use) {
-    vec_each (input, &use->form->inputs) {
-        const form_use *operand = use->operands[*input];
+static void pin_operands(const tile_use *use) {
+    vec_each (input, &use->tile->inputs) {
+        const tile_use *operand = use->operands[*input];
         if (operand)
-            pin_value(use->run, *input, use_value(operand, operand->form->outputs.items[0].meaning->variable));
+            pin_value(use->run, *input, use_value(operand, operand->tile->outputs.items[0].meaning->variable));
     }
 }
 
-static bool find_constants(const form_use *use, random_source *random) {
+static bool find_constants(const tile_use *use, random_source *random) {
     enum { ATTEMPTS = 400 };
     uint64_t accesses = 0;
-    vec_each (output, &use->form->outputs)
-        accesses |= access_variables(use->form, output->meaning);
+    vec_each (output, &use->tile->outputs)
+        accesses |= access_variables(use->tile, output->meaning);
     pin_operands(use);
     for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-        for (uint32_t i = 0; i < use->form->variables.count; i++)
-            if ((accesses >> i & 1) && use->form->variables.items[i].kind == VARIABLE_CONSTANT)
+        for (uint32_t i = 0; i < use->tile->variables.count; i++)
+            if ((accesses >> i & 1) && use->tile->variables.items[i].kind == VARIABLE_CONSTANT)
                 pin_value(use->run, i, &(ir_datum){IR_I64, {random_access(random).bits}});
         if (trial_next(use->run))
             return true;
@@ -160,66 +160,66 @@ static bool find_constants(const form_use *use, random_source *random) {
     return false;
 }
 
-static form_use *make_operand(use_maker *maker, arena *mem, random_source *random, uint16_t place, ir_type type,
+static tile_use *make_operand(use_maker *maker, arena *mem, random_source *random, uint16_t operand_class, ir_type type,
                               const rule *wanted) {
-    const rule *form = NULL;
+    const rule *tile = NULL;
     const typing *types = NULL;
     uint32_t seen = 0;
     vec_each (entry, &maker->rules->rules) {
-        if ((*entry)->kind != RULE_OPERAND || (*entry)->outputs.items[0].place != place ||
-            (wanted && *entry != wanted) || form_obstacle(maker, *entry))
+        if ((*entry)->kind != RULE_OPERAND || (*entry)->outputs.items[0].operand_class != operand_class ||
+            (wanted && *entry != wanted) || tile_obstacle(maker, *entry))
             continue;
-        vec_each (chosen, form_typings(maker, *entry))
+        vec_each (chosen, tile_typings(maker, *entry))
             if (chosen->types[(*entry)->outputs.items[0].meaning->variable] == type && !random_below(random, ++seen)) {
-                form = *entry;
+                tile = *entry;
                 types = chosen;
             }
     }
-    return form ? make_use(maker, mem, random, form, types, NULL) : NULL;
+    return tile ? make_use(maker, mem, random, tile, types, NULL) : NULL;
 }
 
-form_use *make_use(use_maker *maker, arena *mem, random_source *random, const rule *form, const typing *types,
+tile_use *make_use(use_maker *maker, arena *mem, random_source *random, const rule *tile, const typing *types,
                    const rule *wanted) {
-    form_use *use = ARENA_NEW(mem, form_use);
-    use->form = form;
-    vec_each (input, &form->inputs) {
-        uint16_t place = form->variables.items[*input].place;
-        bool takes_wanted = wanted && wanted->outputs.items[0].place == place;
-        if (variable_place_kind(maker->rules, form, *input) == PLACE_OPERAND &&
+    tile_use *use = ARENA_NEW(mem, tile_use);
+    use->tile = tile;
+    vec_each (input, &tile->inputs) {
+        uint16_t operand_class = tile->variables.items[*input].operand_class;
+        bool takes_wanted = wanted && wanted->outputs.items[0].operand_class == operand_class;
+        if (variable_operand_class_kind(maker->rules, tile, *input) == OPERAND_CLASS_COMPLEX &&
             !(use->operands[*input] =
-                  make_operand(maker, mem, random, place, types->types[*input], takes_wanted ? wanted : NULL)))
+                  make_operand(maker, mem, random, operand_class, types->types[*input], takes_wanted ? wanted : NULL)))
             return NULL;
         wanted = takes_wanted ? NULL : wanted;
     }
-    partial_env env = typing_env(form, &form->steps, types);
-    term_vec patterns = patterns_of(mem, form);
-    (void)partial_take_steps(&env);
+    partial_env env = typing_env(tile, &tile->guards, types);
+    term_vec patterns = patterns_of(mem, tile);
+    (void)partial_check_guards(&env);
     claim subject = claim_of_patterns(mem, maker->rules, &env, &patterns);
     use->run = trial_new(mem, arena_copy(mem, &subject, sizeof subject), random_next(random));
     use->run->fixed_features = true;
     use->run->features = maker->features;
     if (!find_constants(use, random))
         return NULL;
-    use->bindings = arena_copy(mem, use->run->bindings, form->variables.count * sizeof(rule_binding));
-    for (uint32_t i = 0; i < form->variables.count; i++) {
+    use->bindings = arena_copy(mem, use->run->bindings, tile->variables.count * sizeof(rule_binding));
+    for (uint32_t i = 0; i < tile->variables.count; i++) {
         use->bindings[i].facts = NULL;
-        if (form->variables.items[i].kind == VARIABLE_CONSTANT)
+        if (tile->variables.items[i].kind == VARIABLE_CONSTANT)
             use->run->pinned |= (uint64_t)1 << i;
     }
     return use;
 }
 
-static bool keeps_numbers(const form_use *use) {
-    for (uint32_t i = 0; i < use->form->variables.count; i++)
-        if (use->form->variables.items[i].kind == VARIABLE_NUMBER &&
+static bool keeps_numbers(const tile_use *use) {
+    for (uint32_t i = 0; i < use->tile->variables.count; i++)
+        if (use->tile->variables.items[i].kind == VARIABLE_NUMBER &&
             use->run->bindings[i].number != use->bindings[i].number)
             return false;
     return true;
 }
 
-bool vary_use(form_use *use) {
+bool vary_use(tile_use *use) {
     enum { ATTEMPTS = 20 };
-    vec_each (input, &use->form->inputs)
+    vec_each (input, &use->tile->inputs)
         if (use->operands[*input] && !vary_use(use->operands[*input]))
             return false;
     pin_operands(use);

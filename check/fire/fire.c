@@ -64,8 +64,8 @@ static const char *describe(arena *mem, const tester *test, const rule_instance 
 }
 
 static typing_vec typings_of(arena *mem, const rule_set *rules, const rule *entry) {
-    type_list candidates = candidate_types(mem, &entry->steps, false);
-    return pattern_typings(mem, rules, entry, &entry->patterns, &entry->steps, &candidates);
+    type_list candidates = candidate_types(mem, &entry->guards, false);
+    return pattern_typings(mem, rules, entry, &entry->patterns, &entry->guards, &candidates);
 }
 
 firing test_firing(arena *mem, const selector *shared, platform *system, const rule *entry, uint32_t attempts,

@@ -95,7 +95,7 @@ static bool applies(rule_instance *instance) {
     vec_each (pattern, &entry->patterns)
         spread_taints(instance, (*pattern)->variable);
     rule_env env = {instance->bindings, instance->features};
-    if (rule_take_steps(entry, &env))
+    if (rule_check_guards(entry, &env))
         return false;
     ir_type type = instance->bindings[entry->patterns.items[0]->variable].type;
     vec_each (result, &entry->results)
@@ -183,8 +183,8 @@ static bool pass_conditions(rule_instance *instance, trial *run, random_source *
 
 static trial *start_trial(arena *mem, const rule_instance *instance, const typing *types, random_source *random) {
     const rule *entry = instance->entry;
-    partial_env env = typing_env(entry, &entry->steps, types);
-    (void)partial_take_steps(&env);
+    partial_env env = typing_env(entry, &entry->guards, types);
+    (void)partial_check_guards(&env);
     claim subject = claim_of_patterns(mem, instance->rules, &env, &entry->patterns);
     trial *run = trial_new(mem, arena_copy(mem, &subject, sizeof subject), random_next(random));
     run->fixed_features = true;

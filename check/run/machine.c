@@ -19,8 +19,8 @@ machine_thread *machine_thread_new(arena *mem, const machine_function *function,
     return thread;
 }
 
-static place_kind kind_of(const machine_thread *thread, uint16_t place) {
-    return thread->function->rules->places.items[place].kind;
+static operand_class_kind kind_of(const machine_thread *thread, uint16_t operand_class) {
+    return thread->function->rules->operand_classes.items[operand_class].kind;
 }
 
 static void note_fault(machine_thread *thread, vreg name, const char *what) {
@@ -31,7 +31,8 @@ static void note_fault(machine_thread *thread, vreg name, const char *what) {
 ir_datum machine_read(machine_thread *thread, vreg name, ir_type type) {
     if (thread->registers[name].type == IR_NO_TYPE)
         note_fault(thread, name, "before it is written");
-    else if (kind_of(thread, thread->function->registers.items[name].place) == PLACE_PHYSICAL && thread->flags != name)
+    else if (kind_of(thread, thread->function->registers.items[name].operand_class) == OPERAND_CLASS_PHYSICAL &&
+             thread->flags != name)
         note_fault(thread, name, "after its flags were overwritten");
     return ir_datum_slice(&thread->registers[name], 0, type);
 }
@@ -42,50 +43,50 @@ void machine_write(machine_thread *thread, vreg name, const ir_datum *value) {
     for (uint32_t i = 0; i < JUNK_WORDS; i++)
         reg->words[i] = random_next(&thread->junk);
     reg->type = ir_int(IR_DATUM_BITS);
-    ir_datum_place(reg, 0, value);
-    if (kind_of(thread, thread->function->registers.items[name].place) == PLACE_PHYSICAL)
+    ir_datum_insert(reg, 0, value);
+    if (kind_of(thread, thread->function->registers.items[name].operand_class) == OPERAND_CLASS_PHYSICAL)
         thread->flags = name;
 }
 
 #define NO_VALUE UINT32_MAX
 
-/* One form while it is evaluated. Each subterm is evaluated once, however many outputs name it. */
+/* One tile while it is evaluated. Each subterm is evaluated once, however many outputs name it. */
 typedef struct {
-    const machine_form *use;
+    const machine_tile *use;
     uint32_t values[RULE_MAX_VARIABLES];
-} form_values;
+} tile_values;
 
-static uint32_t evaluate_term(machine_thread *thread, form_values *form, const term *node);
+static uint32_t evaluate_term(machine_thread *thread, tile_values *tile, const term *node);
 
 static uint32_t evaluate_operand(machine_thread *thread, uint32_t index) {
-    form_values operand = {&thread->function->operands.items[index], {0}};
+    tile_values operand = {&thread->function->operands.items[index], {0}};
     memset(operand.values, 0xff, sizeof operand.values);
-    return evaluate_term(thread, &operand, operand.use->form->outputs.items[0].meaning);
+    return evaluate_term(thread, &operand, operand.use->tile->outputs.items[0].meaning);
 }
 
-static uint32_t evaluate_leaf(machine_thread *thread, const machine_form *use, const term *node, ir_type type) {
+static uint32_t evaluate_leaf(machine_thread *thread, const machine_tile *use, const term *node, ir_type type) {
     const rule_binding *binding = &use->bindings[node->variable];
-    uint16_t place = use->form->variables.items[node->variable].place;
+    uint16_t operand_class = use->tile->variables.items[node->variable].operand_class;
     ir_datum value = {.type = IR_STATE};
-    if (place == RULE_NONE) {
+    if (operand_class == RULE_NONE) {
         rule_env env = {use->bindings, thread->function->features};
         value = ir_datum_splat(type, (uint128)(node->value ? expr_eval(node->value, &env) : binding->number));
-    } else if (kind_of(thread, place) == PLACE_OPERAND) {
+    } else if (kind_of(thread, operand_class) == OPERAND_CLASS_COMPLEX) {
         return evaluate_operand(thread, binding->value);
-    } else if (place != STATE_PLACE) {
+    } else if (operand_class != STATE_OPERAND_CLASS) {
         value = machine_read(thread, binding->value, type);
     }
     return evaluator_add(&thread->run, &value);
 }
 
 /* NO_VALUE for a result that nothing reads, if the leaves do not say what type it has. */
-static uint32_t evaluate_term(machine_thread *thread, form_values *form, const term *node) {
-    uint32_t *value = &form->values[node->variable];
+static uint32_t evaluate_term(machine_thread *thread, tile_values *tile, const term *node) {
+    uint32_t *value = &tile->values[node->variable];
     if (*value != NO_VALUE)
         return *value;
-    const machine_form *use = form->use;
+    const machine_tile *use = tile->use;
     /* An input is in its register, even if a pattern also says what computed it. */
-    bool is_input = use->form->variables.items[node->variable].place != RULE_NONE;
+    bool is_input = use->tile->variables.items[node->variable].operand_class != RULE_NONE;
     bool is_leaf = is_input || (node->kind != TERM_OPERATOR && !node->value);
     ir_type type = node->fixed_type ? node->fixed_type
                    : node->type && !is_leaf
@@ -95,25 +96,25 @@ static uint32_t evaluate_term(machine_thread *thread, form_values *form, const t
         return *value = evaluate_leaf(thread, use, node, type);
     uint32_t args[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < node->arity; i++)
-        if ((args[i] = evaluate_term(thread, form, node->args[i])) == NO_VALUE)
+        if ((args[i] = evaluate_term(thread, tile, node->args[i])) == NO_VALUE)
             return NO_VALUE;
     return type ? *value = evaluate_operator(&thread->run, node->op, type, args) : NO_VALUE;
 }
 
-ir_datum machine_input(machine_thread *thread, const machine_form *use, uint32_t variable) {
+ir_datum machine_input(machine_thread *thread, const machine_tile *use, uint32_t variable) {
     evaluator_begin(&thread->run);
     uint32_t value = evaluate_leaf(thread, use, &(term){.variable = (uint16_t)variable}, use->bindings[variable].type);
     return thread->run.values.items[value];
 }
 
 /* An operand's lines come before its instruction. */
-static void clobber_for_operands(machine_thread *thread, const machine_form *use) {
-    vec_each (input, &use->form->inputs) {
-        if (kind_of(thread, use->form->variables.items[*input].place) != PLACE_OPERAND)
+static void clobber_for_operands(machine_thread *thread, const machine_tile *use) {
+    vec_each (input, &use->tile->inputs) {
+        if (kind_of(thread, use->tile->variables.items[*input].operand_class) != OPERAND_CLASS_COMPLEX)
             continue;
-        const machine_form *operand = &thread->function->operands.items[use->bindings[*input].value];
+        const machine_tile *operand = &thread->function->operands.items[use->bindings[*input].value];
         clobber_for_operands(thread, operand);
-        if (operand->form->clobbers)
+        if (operand->tile->clobbers)
             thread->flags = VREG_NONE;
     }
 }
@@ -125,18 +126,18 @@ void machine_execute(machine_thread *thread, const machine_instruction *instruct
         machine_write(thread, instruction->result, &nothing);
         return;
     }
-    const rule *entry = instruction->use.form;
-    form_values form = {&instruction->use, {0}};
-    memset(form.values, 0xff, sizeof form.values);
-    clobber_for_operands(thread, form.use);
+    const rule *entry = instruction->use.tile;
+    tile_values tile = {&instruction->use, {0}};
+    memset(tile.values, 0xff, sizeof tile.values);
+    clobber_for_operands(thread, tile.use);
     uint32_t results[RULE_MAX_OUTPUTS];
     for (uint32_t i = 0; i < entry->outputs.count; i++)
-        results[i] = evaluate_term(thread, &form, entry->outputs.items[i].meaning);
+        results[i] = evaluate_term(thread, &tile, entry->outputs.items[i].meaning);
     if (entry->clobbers || entry->call)
         thread->flags = VREG_NONE;
     for (uint32_t i = 0; i < entry->outputs.count; i++)
-        if (entry->outputs.items[i].place != STATE_PLACE)
-            machine_write(thread, form.use->bindings[entry->outputs.items[i].variable].value,
+        if (entry->outputs.items[i].operand_class != STATE_OPERAND_CLASS)
+            machine_write(thread, tile.use->bindings[entry->outputs.items[i].variable].value,
                           results[i] == NO_VALUE ? &nothing : &thread->run.values.items[results[i]]);
     evaluator_commit(&thread->run);
 }

@@ -1,4 +1,4 @@
-/* Interpreting selected instructions through their forms' meanings.
+/* Interpreting selected instructions through their tiles' meanings.
  *
  * A thread is one set of registers. To run a wave, make a thread for each lane, and give each instruction to the lanes
  * that are active. */
@@ -24,8 +24,8 @@ void machine_write(machine_thread *thread, vreg name, const ir_datum *value);
 /* Any but a MACHINE_CALL. A branch or a dispatch leaves its operand in run.choice, and run.accesses has the memory that
  * was used. */
 void machine_execute(machine_thread *thread, const machine_instruction *instruction);
-/* The value of a form's input, which may be an operand. */
-ir_datum machine_input(machine_thread *thread, const machine_form *use, uint32_t variable);
+/* The value of a tile's input, which may be an operand. */
+ir_datum machine_input(machine_thread *thread, const machine_tile *use, uint32_t variable);
 /* Sets the phis of block `to`. */
 void machine_enter(machine_thread *thread, uint32_t from, uint32_t to);
 

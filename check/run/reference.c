@@ -54,7 +54,7 @@ static void open_lane(ir_datum *unknown, uint32_t lane) {
     ir_datum ones = {0};
     memset(ones.words, 0xff, sizeof ones.words);
     ones = ir_datum_slice(&ones, 0, ir_lane_type(unknown->type));
-    ir_datum_place(unknown, lane * ir_bits(unknown->type), &ones);
+    ir_datum_insert(unknown, lane * ir_bits(unknown->type), &ones);
 }
 
 static void open_all(ir_datum *unknown) {

@@ -1,5 +1,5 @@
 /* A wave that runs llc's instructions. Registers are plain bits, as in the hardware. An instruction is run through
- * every form that it matches: each says what some bits of its results are, and they must agree. The other bits are
+ * every tile that it matches: each says what some bits of its results are, and they must agree. The other bits are
  * junk. */
 #include "check/wave/wave.h"
 #include "ir/bits.h"
@@ -18,7 +18,7 @@ typedef struct {
 /* What the readings so far have said of one result in one lane. */
 typedef struct {
     ir_datum bits, known;
-    const rule *form;
+    const rule *tile;
 } partial_result;
 
 static const parsed_function *code_of(const wave *run) {
@@ -80,20 +80,20 @@ static lane_set writers(const wave *run, const parsed_operand *result) {
     return is_vector(run, result) ? run->active : (lane_set)1 << first_lane(run->active);
 }
 
-static parsed_operand place_of(const wave *run, const ir_argument *argument) {
+static parsed_operand where_of(const wave *run, const ir_argument *argument) {
     return parsed_physical(host_register_name(run->input->job->system, run->input->mem, argument->reg));
 }
 
 static void deliver(const wave *run, uint32_t lane, const ir_argument *argument, ir_datum value) {
-    parsed_operand place = place_of(run, argument);
-    if (place.kind == PARSED_REGISTER)
-        write_bits(run, lane, &place, &value);
+    parsed_operand where = where_of(run, argument);
+    if (where.kind == PARSED_REGISTER)
+        write_bits(run, lane, &where, &value);
 }
 
 static void show(const wave *run, uint32_t lane, const ir_arguments *passed) {
     for (uint32_t i = 0; i < passed->count; i++) {
-        parsed_operand place = place_of(run, &passed->items[i]);
-        ir_datum bits = read_bits(run, lane, &place);
+        parsed_operand where = where_of(run, &passed->items[i]);
+        ir_datum bits = read_bits(run, lane, &where);
         ir_type type = passed->items[i].type;
         launch_show(run, lane, i, &(open_value){ir_datum_slice(&bits, 0, type), {.type = type}});
     }
@@ -105,7 +105,7 @@ void decoded_wave_start(wave *run) {
     state->registers = ARENA_ARRAY(input->mem, uint8_t *, code_of(run)->registers.count);
     state->junk.state = ~input->seed + run->first_item;
     for (uint32_t lane = 0; lane < run->lanes; lane++) {
-        state->threads[lane] = machine_thread_new(input->mem, &input->decoded->forms, NULL, random_next(&state->junk));
+        state->threads[lane] = machine_thread_new(input->mem, &input->decoded->tiles, NULL, random_next(&state->junk));
         wave_adopt(run, &state->threads[lane]->run);
         const ir_arguments *parameters = &input->job->function->signature.arguments;
         for (uint32_t i = 0; i < parameters->count; i++)
@@ -131,11 +131,11 @@ static void execute_move(const wave *run, const parsed_instruction *move) {
 }
 
 static bool condition_holds(machine_thread *thread, const value_condition *condition) {
-    const rule *form = condition->use.form;
+    const rule *tile = condition->use.tile;
     rule_binding bindings[RULE_MAX_VARIABLES];
     ir_facts facts[RULE_MAX_VARIABLES];
-    memcpy(bindings, condition->use.bindings, form->variables.count * sizeof *bindings);
-    vec_each (input, &form->inputs) {
+    memcpy(bindings, condition->use.bindings, tile->variables.count * sizeof *bindings);
+    vec_each (input, &tile->inputs) {
         if (bindings[*input].type == IR_STATE)
             continue;
         ir_datum value = machine_input(thread, &condition->use, *input);
@@ -146,22 +146,22 @@ static bool condition_holds(machine_thread *thread, const value_condition *condi
 }
 
 static void execute_reading(wave *run, const void *what) {
-    const reading *form = what;
+    const reading *tile = what;
     wave_state *state = run->threads;
     machine_thread *thread = state->threads[run->lane];
-    vec_each (input, &form->inputs) {
+    vec_each (input, &tile->inputs) {
         ir_datum value = read_bits(run, run->lane, &input->bits);
         if (input->by_lane)
             value = ir_datum_slice(&value, run->lane, IR_I1);
-        if (input == form->inputs.items || input[-1].name != input->name)
+        if (input == tile->inputs.items || input[-1].name != input->name)
             machine_write(thread, input->name, &(ir_datum){0});
-        ir_datum_place(&thread->registers[input->name], input->offset, &value);
+        ir_datum_insert(&thread->registers[input->name], input->offset, &value);
     }
-    vec_each (condition, &form->conditions)
+    vec_each (condition, &tile->conditions)
         if (!condition_holds(thread, condition))
             return;
     state->holding |= (lane_set)1 << run->lane;
-    machine_execute(thread, &form->instruction);
+    machine_execute(thread, &tile->instruction);
 }
 
 static bool is_nan(const ir_datum *value) {
@@ -171,7 +171,7 @@ static bool is_nan(const ir_datum *value) {
     return found;
 }
 
-static void merge(wave *run, partial_result *result, const rule *form, uint32_t offset, const ir_datum *value) {
+static void merge(wave *run, partial_result *result, const rule *tile, uint32_t offset, const ir_datum *value) {
     ir_datum before = ir_datum_slice(&result->bits, offset, value->type);
     ir_datum known = ir_datum_slice(&result->known, offset, value->type);
     bool differs = false;
@@ -181,30 +181,30 @@ static void merge(wave *run, partial_result *result, const rule *form, uint32_t 
     }
     if (differs && !(is_nan(&before) && is_nan(value)))
         run->fault = arena_printf(run->input->mem, "'%s' and '%s' match one instruction, but give different results",
-                                  result->form->name, form->name);
+                                  result->tile->name, tile->name);
     if (differs)
         return;
     known = ir_datum_slice(&known, 0, value->type);
-    ir_datum_place(&result->bits, offset, value);
-    ir_datum_place(&result->known, offset, &known);
-    result->form = form;
+    ir_datum_insert(&result->bits, offset, value);
+    ir_datum_insert(&result->known, offset, &known);
+    result->tile = tile;
 }
 
-/* A form whose lanes disagree on a scalar result is one for uniform inputs, and says nothing here. */
-static void collect(wave *run, const reading *form, const register_link *output, bool vector, partial_result *results) {
+/* A tile whose lanes disagree on a scalar result is one for uniform inputs, and says nothing here. */
+static void collect(wave *run, const reading *tile, const register_link *output, bool vector, partial_result *results) {
     const wave_state *state = run->threads;
     ir_datum first = {0};
     each_lane (lane, state->holding) {
         ir_datum value = machine_read(state->threads[lane], output->name, output->type);
         if (vector || output->by_lane)
-            merge(run, &results[vector ? lane : 0], form->instruction.use.form, vector ? output->offset : lane, &value);
+            merge(run, &results[vector ? lane : 0], tile->instruction.use.tile, vector ? output->offset : lane, &value);
         else if (first.type && memcmp(first.words, value.words, sizeof first.words) != 0)
             return;
         else
             first = value;
     }
     if (first.type)
-        merge(run, results, form->instruction.use.form, output->offset, &first);
+        merge(run, results, tile->instruction.use.tile, output->offset, &first);
 }
 
 /* The vector unit clears the inactive bits of a mask. */
@@ -223,21 +223,21 @@ static void write_result(wave *run, const parsed_instruction *instruction, const
     }
 }
 
-static void execute_forms(wave *run, const parsed_instruction *instruction, const decoded_step *step) {
+static void execute_tiles(wave *run, const parsed_instruction *instruction, const decoded_insn *insn) {
     wave_state *state = run->threads;
     partial_result results[MOST_RESULTS][MOST_LANES];
     for (uint32_t i = 0; i < instruction->results.count && i < MOST_RESULTS; i++)
         memset(results[i], 0, run->lanes * sizeof **results);
     /* The scalar unit runs even if no lane is active. */
-    lane_set lanes = run->active || step->readings.items[0].has_effect ? run->active : 1;
+    lane_set lanes = run->active || insn->readings.items[0].has_effect ? run->active : 1;
     lane_set covered = 0;
-    vec_each (form, &step->readings) {
+    vec_each (tile, &insn->readings) {
         state->holding = 0;
-        wave_for_lanes(run, form->has_effect ? lanes & ~covered : lanes, execute_reading, form);
+        wave_for_lanes(run, tile->has_effect ? lanes & ~covered : lanes, execute_reading, tile);
         covered |= state->holding;
-        vec_each (output, &form->outputs)
+        vec_each (output, &tile->outputs)
             if (run->active || !output->by_lane)
-                collect(run, form, output, is_vector(run, &instruction->results.items[output->result]),
+                collect(run, tile, output, is_vector(run, &instruction->results.items[output->result]),
                         results[output->result]);
     }
     if (run->active & ~covered) {
@@ -276,7 +276,7 @@ static void leave_phi_inputs(const wave *run, uint32_t successor) {
     const parsed_function *code = code_of(run);
     for (uint32_t at = code->block_starts.items[successor]; at < code->block_starts.items[successor + 1]; at++) {
         const parsed_instruction *phi = &code->instructions.items[at];
-        for (uint32_t i = 0; run->input->decoded->steps[at].kind == STEP_PHI && i < phi->sources.count; i += 2)
+        for (uint32_t i = 0; run->input->decoded->insns[at].kind == DECODED_PHI && i < phi->sources.count; i += 2)
             each_lane (lane, phi->sources.items[i + 1].number == run->block ? writers(run, phi->results.items) : 0)
                 memcpy(storage(run, lane, phi->results.items, true), read_bits(run, lane, &phi->sources.items[i]).words,
                        bytes_of(parsed_size(code, phi->results.items)));
@@ -297,11 +297,11 @@ static uint32_t other_successor(const wave *run, uint32_t at) {
                                                              : run->block + 1;
 }
 
-static bool brings_lanes_back(const wave *run, const decoded_step *step) {
+static bool brings_lanes_back(const wave *run, const decoded_insn *insn) {
     const rule_set *rules = run->input->machine->rules;
-    return step->kind == STEP_FORMS &&
-           (machine_computes(&step->readings.items[0].instruction, rules, "rejoin") ||
-            machine_computes(&step->readings.items[0].instruction, rules, "parked-by-else"));
+    return insn->kind == DECODED_TILES &&
+           (machine_computes(&insn->readings.items[0].instruction, rules, "rejoin") ||
+            machine_computes(&insn->readings.items[0].instruction, rules, "parked-by-else"));
 }
 
 static void resume(wave *run, const parsed_operand *parked) {
@@ -320,12 +320,12 @@ static wave_progress enter_block(wave *run, uint32_t block) {
     for (uint32_t at = code->block_starts.items[block]; at < code->block_starts.items[block + 1]; at++) {
         const parsed_instruction *instruction = &code->instructions.items[at];
         const parsed_operand *result = instruction->results.items;
-        const decoded_step *step = &run->input->decoded->steps[at];
-        if (step->kind == STEP_PHI) {
+        const decoded_insn *insn = &run->input->decoded->insns[at];
+        if (insn->kind == DECODED_PHI) {
             each_lane (lane, is_vector(run, result) ? all_lanes(run) : 1)
                 memcpy(storage(run, lane, result, false), storage(run, lane, result, true),
                        bytes_of(parsed_size(code, result)));
-        } else if (brings_lanes_back(run, step)) {
+        } else if (brings_lanes_back(run, insn)) {
             parsed_operand parked = parsed_origin(code, instruction->sources.items[0]);
             const parsed_instruction *definer = parsed_definer(code, &parked);
             if (!definer || definer->block != block || parsed_is(definer, "PHI"))
@@ -343,18 +343,18 @@ static wave_progress jump(wave *run, uint32_t block) {
 
 /* Lanes that fail the condition of SI_LOOP go round again. Those that fail that of SI_IF or SI_ELSE wait at its target.
  */
-static wave_progress branch(wave *run, uint32_t at, const reading *form) {
+static wave_progress branch(wave *run, uint32_t at, const reading *tile) {
     const wave_state *state = run->threads;
     uint32_t target = target_of(&code_of(run)->instructions.items[at]);
     uint32_t other = other_successor(run, at);
     lane_set taken = 0;
     each_lane (lane, run->active)
         taken |= (state->threads[lane]->run.choice & 1) << lane;
-    if (!form->parts_lanes && taken && taken != run->active) {
+    if (!tile->parts_lanes && taken && taken != run->active) {
         run->fault = "its lanes disagree at a branch that they must take together";
         return WAVE_FAILED;
     }
-    if (!form->parts_lanes)
+    if (!tile->parts_lanes)
         return jump(run, taken ? target : other);
     leave_phi_inputs(run, target);
     leave_phi_inputs(run, other);
@@ -369,23 +369,23 @@ wave_progress decoded_wave_advance(wave *run) {
     for (run->at_barrier = false; starts[0] + run->position < starts[1];) {
         uint32_t at = starts[0] + run->position++;
         const parsed_instruction *instruction = &code->instructions.items[at];
-        const decoded_step *step = &run->input->decoded->steps[at];
-        if (brings_lanes_back(run, step))
+        const decoded_insn *insn = &run->input->decoded->insns[at];
+        if (brings_lanes_back(run, insn))
             resume(run, instruction->sources.items);
-        if (step->kind == STEP_MOVE)
+        if (insn->kind == DECODED_MOVE)
             execute_move(run, instruction);
-        else if (step->kind == STEP_FORMS)
-            execute_forms(run, instruction, step);
-        else if (step->kind == STEP_CALL)
+        else if (insn->kind == DECODED_TILES)
+            execute_tiles(run, instruction, insn);
+        else if (insn->kind == DECODED_CALL)
             execute_call(run);
         if (run->fault)
             return WAVE_FAILED;
-        if (step->kind == STEP_RETURN || parsed_is(instruction, "SI_TCRETURN"))
+        if (insn->kind == DECODED_RETURN || parsed_is(instruction, "SI_TCRETURN"))
             return return_results(run);
-        if (step->kind == STEP_JUMP)
+        if (insn->kind == DECODED_JUMP)
             return jump(run, target_of(instruction));
-        if (step->kind == STEP_FORMS && target_of(instruction) != IR_NONE)
-            return branch(run, at, step->readings.items);
+        if (insn->kind == DECODED_TILES && target_of(instruction) != IR_NONE)
+            return branch(run, at, insn->readings.items);
         if (run->at_barrier)
             return WAVE_WAITS;
     }

@@ -17,7 +17,7 @@ static lane_set all_lanes(const wave *run) {
 }
 
 static uint16_t bank_of(const wave *run, vreg name) {
-    return run->input->machine->registers.items[name].place;
+    return run->input->machine->registers.items[name].operand_class;
 }
 
 static void deliver(machine_thread *thread, vreg name, ir_datum value) {
@@ -47,9 +47,9 @@ void machine_wave_start(wave *run) {
 }
 
 bool machine_computes(const machine_instruction *instruction, const rule_set *rules, const char *name) {
-    if (instruction->kind != MACHINE_FORM)
+    if (instruction->kind != MACHINE_TILE)
         return false;
-    const term *meaning = vec_last(&instruction->use.form->outputs).meaning;
+    const term *meaning = vec_last(&instruction->use.tile->outputs).meaning;
     return meaning->kind == TERM_OPERATOR && !strcmp(rules->operators.items[meaning->op].info.name, name);
 }
 
@@ -57,10 +57,10 @@ static void execute(wave *run, const void *instruction) {
     machine_execute(thread_of(run, run->lane), instruction);
 }
 
-/* The value of a form's variable or constant in one lane. */
-static uint64_t leaf_value(const wave *run, uint32_t lane, const machine_form *use, const term *leaf, ir_type type) {
+/* The value of a tile's variable or constant in one lane. */
+static uint64_t leaf_value(const wave *run, uint32_t lane, const machine_tile *use, const term *leaf, ir_type type) {
     const rule_binding *binding = &use->bindings[leaf->variable];
-    if (use->form->variables.items[leaf->variable].place == RULE_NONE)
+    if (use->tile->variables.items[leaf->variable].operand_class == RULE_NONE)
         return (uint64_t)binding->number;
     machine_thread *thread = thread_of(run, lane);
     return thread->registers[binding->value].type ? machine_read(thread, binding->value, type).words[0] : 0;
@@ -69,8 +69,8 @@ static uint64_t leaf_value(const wave *run, uint32_t lane, const machine_form *u
 static void write_inactive_bit(const wave *run, uint32_t lane, const machine_instruction *instruction, vreg name) {
     machine_thread *thread = thread_of(run, lane);
     uint64_t bit = random_next(&thread->junk);
-    if (instruction->kind == MACHINE_FORM) {
-        const term *meaning = instruction->use.form->outputs.items[0].meaning;
+    if (instruction->kind == MACHINE_TILE) {
+        const term *meaning = instruction->use.tile->outputs.items[0].meaning;
         if (meaning->kind == TERM_CONSTANT)
             bit = leaf_value(run, lane, &instruction->use, meaning, IR_I1);
         else if (machine_computes(instruction, thread->run.rules, "merge-lanes"))
@@ -104,7 +104,7 @@ static void execute_call(wave *run, const machine_call *call) {
 
 /* The lanes that SI_END_CF or SI_ELSE makes active again. */
 static void resume(wave *run, const machine_instruction *instruction) {
-    const term *parked = vec_last(&instruction->use.form->outputs).meaning->args[1];
+    const term *parked = vec_last(&instruction->use.tile->outputs).meaning->args[1];
     run->active |= leaf_value(run, 0, &instruction->use, parked, ir_int(run->input->wave_size)) & all_lanes(run);
 }
 
@@ -120,8 +120,8 @@ static void execute_instruction(wave *run, const machine_instruction *instructio
         spread_result(run, instruction, instruction->result);
         return;
     }
-    vec_each (output, &instruction->use.form->outputs)
-        if (output->place != STATE_PLACE)
+    vec_each (output, &instruction->use.tile->outputs)
+        if (output->operand_class != STATE_OPERAND_CLASS)
             spread_result(run, instruction, instruction->use.bindings[output->variable].value);
 }
 

@@ -112,7 +112,7 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
             (rule_binding){.value = evaluator_add(&thread->run, &bits), .type = bits.type};
     }
     bool fits =
-        !rule_take_steps(entry, env) && (!entry->effect || term_is_well_typed(thread->run.rules, entry->effect, env));
+        !rule_check_guards(entry, env) && (!entry->effect || term_is_well_typed(thread->run.rules, entry->effect, env));
     vec_each (result, &entry->results)
         fits = fits && term_is_well_typed(thread->run.rules, *result, env);
     return fits;
@@ -133,8 +133,8 @@ static void set_element(reference_thread *thread, const ir_argument *result, uin
         return;
     open_value *whole = &thread->values[result->value];
     whole->bits.type = whole->unknown.type = result->type;
-    ir_datum_place(&whole->bits, element * ir_bits(result->type), &value->bits);
-    ir_datum_place(&whole->unknown, element * ir_bits(result->type), &value->unknown);
+    ir_datum_insert(&whole->bits, element * ir_bits(result->type), &value->bits);
+    ir_datum_insert(&whole->unknown, element * ir_bits(result->type), &value->unknown);
 }
 
 static void execute_element(const wave *run, const ir_call *call, uint32_t element) {

@@ -1,54 +1,56 @@
 #include "ir/passes/counters.h"
 
-enum { LONGEST_STEP = 128 };
+enum { LONGEST_INCREMENT = 128 };
 
-static bool is_step_of(const ir_function *in, ir_value value, ir_value phi) {
+static bool is_increment_of(const ir_function *in, ir_value value, ir_value phi) {
     const ir_node *node = &in->nodes.items[value];
     return node->op == IR_ADD && node->args[0] == phi && in->nodes.items[node->args[1]].op == IR_CONST;
 }
 
-static int128 step_size(const ir_function *in, ir_value step) {
-    const ir_node *node = &in->nodes.items[step];
+static int128 increment_size(const ir_function *in, ir_value increment) {
+    const ir_node *node = &in->nodes.items[increment];
     return ir_sign_extend(in->nodes.items[node->args[1]].constant, ir_bits(node->type));
 }
 
-/* The value that every turn of the loop gives the phi, if it is a short step; else IR_NONE. */
-static ir_value find_step(const ir_function *in, const ir_phi *phi) {
+/* The value that every turn of the loop gives the phi, if it is a short increment; else IR_NONE. */
+static ir_value find_increment(const ir_function *in, const ir_phi *phi) {
     const ir_node *node = &in->nodes.items[phi->node];
-    ir_value step = IR_NONE;
+    ir_value increment = IR_NONE;
     vec_each (input, &phi->inputs) {
         if (input->block < node->block)
             continue;
-        if (!is_step_of(in, input->value, phi->node) || (step != IR_NONE && step != input->value))
+        if (!is_increment_of(in, input->value, phi->node) || (increment != IR_NONE && increment != input->value))
             return IR_NONE;
-        step = input->value;
+        increment = input->value;
     }
-    bool is_short = step != IR_NONE && step_size(in, step) >= -LONGEST_STEP && step_size(in, step) <= LONGEST_STEP;
-    return is_short && in->blocks.items[in->nodes.items[step].block].loop == node->block ? step : IR_NONE;
+    bool is_short = increment != IR_NONE && increment_size(in, increment) >= -LONGEST_INCREMENT &&
+                    increment_size(in, increment) <= LONGEST_INCREMENT;
+    return is_short && in->blocks.items[in->nodes.items[increment].block].loop == node->block ? increment : IR_NONE;
 }
 
-/* An access at the new address can make the step itself. Otherwise llc moves the step below the readers in its block.
+/* An access at the new address can do the increment itself. Otherwise llc moves the increment below the readers in its
+ * block.
  */
 static void note_access(const ir_function *in, counter *counters, ir_value access) {
     const ir_node *node = &in->nodes.items[access];
     const ir_node *address = &in->nodes.items[node->args[1]];
-    if (address->op != IR_ADD || !is_step_of(in, node->args[1], address->args[0]) || address->block != node->block)
+    if (address->op != IR_ADD || !is_increment_of(in, node->args[1], address->args[0]) || address->block != node->block)
         return;
     counter *found = &counters[address->args[0]];
-    if (found->step && !found->stepping_access && in->nodes.items[found->step].block == node->block &&
-        found->amount == step_size(in, node->args[1]))
-        found->stepping_access = access;
+    if (found->increment && !found->incrementing_access && in->nodes.items[found->increment].block == node->block &&
+        found->amount == increment_size(in, node->args[1]))
+        found->incrementing_access = access;
 }
 
 const counter *ir_find_counters(arena *mem, const ir_function *in) {
     counter *counters = NULL;
     vec_each (phi, &in->phis) {
         ir_type type = in->nodes.items[phi->node].type;
-        ir_value step = type == IR_I32 || type == ir_int(in->pointer_bits) ? find_step(in, phi) : IR_NONE;
-        if (step == IR_NONE)
+        ir_value increment = type == IR_I32 || type == ir_int(in->pointer_bits) ? find_increment(in, phi) : IR_NONE;
+        if (increment == IR_NONE)
             continue;
         counters = counters ? counters : ARENA_ARRAY(mem, counter, in->nodes.count);
-        counters[phi->node] = (counter){step, .amount = (int64_t)step_size(in, step)};
+        counters[phi->node] = (counter){increment, .amount = (int64_t)increment_size(in, increment)};
     }
     for (ir_value value = 0; counters && value < in->nodes.count; value++)
         if (in->nodes.items[value].op == IR_LOAD || in->nodes.items[value].op == IR_STORE)

@@ -5,8 +5,8 @@
 
 /* A phi to which its loop adds a constant. Each value is 0 if there is no such node. */
 typedef struct {
-    ir_value step;            /* that sum */
-    ir_value stepping_access; /* the first load or store at that address, in the same block */
+    ir_value increment;           /* that sum */
+    ir_value incrementing_access; /* the first load or store at that address, in the same block */
     int64_t amount;
 } counter;
 

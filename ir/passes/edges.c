@@ -6,7 +6,7 @@
 static const float MOST_LIKELY_IN_LOOP = 0.5F;
 static const float MOST_LIKELY_ELSEWHERE = 0.2F;
 
-/* `detours` has, for each target that needs one, the target itself or the piece last put before it. */
+/* `detours` has, for each target that needs one, the target itself or the subblock last put before it. */
 static void split_edges_of(plan *flow, uint32_t from, float most_likely, uint32_t *detours) {
     for (uint32_t i = 0; i < flow->blocks.items[from].successors.count; i++) {
         ir_edge *edge = &flow->blocks.items[from].successors.items[i];
@@ -15,7 +15,7 @@ static void split_edges_of(plan *flow, uint32_t from, float most_likely, uint32_
         detours[edge->block] = edge->block;
         if (edge->probability > most_likely)
             continue;
-        uint32_t added = detours[edge->block] = plan_add_piece(flow, from);
+        uint32_t added = detours[edge->block] = plan_add_subblock(flow, from);
         plan_jump(flow, added, edge->block);
         edge->block = added;
     }
@@ -29,7 +29,7 @@ static bool can_split_edges(const plan *flow, uint32_t from) {
 }
 
 void plan_split_edges(plan *flow, const ir_function *graph, const index_vec *targets) {
-    uint32_t *detours = ARENA_ARRAY(flow->scratch, uint32_t, flow->pieces.count);
+    uint32_t *detours = ARENA_ARRAY(flow->scratch, uint32_t, flow->subblocks.count);
     for (uint32_t first = 0; first < graph->blocks.count; first++) {
         const index_vec *own = &targets[first];
         if (!own->count)
@@ -37,9 +37,9 @@ void plan_split_edges(plan *flow, const ir_function *graph, const index_vec *tar
         float most_likely = graph->blocks.items[first].loop == IR_NONE ? MOST_LIKELY_ELSEWHERE : MOST_LIKELY_IN_LOOP;
         vec_each (target, own)
             detours[*target] = *target;
-        const struct source_block *origin = flow->pieces.items[first].origin;
-        for (uint32_t at = first; at != IR_NONE && flow->pieces.items[at].origin == origin;
-             at = flow->pieces.items[at].next)
+        const struct source_block *origin = flow->subblocks.items[first].origin;
+        for (uint32_t at = first; at != IR_NONE && flow->subblocks.items[at].origin == origin;
+             at = flow->subblocks.items[at].next)
             if (can_split_edges(flow, at))
                 split_edges_of(flow, at, most_likely, detours);
         vec_each (target, own)

@@ -11,7 +11,7 @@ typedef struct {
 } footprint;
 typedef VEC(footprint) footprints;
 
-static int by_place(const void *left, const void *right) {
+static int by_address(const void *left, const void *right) {
     const footprint *a = left;
     const footprint *b = right;
     if (a->kind != b->kind)
@@ -43,7 +43,7 @@ static void mark(ir_node *descriptor) {
 static void mark_neighbours(ir_node *nodes, const footprints *found) {
     if (found->count < 2)
         return;
-    qsort(found->items, found->count, sizeof *found->items, by_place);
+    qsort(found->items, found->count, sizeof *found->items, by_address);
     for (const footprint *next = found->items + 1; next < found->items + found->count; next++) {
         if (next[-1].kind == next->kind && next[-1].offset + next->bytes == next->offset) {
             mark(&nodes[next[-1].descriptor]);

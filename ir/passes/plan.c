@@ -1,18 +1,18 @@
 #include "ir/passes/plan.h"
 
-uint32_t plan_new_piece(plan *flow) {
+uint32_t plan_new_subblock(plan *flow) {
     arena *scratch = flow->scratch;
-    vec_push(scratch, &flow->pieces, (piece){.next = IR_NONE, .distance = IR_NONE, .bit = IR_NONE});
+    vec_push(scratch, &flow->subblocks, (subblock){.next = IR_NONE, .distance = IR_NONE, .bit = IR_NONE});
     vec_push(scratch, &flow->blocks, (ir_block){.ending = IR_END_UNREACHABLE, .condition = IR_NONE});
     vec_push(scratch, &flow->edge_index, 0);
-    return flow->pieces.count - 1;
+    return flow->subblocks.count - 1;
 }
 
-uint32_t plan_add_piece(plan *flow, uint32_t after) {
-    uint32_t added = plan_new_piece(flow);
-    flow->pieces.items[added].origin = flow->pieces.items[after].origin;
-    flow->pieces.items[added].next = flow->pieces.items[after].next;
-    flow->pieces.items[after].next = added;
+uint32_t plan_add_subblock(plan *flow, uint32_t after) {
+    uint32_t added = plan_new_subblock(flow);
+    flow->subblocks.items[added].origin = flow->subblocks.items[after].origin;
+    flow->subblocks.items[added].next = flow->subblocks.items[after].next;
+    flow->subblocks.items[after].next = added;
     return added;
 }
 
@@ -31,13 +31,13 @@ void plan_jump(plan *flow, uint32_t from, uint32_t to) {
     plan_add_edge(flow, from, to, 1);
 }
 
-void plan_branch(plan *flow, uint32_t from, piece_test test, ir_edge taken, ir_edge otherwise) {
+void plan_branch(plan *flow, uint32_t from, branch_test test, ir_edge taken, ir_edge otherwise) {
     if (taken.block == otherwise.block) {
         plan_jump(flow, from, taken.block);
         return;
     }
     flow->blocks.items[from].ending = IR_END_BRANCH;
-    flow->pieces.items[from].test = test;
+    flow->subblocks.items[from].test = test;
     plan_add_edge(flow, from, taken.block, taken.probability);
     plan_add_edge(flow, from, otherwise.block, otherwise.probability);
 }

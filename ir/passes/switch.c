@@ -14,9 +14,9 @@ typedef struct {
     bool fallback_unreachable;
 } lowering;
 
-/* Clusters that one piece has to tell apart. */
+/* Clusters that one subblock has to tell apart. */
 typedef struct {
-    uint32_t piece;
+    uint32_t subblock;
     cluster *clusters;
     uint32_t count;
     int128 min, max; /* of the operand there */
@@ -26,7 +26,7 @@ typedef VEC(subtree) subtree_vec;
 
 /* One cluster's turn in a leaf. */
 typedef struct {
-    uint32_t piece, next; /* `next` gets the values that are not the cluster's */
+    uint32_t subblock, next; /* `next` gets the values that are not the cluster's */
     int64_t next_weight, fallback_weight;
     bool in_range; /* the operand is within the cluster's bounds */
     bool matches;  /* the operand is one of the cluster's cases */
@@ -42,8 +42,8 @@ static ir_edge edge_to(uint32_t target, int64_t weight) {
     return (ir_edge){target, (float)weight};
 }
 
-static piece_test test_of(const lowering *lower, test_kind kind, int128 low, int128 high) {
-    return (piece_test){.kind = kind, .operand = lower->operand, .low = low, .high = high, .follows = IR_NONE};
+static branch_test test_of(const lowering *lower, test_kind kind, int128 low, int128 high) {
+    return (branch_test){.kind = kind, .operand = lower->operand, .low = low, .high = high, .follows = IR_NONE};
 }
 
 static bool has_holes(const cluster *group) {
@@ -53,24 +53,24 @@ static bool has_holes(const cluster *group) {
     return false;
 }
 
-/* Returns the piece where the operand is within the bounds of `test`, and makes `test` follow the check. */
-static uint32_t check_bounds(const lowering *lower, const attempt *turn, piece_test *test, int64_t weight,
+/* Returns the subblock where the operand is within the bounds of `test`, and makes `test` follow the check. */
+static uint32_t check_bounds(const lowering *lower, const attempt *turn, branch_test *test, int64_t weight,
                              int64_t hole_weight) {
     if (turn->in_range)
-        return turn->piece;
-    uint32_t inside = plan_add_piece(lower->flow, turn->piece);
-    plan_branch(lower->flow, turn->piece, test_of(lower, TEST_OUTSIDE, test->low, test->high),
+        return turn->subblock;
+    uint32_t inside = plan_add_subblock(lower->flow, turn->subblock);
+    plan_branch(lower->flow, turn->subblock, test_of(lower, TEST_OUTSIDE, test->low, test->high),
                 edge_to(turn->next, turn->next_weight - hole_weight), edge_to(inside, weight + hole_weight));
-    test->follows = turn->piece;
+    test->follows = turn->subblock;
     return inside;
 }
 
 static void lower_table(const lowering *lower, const cluster *group, const attempt *turn) {
     plan *flow = lower->flow;
-    piece_test test = test_of(lower, TEST_TABLE, group->low, group->high);
+    branch_test test = test_of(lower, TEST_TABLE, group->low, group->high);
     int64_t hole_weight = has_holes(group) ? turn->fallback_weight / 2 : 0;
     uint32_t from = check_bounds(lower, turn, &test, group->weight, hole_weight);
-    flow->pieces.items[from].test = test;
+    flow->subblocks.items[from].test = test;
     flow->blocks.items[from].ending = IR_END_DISPATCH;
     index_vec *table = &flow->blocks.items[from].table;
     for (const cluster *range = group->ranges; range < group->ranges + group->range_count; range++) {
@@ -115,7 +115,7 @@ static void lower_bit_tests(const lowering *lower, const cluster *group, const a
     /* Small cases are their own bit numbers, which saves a subtraction. */
     bool from_zero = group->low > 0 && group->high < lower->limits->word_bits;
     bool holes = from_zero || has_holes(group);
-    piece_test test = test_of(lower, TEST_BITS, from_zero ? 0 : group->low, group->high);
+    branch_test test = test_of(lower, TEST_BITS, from_zero ? 0 : group->low, group->high);
     bit_test tests[MAX_BIT_TEST_TARGETS] = {0};
     uint32_t count = gather_bit_tests(group, test.low, tests);
     int64_t hole_weight = holes ? turn->fallback_weight / 2 : 0;
@@ -125,7 +125,7 @@ static void lower_bit_tests(const lowering *lower, const cluster *group, const a
     if (count == 0)
         plan_jump(flow, from, last);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t next = i + 1 == count ? last : plan_add_piece(flow, from);
+        uint32_t next = i + 1 == count ? last : plan_add_subblock(flow, from);
         left -= tests[i].weight;
         test.mask = tests[i].mask;
         plan_branch(flow, from, test, edge_to(tests[i].target, tests[i].weight), edge_to(next, left));
@@ -140,9 +140,9 @@ static void lower_cluster(const lowering *lower, const cluster *group, const att
     else if (group->kind == CLUSTER_BITS)
         lower_bit_tests(lower, group, turn);
     else if (turn->in_range)
-        plan_jump(lower->flow, turn->piece, group->target);
+        plan_jump(lower->flow, turn->subblock, group->target);
     else
-        plan_branch(lower->flow, turn->piece, test_of(lower, TEST_RANGE, group->low, group->high),
+        plan_branch(lower->flow, turn->subblock, test_of(lower, TEST_RANGE, group->low, group->high),
                     edge_to(group->target, group->weight), edge_to(turn->next, turn->next_weight));
 }
 
@@ -155,7 +155,7 @@ static bool lower_twins(const lowering *lower, const subtree *leaf) {
     uint128 difference = (uint128)(a->low ^ b->low);
     if (a->low != a->high || b->low != b->high || a->target != b->target || (difference & (difference - 1)) != 0)
         return false;
-    plan_branch(lower->flow, leaf->piece, test_of(lower, TEST_EITHER, a->low, b->low),
+    plan_branch(lower->flow, leaf->subblock, test_of(lower, TEST_EITHER, a->low, b->low),
                 edge_to(a->target, a->weight + b->weight), edge_to(lower->fallback, leaf->fallback_weight));
     return true;
 }
@@ -184,7 +184,7 @@ static void order_leaf(const lowering *lower, const subtree *leaf) {
     cluster *last = &leaf->clusters[leaf->count - 1];
     for (uint32_t i = leaf->count - 1; i > 0 && leaf->clusters[i - 1].weight == last->weight; i--) {
         cluster other = leaf->clusters[i - 1];
-        if (other.kind == CLUSTER_RANGE && other.target == lower->flow->pieces.items[leaf->piece].next) {
+        if (other.kind == CLUSTER_RANGE && other.target == lower->flow->subblocks.items[leaf->subblock].next) {
             leaf->clusters[i - 1] = *last;
             *last = other;
             return;
@@ -198,13 +198,13 @@ static void lower_leaf(const lowering *lower, const subtree *leaf) {
     bool covered = covers_all_values(leaf);
     order_leaf(lower, leaf);
     attempt turn = {
-        .next = leaf->piece, .next_weight = leaf->fallback_weight, .fallback_weight = leaf->fallback_weight};
+        .next = leaf->subblock, .next_weight = leaf->fallback_weight, .fallback_weight = leaf->fallback_weight};
     for (uint32_t i = 0; i < leaf->count; i++)
         turn.next_weight += leaf->clusters[i].weight;
     for (uint32_t i = 0; i < leaf->count; i++) {
         bool last = i + 1 == leaf->count;
-        turn.piece = turn.next;
-        turn.next = last ? lower->fallback : plan_add_piece(lower->flow, turn.piece);
+        turn.subblock = turn.next;
+        turn.next = last ? lower->fallback : plan_add_subblock(lower->flow, turn.subblock);
         turn.next_weight -= leaf->clusters[i].weight;
         turn.matches = last && lower->fallback_unreachable;
         turn.in_range = turn.matches || (last && covered);
@@ -249,7 +249,7 @@ static uint32_t balance(const subtree *tree) {
     return fill_leaves(tree, left);
 }
 
-/* The edge to one side of a split, which gets a piece unless its target is already decided. */
+/* The edge to one side of a split, which gets a subblock unless its target is already decided. */
 static ir_edge enter_side(const lowering *lower, uint32_t from, subtree *side) {
     int64_t weight = side->fallback_weight;
     for (uint32_t i = 0; i < side->count; i++)
@@ -259,8 +259,8 @@ static ir_edge enter_side(const lowering *lower, uint32_t from, subtree *side) {
         side->count = 0;
         return edge_to(side->clusters->target, weight);
     }
-    side->piece = plan_add_piece(lower->flow, from);
-    return edge_to(side->piece, weight);
+    side->subblock = plan_add_subblock(lower->flow, from);
+    return edge_to(side->subblock, weight);
 }
 
 static void split(const lowering *lower, const subtree *tree, subtree_vec *pending) {
@@ -269,16 +269,16 @@ static void split(const lowering *lower, const subtree *tree, subtree_vec *pendi
     int64_t half = tree->fallback_weight / 2;
     subtree left = {IR_NONE, tree->clusters, count, tree->min, pivot - 1, half};
     subtree right = {IR_NONE, tree->clusters + count, tree->count - count, pivot, tree->max, half};
-    ir_edge above = enter_side(lower, tree->piece, &right);
-    ir_edge below = enter_side(lower, tree->piece, &left);
-    plan_branch(lower->flow, tree->piece, test_of(lower, TEST_BELOW, pivot, pivot), below, above);
+    ir_edge above = enter_side(lower, tree->subblock, &right);
+    ir_edge below = enter_side(lower, tree->subblock, &left);
+    plan_branch(lower->flow, tree->subblock, test_of(lower, TEST_BELOW, pivot, pivot), below, above);
     if (left.count)
         vec_push(lower->flow->scratch, pending, left);
     if (right.count)
         vec_push(lower->flow->scratch, pending, right);
 }
 
-/* Tests first for a range that is taken most of the time, and returns the piece for the rest. */
+/* Tests first for a range that is taken most of the time, and returns the subblock for the rest. */
 static uint32_t peel_dominant(const lowering *lower, cluster_vec *ranges) {
     if (ranges->count < 2 || lower->limits->for_min_size)
         return lower->root;
@@ -286,8 +286,8 @@ static uint32_t peel_dominant(const lowering *lower, cluster_vec *ranges) {
         cluster *range = &ranges->items[i];
         if (range->weight * 100 < certain * DOMINANT_PERCENT)
             continue;
-        attempt turn = {.piece = lower->root,
-                        .next = plan_add_piece(lower->flow, lower->root),
+        attempt turn = {.subblock = lower->root,
+                        .next = plan_add_subblock(lower->flow, lower->root),
                         .next_weight = certain - range->weight};
         lower_cluster(lower, range, &turn);
         memmove(range, range + 1, (--ranges->count - i) * sizeof *range);

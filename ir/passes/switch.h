@@ -16,16 +16,16 @@ typedef struct {
 } switch_case;
 
 typedef struct {
-    void *operand; /* as in piece_test */
+    void *operand; /* as in branch_test */
     uint32_t width;
     VEC(switch_case) cases;
     ir_edge fallback;
     bool fallback_unreachable;
 } switch_instruction;
 
-/* Ends the piece `block` in the switch, which has at least one case. */
+/* Ends the subblock `block` in the switch, which has at least one case. */
 void plan_switch(plan *flow, uint32_t block, const switch_instruction *instruction, const switch_limits *limits);
-/* Makes the condition or the index of a piece that plan_switch ended. Those that it follows have theirs. */
-ir_value ir_build_switch_test(ir_builder *at, const plan *flow, piece *current, ir_value operand);
+/* Makes the condition or the index of a subblock that plan_switch ended. Those that it follows have theirs. */
+ir_value ir_build_switch_test(ir_builder *at, const plan *flow, subblock *current, ir_value operand);
 /* Whether `value` is from `low` to `high`, counting upward with wrapping. */
 ir_value ir_build_range_test(ir_builder *at, ir_value value, uint128 low, uint128 high);

@@ -28,12 +28,12 @@ ir_value ir_build_range_test(ir_builder *at, ir_value value, uint128 low, uint12
     return with_constant(at, IR_ULT, low ? with_constant(at, IR_ADD, value, -low) : value, span + 1);
 }
 
-/* The operand's distance from the test's lower bound, shared with the pieces that the test follows. */
-static ir_value distance_of(ir_builder *at, const plan *flow, piece *current, ir_value operand) {
-    const piece_test *test = &current->test;
+/* The operand's distance from the test's lower bound, shared with the subblocks that the test follows. */
+static ir_value distance_of(ir_builder *at, const plan *flow, subblock *current, ir_value operand) {
+    const branch_test *test = &current->test;
     if (test->follows != IR_NONE) {
-        current->distance = flow->pieces.items[test->follows].distance;
-        current->bit = flow->pieces.items[test->follows].bit;
+        current->distance = flow->subblocks.items[test->follows].distance;
+        current->bit = flow->subblocks.items[test->follows].bit;
     }
     if (current->distance != IR_NONE)
         return current->distance;
@@ -42,7 +42,7 @@ static ir_value distance_of(ir_builder *at, const plan *flow, piece *current, ir
     return current->distance = test->low ? with_constant(at, IR_ADD, operand, -(uint128)test->low) : operand;
 }
 
-static ir_value test_bits(ir_builder *at, piece *current, ir_value distance) {
+static ir_value test_bits(ir_builder *at, subblock *current, ir_value distance) {
     uint64_t mask = current->test.mask;
     uint32_t bits = (uint32_t)span_of(current->test.low, current->test.high) + 1;
     if (__builtin_popcountll(mask) == 1)
@@ -58,8 +58,8 @@ static ir_value test_bits(ir_builder *at, piece *current, ir_value distance) {
     return with_constant(at, IR_NE, with_constant(at, IR_AND, current->bit, mask), 0);
 }
 
-ir_value ir_build_switch_test(ir_builder *at, const plan *flow, piece *current, ir_value operand) {
-    const piece_test *test = &current->test;
+ir_value ir_build_switch_test(ir_builder *at, const plan *flow, subblock *current, ir_value operand) {
+    const branch_test *test = &current->test;
     uint128 low = (uint128)test->low;
     uint128 high = (uint128)test->high;
     if (test->kind == TEST_BELOW)

@@ -1,4 +1,4 @@
-/* Filling the planned blocks with nodes: instructions, the tests that end pieces, and the inputs of phis. */
+/* Filling the planned blocks with nodes: instructions, the tests that end subblocks, and the inputs of phis. */
 #include "llvm/import/importer.h"
 
 /* Gives each phi its entries, and hands its inputs to the blocks that they come from. Each block's moves are then
@@ -41,8 +41,8 @@ static void feed_phis(importer *im, const source_block *from, const source_block
     }
 }
 
-static ir_value make_test(importer *im, piece *current) {
-    const piece_test *test = &current->test;
+static ir_value make_test(importer *im, subblock *current) {
+    const branch_test *test = &current->test;
     if (test->kind == TEST_NONE)
         return IR_NONE;
     if (test->kind == TEST_GUARD)
@@ -76,19 +76,19 @@ static void end_with_call(importer *im, const source_block *origin, LLVMValueRef
     import_leaving_call(im, call);
 }
 
-/* `pieces` gives the piece of each block. */
-static void fill_block(importer *im, const uint32_t *pieces) {
+/* `subblocks` gives the subblock of each block. */
+static void fill_block(importer *im, const uint32_t *subblocks) {
     ir_block *block = &im->function->blocks.items[im->block];
-    piece *current = &im->flow.pieces.items[pieces[im->block]];
+    subblock *current = &im->flow.subblocks.items[subblocks[im->block]];
     const source_block *origin = current->origin;
     block->source = origin->ref;
-    block->is_piece = pieces[im->block] != origin->piece;
+    block->is_split = subblocks[im->block] != origin->subblock;
 
-    im->instruction = block->is_piece ? origin->last : origin->first;
+    im->instruction = block->is_split ? origin->last : origin->first;
     im->location = 0;
     im->has_jumped = false;
     block->first = im->start = im->state = emit(im, (ir_node){.op = IR_START, .type = IR_STATE});
-    if (!block->is_piece || current->delay)
+    if (!block->is_split || current->delay)
         import_body(im, origin, current->delay);
 
     move_to(im, origin->last);
@@ -101,29 +101,29 @@ static void fill_block(importer *im, const uint32_t *pieces) {
         import_return(im, terminator, block);
     else if (block->ending == IR_END_CALL)
         end_with_call(im, origin, terminator);
-    else if (im->block && pieces[im->block] == im->guard_failure)
+    else if (im->block && subblocks[im->block] == im->guard_failure)
         import_guard_failure(im);
     else if (notes.traps)
         im->state = emit1(im, IR_TRAP, IR_STATE, im->state);
     vec_each (edge, &block->successors) {
-        const source_block *target = im->flow.pieces.items[pieces[edge->block]].origin;
-        if (target->piece == pieces[edge->block])
+        const source_block *target = im->flow.subblocks.items[subblocks[edge->block]].origin;
+        if (target->subblock == subblocks[edge->block])
             feed_phis(im, origin, target);
     }
     block->state = im->state;
     block->end = im->function->nodes.count;
 }
 
-/* LLVM's frequency of a block flows on through its pieces, which come after it. */
+/* LLVM's frequency of a block flows on through its subblocks, which come after it. */
 static void set_frequencies(const importer *im) {
     static const float least = 1e-6F;
     ir_block *blocks = im->function->blocks.items;
     vec_each (block, &im->function->blocks) {
-        if (!block->is_piece)
+        if (!block->is_split)
             block->frequency = host_block_frequency(im->host, block->source);
         block->frequency = block->frequency > least ? block->frequency : least;
         vec_each (edge, &block->successors)
-            if (blocks[edge->block].is_piece)
+            if (blocks[edge->block].is_split)
                 blocks[edge->block].frequency += block->frequency * edge->probability;
     }
 }
@@ -131,21 +131,21 @@ static void set_frequencies(const importer *im) {
 void import_blocks(importer *im) {
     plan_function(im);
     index_vec layout = {0};
-    for (uint32_t index = 0; index != IR_NONE; index = im->flow.pieces.items[index].next) {
+    for (uint32_t index = 0; index != IR_NONE; index = im->flow.subblocks.items[index].next) {
         im->flow.blocks.items[index].layout = layout.count;
         vec_push(im->scratch, &layout, index);
     }
     const uint32_t *rank = plan_order(im->scratch, im->flow.blocks.items, &layout, im->function);
-    uint32_t *pieces = ARENA_ARRAY(im->scratch, uint32_t, layout.count);
+    uint32_t *subblocks = ARENA_ARRAY(im->scratch, uint32_t, layout.count);
     for (uint32_t index = 0; index < layout.count; index++)
         if (rank[index] != IR_NONE)
-            pieces[rank[index]] = index;
+            subblocks[rank[index]] = index;
 
     vec_each (block, &im->blocks)
-        if (block->piece != IR_NONE && rank[block->piece] != IR_NONE)
+        if (block->subblock != IR_NONE && rank[block->subblock] != IR_NONE)
             distribute_phi_inputs(im, block);
     for (im->block = 0; im->block < im->function->blocks.count; im->block++)
-        fill_block(im, pieces);
+        fill_block(im, subblocks);
     ir_find_loops(im->function);
     set_frequencies(im);
 }

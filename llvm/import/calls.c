@@ -275,8 +275,8 @@ void import_call(importer *im, LLVMValueRef instruction) {
 
 static void store_results(importer *im, LLVMTypeRef type, const ir_value *values) {
     const shape *parts = import_shape(im, type);
-    place to = {im->result_address, .access.index = IR_UNNAMED_ACCESS,
-                .alignment = LLVMABIAlignmentOfType(im->layout, type)};
+    memory_ref to = {im->result_address, .access.index = IR_UNNAMED_ACCESS,
+                     .alignment = LLVMABIAlignmentOfType(im->layout, type)};
     to.access.space = im->options->stack_space & 15U;
     for (uint32_t i = 0; i < parts->count; i++)
         import_store_at(im, &to, parts->items[i].offset, values[i]);

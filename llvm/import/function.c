@@ -88,7 +88,7 @@ static void index_values(importer *im) {
     uint32_t index = 0;
     for (LLVMBasicBlockRef each = LLVMGetFirstBasicBlock(function); each; each = LLVMGetNextBasicBlock(each)) {
         LLVMValueRef terminator = LLVMGetLastInstruction(each);
-        source_block block = {.ref = each, .first = index, .piece = IR_NONE};
+        source_block block = {.ref = each, .first = index, .subblock = IR_NONE};
         for (LLVMValueRef instruction = NULL; instruction != terminator; index++) {
             instruction = instruction_at(im, index);
             pointer_map_put(&im->known, instruction, &im->bindings[index]);

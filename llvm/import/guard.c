@@ -1,11 +1,11 @@
 /* The stack protector. LLVM's pass has put its value in a slot, and may have left the checks to the selector. */
 #include "llvm/import/importer.h"
 
-static place guard_place(importer *im) {
+static memory_ref guard_ref(importer *im) {
     ir_builder at = import_builder(im);
     uint32_t bits = im->function->pointer_bits;
     const ir_slot *slot = &im->function->slots.items[im->guard_slot];
-    place found = {ir_build_slot(&at, ir_int(bits), im->guard_slot), .alignment = slot->alignment};
+    memory_ref found = {ir_build_slot(&at, ir_int(bits), im->guard_slot), .alignment = slot->alignment};
     found.access.index =
         ir_add_access(im->function, &(ir_access_entry){.pointer = slot->alloca, .size = bits / 8}) & IR_UNNAMED_ACCESS;
     found.access.is_volatile = true;
@@ -17,7 +17,7 @@ ir_value import_guard(importer *im) {
     LLVMValueRef variable = host_guard_variable(im->host);
     if (!variable)
         return import_own_intrinsic(im, "llvm.stackguard", false, word, NULL, 0);
-    place from = import_place(im, variable, ir_bits(word) / 8, ir_bits(word) / 8);
+    memory_ref from = import_memory_ref(im, variable, ir_bits(word) / 8, ir_bits(word) / 8);
     from.access.is_volatile = true;
     from.access.invariant = false;
     return import_load_at(im, &from, 0, word);
@@ -31,14 +31,14 @@ void import_store_guard(importer *im, LLVMValueRef call) {
     im->guard_slot = (ir_slot_descriptor){.bits = slot->descriptor}.index;
     im->function->slots.items[im->guard_slot].is_guard = true;
     ir_value value = operand_of(im, call, 0);
-    place to = guard_place(im);
+    memory_ref to = guard_ref(im);
     import_store_at(im, &to, 0, value);
 }
 
 ir_value import_guard_is_broken(importer *im) {
     if (im->guard_slot == IR_NONE)
         import_refuse(im, "a stack protector without a slot");
-    place from = guard_place(im);
+    memory_ref from = guard_ref(im);
     ir_value kept = import_load_at(im, &from, 0, ir_int(im->function->pointer_bits));
     return emit_test(im, IR_NE, import_guard(im), kept);
 }

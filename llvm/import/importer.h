@@ -44,7 +44,7 @@ typedef struct {
 typedef struct source_block {
     LLVMBasicBlockRef ref;
     uint32_t first, last; /* its instructions */
-    uint32_t piece;       /* its first one; IR_NONE if it is unreachable */
+    uint32_t subblock;    /* its first one; IR_NONE if it is unreachable */
     VEC(phi_move) moves;
 } source_block;
 
@@ -64,7 +64,7 @@ typedef struct {
     binding *bindings; /* of the instructions */
     VEC(source_block) blocks;
     plan flow;
-    uint32_t guard_failure; /* the piece that reports a smashed stack; 0 for none */
+    uint32_t guard_failure; /* the subblock that reports a smashed stack; 0 for none */
     VEC(bool) frozen;       /* by node: it, and all that it is computed from, cannot be poison */
 
     uint32_t block, instruction, location; /* where new nodes are from */
@@ -130,12 +130,12 @@ typedef struct {
     ir_value address;
     ir_access access;
     uint32_t alignment;
-} place;
+} memory_ref;
 
 /* For accesses to the `size` bytes at `pointer`. */
-place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size);
-ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_type type);
-void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value);
+memory_ref import_memory_ref(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size);
+ir_value import_load_at(importer *im, const memory_ref *base, uint64_t offset, ir_type type);
+void import_store_at(importer *im, const memory_ref *base, uint64_t offset, ir_value value);
 void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
 
 /* library.c */
@@ -145,8 +145,8 @@ bool import_pointer_routine(importer *im, LLVMValueRef call);
 /* llvm/passes/moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
-/* The widest pieces that make up an object. */
-void import_plan_pieces(importer *im, uint64_t size, uint32_t alignment, shape *pieces);
+/* The widest chunks that make up an object. */
+void import_plan_chunks(importer *im, uint64_t size, uint32_t alignment, shape *subblocks);
 /* False unless it is a call to bcmp that a few loads can replace. */
 bool import_block_comparison(importer *im, LLVMValueRef call);
 
@@ -186,7 +186,7 @@ void import_guard_failure(importer *im);
 bool import_generic_intrinsic(importer *im, LLVMValueRef call, const char *name);
 
 /* plan.c */
-/* Makes the plan, whose blocks are in the order of the pieces. */
+/* Makes the plan, whose blocks are in the order of the subblocks. */
 void plan_function(importer *im);
 
 /* llvm/passes/conditions.c */

@@ -12,12 +12,12 @@ static const pointer_routine routines[] = {
     {"llvm.modf.f64", "modf", IR_F64},         {"llvm.modf.f128", "modfl", IR_F128},
 };
 
-static place new_temporary(importer *im, ir_type type) {
+static memory_ref new_temporary(importer *im, ir_type type) {
     uint32_t size = ir_size(type) / 8;
     ir_builder at = import_builder(im);
     uint32_t slot = ir_add_slot(im->function, &(ir_slot){.size = size, .alignment = size});
     ir_value address = ir_build_slot(&at, ir_int(im->function->pointer_bits), slot);
-    return (place){.address = address, .access.index = IR_UNNAMED_ACCESS, .alignment = size};
+    return (memory_ref){.address = address, .access.index = IR_UNNAMED_ACCESS, .alignment = size};
 }
 
 bool import_pointer_routine(importer *im, LLVMValueRef call) {
@@ -30,7 +30,7 @@ bool import_pointer_routine(importer *im, LLVMValueRef call) {
     for (const pointer_routine *found = routines; found < routines + COUNT_OF(routines); found++) {
         if (strcmp(found->intrinsic, name) != 0)
             continue;
-        place second = new_temporary(im, found->second);
+        memory_ref second = new_temporary(im, found->second);
         const ir_value arguments[] = {operand_of(im, call, 0), second.address};
         ir_value *results = import_results(im, 2);
         results[0] = import_library_call(im, found->routine, type_of(im, arguments[0]), arguments, COUNT_OF(arguments));

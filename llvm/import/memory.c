@@ -49,11 +49,11 @@ static bool are_alike(const ir_access_entry *a, const ir_access_entry *b) {
            a->dereferenceable == b->dereferenceable && a->nontemporal == b->nontemporal;
 }
 
-place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size) {
+memory_ref import_memory_ref(importer *im, LLVMValueRef pointer, uint32_t alignment, uint64_t size) {
     binding *bound = import_binding(im, pointer);
     uint32_t space = import_address_space(im, pointer);
     access_notes notes = host_access_notes(im->host, instruction_at(im, im->instruction));
-    place result = {.address = bound->parts[0], .alignment = alignment};
+    memory_ref result = {.address = bound->parts[0], .alignment = alignment};
     result.access.space = space & 15U;
     result.access.invariant = notes.invariant || bound->read_only || im->options->constant_spaces >> space & 1;
     result.access.unclobbered = notes.unclobbered;
@@ -71,11 +71,11 @@ place import_place(importer *im, LLVMValueRef pointer, uint32_t alignment, uint6
     return result;
 }
 
-static ir_value address_at(importer *im, const place *base, uint64_t offset) {
+static ir_value address_at(importer *im, const memory_ref *base, uint64_t offset) {
     return offset ? emit_with_constant(im, IR_ADD, base->address, offset) : base->address;
 }
 
-static ir_value descriptor_at(importer *im, const place *base, uint64_t offset) {
+static ir_value descriptor_at(importer *im, const memory_ref *base, uint64_t offset) {
     ir_access access = base->access;
     access.log_alignment = log_alignment_of(base->alignment | offset) & 15U;
     if (offset <= UINT16_MAX) {
@@ -94,7 +94,7 @@ static ir_type type_in_memory(ir_type type) {
     return ir_bits(type) % 8 == 0 ? type : ir_int((ir_size(type) + 7) / 8 * 8);
 }
 
-ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_type type) {
+ir_value import_load_at(importer *im, const memory_ref *base, uint64_t offset, ir_type type) {
     ir_type stored = type_in_memory(type);
     ir_value address = address_at(im, base, offset);
     ir_value access = descriptor_at(im, base, offset);
@@ -110,8 +110,8 @@ ir_value import_load_at(importer *im, const place *base, uint64_t offset, ir_typ
     return stored == type ? value : emit_bitcast(im, type, import_resize(im, value, ir_int(ir_size(type)), IR_ZEXT));
 }
 
-static void emit_write(importer *im, ir_op op, const place *base, uint64_t offset, ir_value value) {
-    place written = *base;
+static void emit_write(importer *im, ir_op op, const memory_ref *base, uint64_t offset, ir_value value) {
+    memory_ref written = *base;
     written.access.invariant = false;
     ir_value address = address_at(im, base, offset);
     ir_value access = descriptor_at(im, &written, offset);
@@ -119,7 +119,7 @@ static void emit_write(importer *im, ir_op op, const place *base, uint64_t offse
         emit(im, (ir_node){.op = op, .type = IR_STATE, .arity = 4, .args = {im->state, address, value, access}});
 }
 
-void import_store_at(importer *im, const place *base, uint64_t offset, ir_value value) {
+void import_store_at(importer *im, const memory_ref *base, uint64_t offset, ir_value value) {
     ir_type type = type_of(im, value);
     if (node_of(im, value)->undefined && ir_access_is_plain(base->access))
         return;
@@ -139,15 +139,16 @@ static void add_ordering(importer *im, LLVMValueRef instruction, ir_access *acce
     add_entry(im, access, entry);
 }
 
-static place accessed_place(importer *im, LLVMValueRef instruction, unsigned pointer, const shape *parts) {
+static memory_ref accessed_ref(importer *im, LLVMValueRef instruction, unsigned pointer, const shape *parts) {
     uint64_t size = parts->count ? vec_last(parts).offset + (ir_size(vec_last(parts).type) + 7) / 8 : 0;
-    place result = import_place(im, LLVMGetOperand(instruction, pointer), LLVMGetAlignment(instruction), size);
+    memory_ref result =
+        import_memory_ref(im, LLVMGetOperand(instruction, pointer), LLVMGetAlignment(instruction), size);
     result.access.is_volatile = LLVMGetVolatile(instruction) != 0;
     add_ordering(im, instruction, &result.access);
     return result;
 }
 
-/* An aggregate that is only loaded to be stored moves in the widest pieces, whatever its members are. */
+/* An aggregate that is only loaded to be stored moves in the widest chunks, whatever its members are. */
 static const shape *moved_shape(importer *im, LLVMValueRef value) {
     const shape *members = import_shape(im, LLVMTypeOf(value));
     LLVMValueRef store = LLVMIsALoadInst(value) && has_one_use(value) ? LLVMGetUser(LLVMGetFirstUse(value)) : NULL;
@@ -156,14 +157,14 @@ static const shape *moved_shape(importer *im, LLVMValueRef value) {
         return members;
     uint32_t alignment =
         LLVMGetAlignment(value) < LLVMGetAlignment(store) ? LLVMGetAlignment(value) : LLVMGetAlignment(store);
-    shape *pieces = ARENA_NEW(im->scratch, shape);
-    import_plan_pieces(im, LLVMStoreSizeOfType(im->layout, LLVMTypeOf(value)), alignment, pieces);
-    return pieces->count < members->count ? pieces : members;
+    shape *chunks = ARENA_NEW(im->scratch, shape);
+    import_plan_chunks(im, LLVMStoreSizeOfType(im->layout, LLVMTypeOf(value)), alignment, chunks);
+    return chunks->count < members->count ? chunks : members;
 }
 
 static void import_load(importer *im, LLVMValueRef load) {
     const shape *parts = moved_shape(im, load);
-    place from = accessed_place(im, load, 0, parts);
+    memory_ref from = accessed_ref(im, load, 0, parts);
     from.access.invariant = from.access.invariant && ir_access_is_plain(from.access);
     ir_value *results = import_results(im, parts->count);
     for (uint32_t i = 0; i < parts->count; i++)
@@ -177,7 +178,7 @@ static void import_store(importer *im, LLVMValueRef store) {
     LLVMValueRef stored = LLVMGetOperand(store, 0);
     const shape *parts = moved_shape(im, stored);
     const ir_value *values = import_binding(im, stored)->parts;
-    place to = accessed_place(im, store, 1, parts);
+    memory_ref to = accessed_ref(im, store, 1, parts);
     for (uint32_t i = 0; i < parts->count; i++)
         import_store_at(im, &to, parts->items[i].offset, values[i]);
 }
@@ -187,7 +188,7 @@ static void import_rmw(importer *im, LLVMValueRef rmw) {
     if (operation >= COUNT_OF(rmw_operations))
         import_refuse(im, "atomicrmw usub_cond, usub_sat, fmaximum or fminimum");
     ir_value value = operand_of(im, rmw, 1);
-    place at = accessed_place(im, rmw, 0, import_shape(im, LLVMTypeOf(rmw)));
+    memory_ref at = accessed_ref(im, rmw, 0, import_shape(im, LLVMTypeOf(rmw)));
     at.access.operation = rmw_operations[operation] & 31U;
     emit_write(im, IR_RMW, &at, 0, value);
     *import_results(im, 1) = emit1(im, IR_RETURNED, type_of(im, value), im->state);
@@ -197,7 +198,7 @@ static void import_cmpxchg(importer *im, LLVMValueRef cmpxchg) {
     ir_value expected = operand_of(im, cmpxchg, 1);
     ir_value desired = operand_of(im, cmpxchg, 2);
     ir_type type = type_of(im, expected);
-    place at = accessed_place(im, cmpxchg, 0, import_shape(im, LLVMTypeOf(LLVMGetOperand(cmpxchg, 1))));
+    memory_ref at = accessed_ref(im, cmpxchg, 0, import_shape(im, LLVMTypeOf(LLVMGetOperand(cmpxchg, 1))));
     emit_write(im, IR_CMPXCHG, &at, 0, emit2(im, IR_PAIR, ir_pair_type(type, type), expected, desired));
     ir_value *results = import_results(im, 2);
     results[0] = emit1(im, IR_RETURNED, type, im->state);

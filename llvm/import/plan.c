@@ -1,4 +1,4 @@
-/* From LLVM's blocks to pieces. */
+/* From LLVM's blocks to subblocks. */
 #include "llvm/import/importer.h"
 
 enum { MAX_LOOP_DEPTH = 256 };
@@ -34,7 +34,7 @@ static void check_loop_depth(importer *im, const ir_function *graph) {
     }
 }
 
-/* The reachable LLVM blocks, in order. Sets the `piece` of each to its index. */
+/* The reachable LLVM blocks, in order. Sets the `subblock` of each to its index. */
 static ir_function source_graph(importer *im) {
     ir_block *blocks = ARENA_ARRAY(im->scratch, ir_block, im->blocks.count);
     index_vec layout = {0};
@@ -54,31 +54,32 @@ static ir_function source_graph(importer *im) {
     for (uint32_t index = 0; index < im->blocks.count; index++) {
         if (rank[index] == IR_NONE && is_address_taken(im->blocks.items[index].ref))
             import_refuse(im, "the address of an unreachable block");
-        im->blocks.items[index].piece = rank[index];
+        im->blocks.items[index].subblock = rank[index];
     }
     ir_find_loops(&graph);
     check_loop_depth(im, &graph);
     return graph;
 }
 
-static void add_first_pieces(importer *im, uint32_t count) {
+static void add_first_subblocks(importer *im, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        plan_new_piece(&im->flow);
+        plan_new_subblock(&im->flow);
     uint32_t previous = IR_NONE;
     vec_each (block, &im->blocks) {
-        if (block->piece == IR_NONE)
+        if (block->subblock == IR_NONE)
             continue;
-        im->flow.pieces.items[block->piece].origin = block;
-        im->flow.blocks.items[block->piece].address_taken = is_address_taken(block->ref);
+        im->flow.subblocks.items[block->subblock].origin = block;
+        im->flow.blocks.items[block->subblock].address_taken = is_address_taken(block->ref);
         if (previous != IR_NONE)
-            im->flow.pieces.items[previous].next = block->piece;
-        previous = block->piece;
+            im->flow.subblocks.items[previous].next = block->subblock;
+        previous = block->subblock;
     }
 }
 
 static void plan_computed_jump(importer *im, uint32_t from, LLVMValueRef terminator, const ir_block *block) {
     im->flow.blocks.items[from].ending = IR_END_DISPATCH;
-    im->flow.pieces.items[from].test = (piece_test){.kind = TEST_CONDITION, .operand = LLVMGetOperand(terminator, 0)};
+    im->flow.subblocks.items[from].test =
+        (branch_test){.kind = TEST_CONDITION, .operand = LLVMGetOperand(terminator, 0)};
     vec_each (edge, &block->successors)
         plan_add_edge(&im->flow, from, edge->block, edge->probability);
 }
@@ -89,23 +90,23 @@ static void plan_leaving_call(importer *im, uint32_t from, const ir_block *block
         plan_add_edge(&im->flow, from, edge->block, edge->probability);
 }
 
-/* With a stack protector, the return itself is a piece past the check. */
+/* With a stack protector, the return itself is a subblock past the check. */
 static void plan_return(importer *im, uint32_t from, LLVMValueRef terminator) {
     static const float smashed = 1.0F / (1 << 20);
     uint32_t returning = from;
     if (host_terminator_notes(im->host, terminator).checks_guard) {
         im->checks_guard = true;
         if (!im->guard_failure)
-            im->guard_failure = plan_add_piece(&im->flow, from);
-        returning = plan_add_piece(&im->flow, from);
-        plan_branch(&im->flow, from, (piece_test){.kind = TEST_GUARD}, (ir_edge){im->guard_failure, smashed},
+            im->guard_failure = plan_add_subblock(&im->flow, from);
+        returning = plan_add_subblock(&im->flow, from);
+        plan_branch(&im->flow, from, (branch_test){.kind = TEST_GUARD}, (ir_edge){im->guard_failure, smashed},
                     (ir_edge){returning, 1 - smashed});
     }
     im->flow.blocks.items[returning].ending = IR_END_RETURN;
 }
 
 static void plan_switch_instruction(importer *im, uint32_t from, LLVMValueRef terminator, const ir_edge *edges) {
-    const source_block *fallback = im->flow.pieces.items[edges[0].block].origin;
+    const source_block *fallback = im->flow.subblocks.items[edges[0].block].origin;
     LLVMValueRef operand = LLVMGetOperand(terminator, 0);
     switch_instruction read = {.operand = operand,
                                .width = ir_bits(import_type_of(im, operand)),
@@ -123,19 +124,19 @@ static void plan_switch_instruction(importer *im, uint32_t from, LLVMValueRef te
     plan_switch(&im->flow, from, &read, &limits);
 }
 
-/* Lists, by the first piece of each LLVM block, those that start with a phi to which it gives a constant. */
+/* Lists, by the first subblock of each LLVM block, those that start with a phi to which it gives a constant. */
 static index_vec *find_constant_inputs(importer *im) {
     index_vec *targets = ARENA_ARRAY(im->scratch, index_vec, im->blocks.count);
     vec_each (block, &im->blocks) {
         const LLVMValueRef *phi = &im->source->instructions[block->first];
-        for (; block->piece != IR_NONE && LLVMIsAPHINode(*phi); phi++) {
+        for (; block->subblock != IR_NONE && LLVMIsAPHINode(*phi); phi++) {
             for (unsigned i = 0, count = LLVMCountIncoming(*phi); i < count; i++) {
                 LLVMValueRef value = LLVMGetIncomingValue(*phi, i);
                 if (!LLVMIsAConstant(value) || LLVMIsUndef(value))
                     continue;
                 const source_block *from = pointer_map_get(&im->known, LLVMGetIncomingBlock(*phi, i));
-                if (from->piece != IR_NONE)
-                    vec_push(im->scratch, &targets[from->piece], block->piece);
+                if (from->subblock != IR_NONE)
+                    vec_push(im->scratch, &targets[from->subblock], block->subblock);
             }
         }
     }
@@ -145,10 +146,10 @@ static index_vec *find_constant_inputs(importer *im) {
 void plan_function(importer *im) {
     im->flow = (plan){.mem = im->mem, .scratch = im->scratch};
     ir_function graph = source_graph(im);
-    add_first_pieces(im, graph.blocks.count);
+    add_first_subblocks(im, graph.blocks.count);
     for (uint32_t index = 0; index < graph.blocks.count; index++) {
         ir_block *block = &graph.blocks.items[index];
-        LLVMValueRef terminator = instruction_at(im, im->flow.pieces.items[index].origin->last);
+        LLVMValueRef terminator = instruction_at(im, im->flow.subblocks.items[index].origin->last);
         plan_normalise(block);
         if (LLVMIsAReturnInst(terminator))
             plan_return(im, index, terminator);

@@ -1,7 +1,7 @@
 /* The pass split-conditions: branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
 #include "llvm/import/importer.h"
 
-/* Each piece looks at every instruction of the block, so only the first few get instructions of their own. */
+/* Each subblock looks at every instruction of the block, so only the first few get instructions of their own. */
 enum { MAX_DELAY = 16 };
 
 typedef enum { LEAF, CONJUNCTION, DISJUNCTION } connective;
@@ -9,7 +9,7 @@ typedef enum { LEAF, CONJUNCTION, DISJUNCTION } connective;
 typedef struct {
     LLVMValueRef condition;
     bool inverted;
-    uint32_t piece;
+    uint32_t subblock;
     ir_edge taken, otherwise;
 } pending_branch;
 
@@ -75,8 +75,8 @@ static void absorb(importer *im, LLVMValueRef instruction) {
 }
 
 static void branch_on_leaf(importer *im, pending_branch leaf) {
-    piece_test test = {.kind = TEST_CONDITION, .operand = leaf.condition};
-    plan_branch(&im->flow, leaf.piece, test, leaf.inverted ? leaf.otherwise : leaf.taken,
+    branch_test test = {.kind = TEST_CONDITION, .operand = leaf.condition};
+    plan_branch(&im->flow, leaf.subblock, test, leaf.inverted ? leaf.otherwise : leaf.taken,
                 leaf.inverted ? leaf.taken : leaf.otherwise);
 }
 
@@ -86,8 +86,8 @@ static void halve(importer *im, pending_branch *first, pending_branch *second, c
     ir_edge *onward = kind == CONJUNCTION ? &first->taken : &first->otherwise;
     shared->probability /= 2;
     *second = *first;
-    second->piece = plan_add_piece(&im->flow, first->piece);
-    *onward = (ir_edge){second->piece, onward->probability + shared->probability};
+    second->subblock = plan_add_subblock(&im->flow, first->subblock);
+    *onward = (ir_edge){second->subblock, onward->probability + shared->probability};
 }
 
 static void split(importer *im, pending_branch whole, LLVMBasicBlockRef block, connective kind) {
@@ -130,7 +130,7 @@ static bool is_pure(LLVMValueRef instruction) {
                                        LLVMGetEnumAttributeKindForName(name, sizeof name - 1)) != NULL;
 }
 
-/* The first piece that needs the instruction's value. A leaf already has its own. */
+/* The first subblock that needs the instruction's value. A leaf already has its own. */
 static uint32_t first_need(const importer *im, LLVMValueRef instruction) {
     uint32_t first = LLVMGetFirstUse(instruction) ? MAX_DELAY : 0;
     for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && first; use = LLVMGetNextUse(use)) {
@@ -144,21 +144,21 @@ static uint32_t first_need(const importer *im, LLVMValueRef instruction) {
     return first;
 }
 
-static void number_pieces(importer *im, uint32_t first, LLVMBasicBlockRef block) {
+static void number_subblocks(importer *im, uint32_t first, LLVMBasicBlockRef block) {
     uint32_t delay = 0;
-    for (uint32_t at = first; at != IR_NONE && im->flow.pieces.items[at].origin->ref == block && delay <= MAX_DELAY;
-         at = im->flow.pieces.items[at].next) {
-        LLVMValueRef leaf = im->flow.pieces.items[at].test.operand;
+    for (uint32_t at = first; at != IR_NONE && im->flow.subblocks.items[at].origin->ref == block && delay <= MAX_DELAY;
+         at = im->flow.subblocks.items[at].next) {
+        LLVMValueRef leaf = im->flow.subblocks.items[at].test.operand;
         if (is_private(leaf, block))
             binding_of(im, leaf)->delay = delay;
-        im->flow.pieces.items[at].delay = delay++;
+        im->flow.subblocks.items[at].delay = delay++;
     }
 }
 
-/* What only later leaves need is computed in their pieces, which an early exit skips. */
+/* What only later leaves need is computed in their subblocks, which an early exit skips. */
 static void delay_instructions(importer *im, uint32_t first) {
-    const source_block *origin = im->flow.pieces.items[first].origin;
-    number_pieces(im, first, origin->ref);
+    const source_block *origin = im->flow.subblocks.items[first].origin;
+    number_subblocks(im, first, origin->ref);
     bool memory_is_final = true;
     for (uint32_t index = origin->last; index-- > origin->first;) {
         LLVMValueRef instruction = instruction_at(im, index);
@@ -166,7 +166,7 @@ static void delay_instructions(importer *im, uint32_t first) {
         memory_is_final &= moves;
         im->bindings[index].delay = moves ? first_need(im, instruction) : 0;
     }
-    /* A load can extend only in its own piece. */
+    /* A load can extend only in its own subblock. */
     for (uint32_t index = origin->first; index < origin->last; index++) {
         LLVMValueRef instruction = instruction_at(im, index);
         if ((LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&

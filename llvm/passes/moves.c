@@ -45,14 +45,14 @@ static ir_type move_type(const importer *im, uint32_t bytes) {
     return vector ? ir_vector(IR_I8, bytes) : ir_int(8 * bytes);
 }
 
-void import_plan_pieces(importer *im, uint64_t size, uint32_t alignment, shape *pieces) {
+void import_plan_chunks(importer *im, uint64_t size, uint32_t alignment, shape *chunks) {
     move_vec moves = {0};
     plan_moves(im, size, widest_move(im, alignment), false, UINT32_MAX, &moves);
     vec_each (each, &moves)
-        vec_push(im->scratch, pieces, (part){move_type(im, each->bytes), .offset = (uint32_t)each->offset});
+        vec_push(im->scratch, chunks, (part){move_type(im, each->bytes), .offset = (uint32_t)each->offset});
 }
 
-static void copy(importer *im, const place *to, const place *from, const move_vec *moves, uint32_t group) {
+static void copy(importer *im, const memory_ref *to, const memory_ref *from, const move_vec *moves, uint32_t group) {
     ir_value *values = ARENA_ARRAY(im->scratch, ir_value, moves->count);
     for (uint32_t first = 0; first < moves->count; first += group) {
         uint32_t end = moves->count - first > group ? first + group : moves->count;
@@ -76,16 +76,16 @@ static const char *known_bytes(LLVMValueRef source, uint64_t size) {
     return length >= size ? bytes : NULL;
 }
 
-static uint128 known_piece(const char *bytes, move piece) {
+static uint128 known_chunk(const char *bytes, move chunk) {
     uint128 value = 0;
-    for (uint32_t i = piece.bytes; i-- > 0;)
-        value = value << 8 | (unsigned char)bytes[piece.offset + i];
+    for (uint32_t i = chunk.bytes; i-- > 0;)
+        value = value << 8 | (unsigned char)bytes[chunk.offset + i];
     return value;
 }
 
-static void store_known(importer *im, const place *to, const char *bytes, const move_vec *moves) {
+static void store_known(importer *im, const memory_ref *to, const char *bytes, const move_vec *moves) {
     vec_each (each, moves)
-        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), known_piece(bytes, *each)));
+        import_store_at(im, to, each->offset, emit_constant(im, ir_int(8 * each->bytes), known_chunk(bytes, *each)));
 }
 
 static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
@@ -97,7 +97,7 @@ static ir_value repeated_byte(importer *im, ir_value byte, ir_type type) {
     return emit_with_constant(im, IR_MUL, emit1(im, IR_ZEXT, type, byte), ones);
 }
 
-static void fill(importer *im, const place *to, ir_value byte, const move_vec *moves) {
+static void fill(importer *im, const memory_ref *to, ir_value byte, const move_vec *moves) {
     ir_value value = byte;
     vec_each (each, moves) {
         ir_type type = move_type(im, each->bytes);
@@ -113,7 +113,7 @@ static uint32_t argument_alignment(LLVMValueRef call, unsigned argument) {
 }
 
 /* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
-static void align_slot(importer *im, const place *at, const move_vec *moves) {
+static void align_slot(importer *im, const memory_ref *at, const move_vec *moves) {
     const ir_node *node = node_of(im, at->address);
     if (node->op != IR_SLOT || moves->count < 2 || im->function->pointer_bits < 64 ||
         !im->pipeline->options.unaligned_moves)
@@ -136,7 +136,7 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
     if (!plan_moves(im, size, bytes, is_volatile, limit, &moves))
         return false;
-    place to = import_place(im, LLVMGetOperand(call, 0), to_alignment, size);
+    memory_ref to = import_memory_ref(im, LLVMGetOperand(call, 0), to_alignment, size);
     to.access.is_volatile = is_volatile;
     align_slot(im, &to, &moves);
     if (kind == MOVE_FILL) {
@@ -148,7 +148,7 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
         store_known(im, &to, known, &moves);
         return true;
     }
-    place from = import_place(im, LLVMGetOperand(call, 1), from_alignment, size);
+    memory_ref from = import_memory_ref(im, LLVMGetOperand(call, 1), from_alignment, size);
     from.access.is_volatile = is_volatile;
     align_slot(im, &from, &moves);
     from.access.invariant = from.access.invariant && !is_volatile;
@@ -180,31 +180,31 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
     import_routine(im, names[kind], arguments, COUNT_OF(arguments));
 }
 
-/* A word whose bits are those of a piece of an argument's memory. */
-static ir_value compared_piece(importer *im, LLVMValueRef call, unsigned argument, move piece) {
+/* A word whose bits are those of a chunk of an argument's memory. */
+static ir_value compared_chunk(importer *im, LLVMValueRef call, unsigned argument, move chunk) {
     LLVMValueRef pointer = LLVMGetOperand(call, argument);
     uint64_t size = (uint64_t)import_integer(LLVMGetOperand(call, 2));
     ir_type word = ir_int(im->function->pointer_bits);
     const char *known = known_bytes(pointer, size);
     if (known)
-        return emit_constant(im, word, known_piece(known, piece));
-    place from = import_place(im, pointer, argument_alignment(call, argument), size);
-    return import_resize(im, import_load_at(im, &from, piece.offset, ir_int(8 * piece.bytes)), word, IR_ZEXT);
+        return emit_constant(im, word, known_chunk(known, chunk));
+    memory_ref from = import_memory_ref(im, pointer, argument_alignment(call, argument), size);
+    return import_resize(im, import_load_at(im, &from, chunk.offset, ir_int(8 * chunk.bytes)), word, IR_ZEXT);
 }
 
 bool import_block_comparison(importer *im, LLVMValueRef call) {
     if (!ir_pass_runs(im->pipeline, PASS_INLINE_MOVES) || !im->pipeline->options.unaligned_moves ||
         !import_calls_builtin(im, call, "bcmp") || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
         return false;
-    move_vec pieces = {0};
+    move_vec chunks = {0};
     if (!plan_moves(im, (uint64_t)import_integer(LLVMGetOperand(call, 2)), im->function->pointer_bits / 8, false,
-                    im->for_size ? 1 : MAX_COMPARED, &pieces))
+                    im->for_size ? 1 : MAX_COMPARED, &chunks))
         return false;
     ir_value different = emit_constant(im, ir_int(im->function->pointer_bits), 0);
-    vec_each (piece, &pieces) {
-        ir_value first = compared_piece(im, call, 0, *piece);
-        ir_value bits = emit_binary(im, IR_XOR, first, compared_piece(im, call, 1, *piece));
-        different = piece == pieces.items ? bits : emit_binary(im, IR_OR, different, bits);
+    vec_each (chunk, &chunks) {
+        ir_value first = compared_chunk(im, call, 0, *chunk);
+        ir_value bits = emit_binary(im, IR_XOR, first, compared_chunk(im, call, 1, *chunk));
+        different = chunk == chunks.items ? bits : emit_binary(im, IR_OR, different, bits);
     }
     *import_results(im, 1) =
         import_resize(im, emit_test_constant(im, IR_NE, different, 0), import_type_of(im, call), IR_ZEXT);

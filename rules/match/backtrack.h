@@ -25,7 +25,7 @@ typedef struct {
     void (*describe)(const term_match *match, uint32_t value, rule_binding *binding);
     /* Calls match_operands for each of the value's nodes that has the pattern's operator. */
     bool (*enter)(term_match *match, const match_goal *goal);
-    /* Every pattern has matched. The steps are not yet taken. */
+    /* Every pattern has matched. The guards are not yet checked. */
     bool (*accept)(term_match *match);
     /* The top of the goal's pattern does not fit its value; or NULL. */
     void (*mismatch)(term_match *match, const match_goal *goal);

@@ -8,7 +8,7 @@ typedef struct {
 
 typedef struct {
     arena *mem;
-    flat_steps *program;
+    flat_guards *program;
     uint64_t types;      /* a bit for each variable that is surely a type */
     uint16_t parameters; /* the slot of the first */
     uint16_t free;       /* the first slot that holds nothing */
@@ -124,20 +124,20 @@ static uint32_t flatten(scope in, const expr *formula, exits to) {
     }
 }
 
-flat_steps steps_flatten(arena *mem, const step_vec *steps) {
-    flat_steps program = {0};
+flat_guards guards_flatten(arena *mem, const guard_vec *guards) {
+    flat_guards program = {0};
     scope in = {.mem = mem, .program = &program};
-    vec_each (step, steps)
-        if (step->variable != RULE_NONE && is_type(in.types, step->value))
-            in.types |= (uint64_t)1 << step->variable;
+    vec_each (guard, guards)
+        if (guard->variable != RULE_NONE && is_type(in.types, guard->value))
+            in.types |= (uint64_t)1 << guard->variable;
     uint32_t fail = emit(in, (flat_operation){.kind = FLAT_FAIL}, onto(0));
     uint32_t next = emit(in, (flat_operation){.kind = FLAT_PASS}, onto(0));
-    for (uint32_t index = steps->count; index--;) {
-        const rule_step *step = &steps->items[index];
-        if (step->variable != RULE_NONE)
-            next = flatten(in, step->value, onto(emit_indexed(in, FLAT_BIND, step->variable, onto(next))));
+    for (uint32_t index = guards->count; index--;) {
+        const rule_guard *guard = &guards->items[index];
+        if (guard->variable != RULE_NONE)
+            next = flatten(in, guard->value, onto(emit_indexed(in, FLAT_BIND, guard->variable, onto(next))));
         else if (next != fail)
-            next = flatten(in, step->value, (exits){fail, next});
+            next = flatten(in, guard->value, (exits){fail, next});
     }
     program.count = next + 1;
     return program;

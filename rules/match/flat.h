@@ -1,4 +1,4 @@
-/* A list of steps as a flat program, which matching runs far more often than anything else evaluates an expression. */
+/* A list of guards as a flat program, which matching runs far more often than anything else evaluates an expression. */
 #pragma once
 #include "rules/expr.h"
 
@@ -40,8 +40,8 @@ typedef struct {
 } flat_operation;
 
 /* It starts at the last operation. */
-typedef VEC(flat_operation) flat_steps;
+typedef VEC(flat_operation) flat_guards;
 
-flat_steps steps_flatten(arena *mem, const step_vec *steps);
-/* Binds the numbers as steps_take does, and gives each its low word as `value`. True if every condition holds. */
-bool flat_steps_pass(const flat_steps *steps, const rule_env *env);
+flat_guards guards_flatten(arena *mem, const guard_vec *guards);
+/* Binds the numbers as guards_check does, and gives each its low word as `value`. True if every condition holds. */
+bool flat_guards_pass(const flat_guards *guards, const rule_env *env);

@@ -1,7 +1,7 @@
 library_sources += files(
   'backtrack.c',
   'flat.c',
-  'forms.c',
+  'tiles.c',
   'patterns.c',
   'simplify.c',
   'type_filter.c',

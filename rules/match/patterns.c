@@ -25,7 +25,7 @@ static bool takes_state(const rule_set *set, ir_op op) {
     return op == IR_LOAD || set->operators.items[op].info.typing == TYPING_EFFECT;
 }
 
-/* The steps check a literal in any case; the commonest ones are rejected sooner by their marks. */
+/* The guards check a literal in any case; the commonest ones are rejected sooner by their marks. */
 static uint8_t marks_of_constant(const expr *value) {
     if (!value || value->kind != EXPR_NUMBER || value->number < -1 || value->number > 1)
         return MARK_CONSTANT;
@@ -41,7 +41,7 @@ static const epattern *translate(translation *rule_patterns, const term *source,
     epattern *pattern = ARENA_NEW(rule_patterns->scratch, epattern);
     pattern->variable = source->variable;
     pattern->sort = source->fixed_type == implied ? 0 : source->fixed_type;
-    pattern->crowded = is_state || source->kind == TERM_CONSTANT;
+    pattern->high_fanout = is_state || source->kind == TERM_CONSTANT;
     if (source->kind == TERM_CONSTANT)
         pattern->marks = marks_of_constant(source->value);
     if (!is_operator)
@@ -105,33 +105,33 @@ static uint32_t excluded_types(const rule_set *set, const epattern *pattern, con
 }
 
 /* A condition that asks only for a feature is tested with the rule's `needs`, before anything is bound. */
-static void take_features(rule_query *owner, step_vec *steps) {
+static void take_features(rule_query *owner, guard_vec *guards) {
     uint32_t kept = 0;
-    vec_each (step, steps) {
-        const expr *value = step->value;
+    vec_each (guard, guards) {
+        const expr *value = guard->value;
         bool negated = value->kind == EXPR_BUILTIN && value->builtin == BUILTIN_NOT;
         const expr *asked = negated ? value->args[0] : value;
-        if (step->variable == RULE_NONE && asked->kind == EXPR_FEATURE)
+        if (guard->variable == RULE_NONE && asked->kind == EXPR_FEATURE)
             *(negated ? &owner->forbids : &owner->needs) |= (feature_set)1 << asked->index;
         else
-            steps->items[kept++] = *step;
+            guards->items[kept++] = *guard;
     }
-    steps->count = kept;
+    guards->count = kept;
 }
 
 static void describe_query(arena *mem, const translation *rule_patterns, equery *query, uint32_t output,
-                           const step_vec *steps) {
+                           const guard_vec *guards) {
     const rule *entry = rule_patterns->entry;
     rule_query *owner = ARENA_NEW(mem, rule_query);
     *owner = (rule_query){.entry = entry, .needs = entry->needs, .forbids = entry->forbids, .output = output};
     owner->root = query->patterns[0]->variable;
     owner->ages = !entry->finite && makes_classes(entry);
-    step_vec simplified = steps_simplify(mem, rule_patterns->scratch, steps);
+    guard_vec simplified = guards_simplify(mem, rule_patterns->scratch, guards);
     take_features(owner, &simplified);
     type_filter filter = type_filter_of(mem, rule_patterns->scratch, &simplified);
     owner->tests = filter.tests;
-    owner->remaining = steps_flatten(mem, &filter.remaining);
-    owner->all_steps = filter.tests.count ? steps_flatten(mem, &simplified) : owner->remaining;
+    owner->remaining = guards_flatten(mem, &filter.remaining);
+    owner->all_guards = filter.tests.count ? guards_flatten(mem, &simplified) : owner->remaining;
     uint64_t bound = 0;
     for (uint32_t index = 0; index < query->count; index++) {
         bound |= epattern_variables(query->patterns[index]);
@@ -147,7 +147,7 @@ static void add_rewrite(arena *mem, rule_matchers *matchers, translation *rule_p
     equery query = {.required = entry->kind != RULE_OPTIONAL};
     if (!join_patterns(rule_patterns, &query))
         return;
-    describe_query(mem, rule_patterns, &query, 0, &entry->steps);
+    describe_query(mem, rule_patterns, &query, 0, &entry->guards);
     if (entry->kind == RULE_EXPAND)
         pattern_set_add(matchers->expansions, &query);
     else
@@ -170,26 +170,26 @@ static bool is_same_pattern(const term *a, const term *b) {
 }
 
 static void add_output(arena *mem, rule_matchers *matchers, translation *rule_patterns, uint32_t index) {
-    const rule *form = rule_patterns->entry;
-    const rule_output *output = &form->outputs.items[index];
+    const rule *tile = rule_patterns->entry;
+    const rule_output *output = &tile->outputs.items[index];
     equery query = {0};
     join_term(rule_patterns, &query, output->meaning);
-    for (uint32_t other = 0; other < form->outputs.count; other++)
+    for (uint32_t other = 0; other < tile->outputs.count; other++)
         if (other != index && (output->joins >> other & 1))
-            join_term(rule_patterns, &query, form->outputs.items[other].meaning);
+            join_term(rule_patterns, &query, tile->outputs.items[other].meaning);
     uint32_t first_with = query.count;
     if (!join_patterns(rule_patterns, &query))
         return;
     /* A `with` that repeats this output is not looked for among its operands' users, which may be too many. */
-    for (uint32_t with = 0; with < form->patterns.count; with++)
-        query.at_root[first_with + with] = is_same_pattern(form->patterns.items[with], output->meaning);
-    describe_query(mem, rule_patterns, &query, index, &output->steps);
+    for (uint32_t with = 0; with < tile->patterns.count; with++)
+        query.at_root[first_with + with] = is_same_pattern(tile->patterns.items[with], output->meaning);
+    describe_query(mem, rule_patterns, &query, index, &output->guards);
     if (output->meaning->kind == TERM_VARIABLE)
-        vec_each (input, &form->inputs)
-            matchers->moved_from[output->place] |= (uint64_t)1 << form->variables.items[*input].place;
-    if (!matchers->forms[output->place])
-        matchers->forms[output->place] = pattern_set_new(mem, SEARCH_BREADTH);
-    pattern_set_add(matchers->forms[output->place], &query);
+        vec_each (input, &tile->inputs)
+            matchers->moved_from[output->operand_class] |= (uint64_t)1 << tile->variables.items[*input].operand_class;
+    if (!matchers->tiles[output->operand_class])
+        matchers->tiles[output->operand_class] = pattern_set_new(mem, SEARCH_BREADTH);
+    pattern_set_add(matchers->tiles[output->operand_class], &query);
 }
 
 rule_matchers *rule_matchers_new(arena *mem, const rule_set *set, const bool *disabled) {

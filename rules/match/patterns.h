@@ -9,36 +9,37 @@
 typedef struct {
     const rule *entry;
     feature_set needs, forbids;
-    uint32_t output;      /* of a form */
-    uint16_t root;        /* the variable of the class that is rewritten or given */
-    bool ages;            /* it is not `finite`, and a result has an operator below its root that does not fold */
-    type_test_vec tests;  /* their variables are replaced by the indices of their slots */
-    flat_steps remaining; /* the steps that remain, if those variables have common types */
-    flat_steps all_steps;
+    uint32_t output;       /* of a tile */
+    uint16_t root;         /* the variable of the class that is rewritten or given */
+    bool ages;             /* it is not `finite`, and a result has an operator below its root that does not fold */
+    type_test_vec tests;   /* their variables are replaced by the indices of their slots */
+    flat_guards remaining; /* the guards that remain, if those variables have common types */
+    flat_guards all_guards;
 } rule_query;
 
 struct rule_matchers {
     pattern_set *rewrites, *expansions;
-    pattern_set *forms[RULE_MAX_PLACES];  /* by the place of the output; NULL if there is none */
-    uint64_t moved_from[RULE_MAX_PLACES]; /* a bit for each place from which a form moves a value to this one */
+    pattern_set *tiles[RULE_MAX_OPERAND_CLASSES];  /* by the operand class of the output; NULL if there is none */
+    uint64_t moved_from[RULE_MAX_OPERAND_CLASSES]; /* a bit for each operand class from which a tile moves a value to
+                                                      this one */
 };
 
-/* The steps that a match has yet to take, or NULL if features or types already rule it out. */
-static inline const flat_steps *filter_match(const value_info *infos, const ematch_shape *shape,
-                                             const eclass *registers, feature_set features) {
+/* The guards that a match has yet to pass, or NULL if features or types already rule it out. */
+static inline const flat_guards *filter_match(const value_info *infos, const ematch_shape *shape,
+                                              const eclass *registers, feature_set features) {
     const rule_query *query = shape->owner;
     if ((query->needs & ~features) | (query->forbids & features))
         return NULL;
-    const flat_steps *steps = &query->remaining;
+    const flat_guards *guards = &query->remaining;
     for (uint32_t index = 0; index < query->tests.count; index++) {
         const type_test *test = &query->tests.items[index];
         uint8_t bit = infos[registers[shape->slots[test->variable].index]].type_bit;
         if (!(test->passing >> bit & 1))
             return NULL;
         if (bit == UNCOMMON_TYPE)
-            steps = &query->all_steps;
+            guards = &query->all_guards;
     }
-    return steps;
+    return guards;
 }
 
 /* `infos` is the graph's analysis, and the class is canonical. */

@@ -52,20 +52,20 @@ static const expr *simplify(arena *mem, const expr *formula, const expr *const *
     return constant ? number(mem, expr_eval(made, &(rule_env){0})) : made;
 }
 
-static void add_steps(arena *scratch, step_vec *steps, rule_step step) {
-    const expr *value = step.value;
-    if (step.variable != RULE_NONE || value->kind != EXPR_BUILTIN || value->builtin != BUILTIN_AND) {
-        vec_push(scratch, steps, step);
+static void add_guards(arena *scratch, guard_vec *guards, rule_guard guard) {
+    const expr *value = guard.value;
+    if (guard.variable != RULE_NONE || value->kind != EXPR_BUILTIN || value->builtin != BUILTIN_AND) {
+        vec_push(scratch, guards, guard);
         return;
     }
     for (uint32_t index = 0; index < value->arg_count; index++)
-        add_steps(scratch, steps, (rule_step){RULE_NONE, value->args[index], step.text});
+        add_guards(scratch, guards, (rule_guard){RULE_NONE, value->args[index], guard.text});
 }
 
-step_vec steps_simplify(arena *mem, arena *scratch, const step_vec *steps) {
+guard_vec guards_simplify(arena *mem, arena *scratch, const guard_vec *guards) {
     static const expr *const none[RULE_MAX_PARAMETERS];
-    step_vec simplified = {0};
-    vec_each (step, steps)
-        add_steps(scratch, &simplified, (rule_step){step->variable, simplify(mem, step->value, none), step->text});
+    guard_vec simplified = {0};
+    vec_each (guard, guards)
+        add_guards(scratch, &simplified, (rule_guard){guard->variable, simplify(mem, guard->value, none), guard->text});
     return simplified;
 }

@@ -1,7 +1,7 @@
-/* Steps made quicker to take, for matching. Proofs and messages read the steps as written. */
+/* Guards made quicker to check, for matching. Proofs and messages read the guards as written. */
 #pragma once
 #include "rules/expr.h"
 
-/* Expands calls, folds what becomes constant, and gives each operand of an `and` a step of its own. The list is in
+/* Expands calls, folds what becomes constant, and gives each operand of an `and` a guard of its own. The list is in
  * `scratch`, and its expressions in `mem`. */
-step_vec steps_simplify(arena *mem, arena *scratch, const step_vec *steps);
+guard_vec guards_simplify(arena *mem, arena *scratch, const guard_vec *guards);

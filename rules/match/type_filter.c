@@ -75,23 +75,23 @@ static void find_dependence(const expr *formula, const dependence *numbers, depe
         find_dependence(formula->body, numbers, found);
 }
 
-/* The steps that depend on one variable's type alone, or on that and some features. */
+/* The guards that depend on one variable's type alone, or on that and some features. */
 typedef struct {
-    step_vec steps;
+    guard_vec guards;
     feature_set features;
     bool has_condition;
-} step_group;
+} guard_group;
 
-static bool may_pass(const step_group *group, rule_binding *bindings) {
+static bool may_pass(const guard_group *group, rule_binding *bindings) {
     for (feature_set subset = group->features;; subset = (subset - 1) & group->features) {
-        if (!steps_take(&group->steps, &(rule_env){bindings, subset}))
+        if (!guards_check(&group->guards, &(rule_env){bindings, subset}))
             return true;
         if (!subset)
             return false;
     }
 }
 
-static type_test test_of(const step_group *group, uint16_t variable) {
+static type_test test_of(const guard_group *group, uint16_t variable) {
     type_test test = {variable, 1U << UNCOMMON_TYPE};
     rule_binding bindings[RULE_MAX_VARIABLES];
     for (uint32_t bit = 0; bit < COUNT_OF(common_types); bit++) {
@@ -101,34 +101,34 @@ static type_test test_of(const step_group *group, uint16_t variable) {
     return test;
 }
 
-/* The group that a step belongs to, or NULL. */
-static step_group *group_for(step_group *groups, const dependence *found) {
+/* The group that a guard belongs to, or NULL. */
+static guard_group *group_for(guard_group *groups, const dependence *found) {
     if (found->values || !found->types || (found->types & (found->types - 1)))
         return NULL;
-    step_group *group = &groups[__builtin_ctzll(found->types)];
+    guard_group *group = &groups[__builtin_ctzll(found->types)];
     return __builtin_popcountll(group->features | found->features) <= MAX_FILTERED_FEATURES ? group : NULL;
 }
 
-type_filter type_filter_of(arena *mem, arena *scratch, const step_vec *steps) {
+type_filter type_filter_of(arena *mem, arena *scratch, const guard_vec *guards) {
     type_filter filter = {0};
-    step_group groups[RULE_MAX_VARIABLES] = {0};
+    guard_group groups[RULE_MAX_VARIABLES] = {0};
     dependence numbers[RULE_MAX_VARIABLES];
     for (uint32_t variable = 0; variable < RULE_MAX_VARIABLES; variable++)
         numbers[variable] = (dependence){.values = true};
-    vec_each (step, steps) {
+    vec_each (guard, guards) {
         dependence found = {0};
-        find_dependence(step->value, numbers, &found);
-        step_group *group = group_for(groups, &found);
-        bool is_condition = step->variable == RULE_NONE;
+        find_dependence(guard->value, numbers, &found);
+        guard_group *group = group_for(groups, &found);
+        bool is_condition = guard->variable == RULE_NONE;
         if (group) {
-            vec_push(scratch, &group->steps, *step);
+            vec_push(scratch, &group->guards, *guard);
             group->features |= found.features;
             group->has_condition |= is_condition;
         }
         if (!is_condition)
-            numbers[step->variable] = group ? found : (dependence){.values = true};
+            numbers[guard->variable] = group ? found : (dependence){.values = true};
         if (!group || !is_condition || found.features)
-            vec_push(mem, &filter.remaining, *step);
+            vec_push(mem, &filter.remaining, *guard);
     }
     for (uint32_t variable = 0; variable < RULE_MAX_VARIABLES; variable++)
         if (groups[variable].has_condition)

@@ -10,14 +10,14 @@ uint8_t type_filter_bit(ir_type type);
 
 typedef struct {
     uint16_t variable;
-    uint32_t passing; /* the types that may get through the steps; always includes UNCOMMON_TYPE */
+    uint32_t passing; /* the types that may get through the guards; always includes UNCOMMON_TYPE */
 } type_test;
 
 typedef VEC(type_test) type_test_vec;
 
 typedef struct {
     type_test_vec tests;
-    step_vec remaining; /* the steps still to take, if the tested variables pass and have common types */
+    guard_vec remaining; /* the guards still to check, if the tested variables pass and have common types */
 } type_filter;
 
-type_filter type_filter_of(arena *mem, arena *scratch, const step_vec *steps);
+type_filter type_filter_of(arena *mem, arena *scratch, const guard_vec *guards);

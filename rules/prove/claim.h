@@ -41,7 +41,7 @@ typedef struct {
     bool approximate;           /* the pattern has afn or reassoc */
 } claim;
 
-/* The patterns' nodes, and no goal. `env` has taken its steps. */
+/* The patterns' nodes, and no goal. `env` has passed its guards. */
 claim claim_of_patterns(arena *mem, const rule_set *set, const partial_env *env, const term_vec *patterns);
 /* Adds a goal for each well-typed result. If a type is undecided, sets env.wanted instead. */
 void claim_add_results(claim *subject);

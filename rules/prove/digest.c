@@ -64,10 +64,10 @@ static void add_rule(digest *sum, const rule *entry) {
         add_word(sum, variable->kind);
         add_string(sum, variable->name);
     }
-    add_word(sum, entry->steps.count);
-    vec_each (step, &entry->steps) {
-        add_word(sum, step->variable);
-        add_expr(sum, step->value);
+    add_word(sum, entry->guards.count);
+    vec_each (guard, &entry->guards) {
+        add_word(sum, guard->variable);
+        add_expr(sum, guard->value);
     }
     add_word(sum, entry->patterns.count);
     vec_each (pattern, &entry->patterns)

@@ -44,9 +44,9 @@ static maybe_number evaluate(partial_env *env, const expr *formula, const maybe_
 static maybe_number variable_number(const partial_env *env, const expr *formula) {
     if (env->known >> formula->index & 1)
         return decided(env->numbers[formula->index]);
-    vec_each (step, env->steps) {
-        if (step->variable == formula->index)
-            return (maybe_number){.origin = step->value};
+    vec_each (guard, env->guards) {
+        if (guard->variable == formula->index)
+            return (maybe_number){.origin = guard->value};
     }
     return (maybe_number){.origin = formula};
 }
@@ -157,15 +157,15 @@ static bool solve_equation(partial_env *env, const expr *condition) {
     return true;
 }
 
-bool partial_take_steps(partial_env *env) {
+bool partial_check_guards(partial_env *env) {
     env->known = 0;
     env->wanted = NULL;
-    vec_each (step, env->steps) {
+    vec_each (guard, env->guards) {
         int128 number = 0;
-        bool known = partial_eval(env, step->value, &number);
-        if (step->variable != RULE_NONE && known)
-            decide(env, step->variable, number);
-        else if (step->variable == RULE_NONE && !(known ? number != 0 : solve_equation(env, step->value)))
+        bool known = partial_eval(env, guard->value, &number);
+        if (guard->variable != RULE_NONE && known)
+            decide(env, guard->variable, number);
+        else if (guard->variable == RULE_NONE && !(known ? number != 0 : solve_equation(env, guard->value)))
             return false;
     }
     return true;

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const rule *entry;
-    const step_vec *steps;
+    const guard_vec *guards;
     ir_type types[RULE_MAX_VARIABLES]; /* IR_NO_TYPE until chosen */
     uint64_t known;                    /* a bit for each variable whose number is decided */
     int128 numbers[RULE_MAX_VARIABLES];
@@ -22,9 +22,9 @@ typedef struct {
     const expr *wanted; /* the first expression that was needed as a type and is undecided */
 } partial_env;
 
-/* False if a step fails whatever the values are. Decides the lets that it can, and the constants that must equal a
+/* False if a guard fails whatever the values are. Decides the lets that it can, and the constants that must equal a
  * decided number. */
-bool partial_take_steps(partial_env *env);
+bool partial_check_guards(partial_env *env);
 bool partial_eval(partial_env *env, const expr *formula, int128 *value);
 /* Like partial_eval, but sets `wanted` if the type is undecided. */
 bool partial_type(partial_env *env, const expr *formula, ir_type *type);

@@ -28,7 +28,7 @@ static bool finds_counterexample(prover *state, trial *run) {
     return true;
 }
 
-/* Gives how many trials passed the steps. */
+/* Gives how many trials passed the guards. */
 static uint32_t test_randomly(prover *state, trial *run, uint32_t trials) {
     uint32_t passed = 0;
     for (uint32_t i = 0; i < trials; i++) {
@@ -129,19 +129,19 @@ static void check_claim(prover *state, const claim *subject) {
         return;
     }
     bool settled = solve(state, subject, &why_not);
-    steps_answer steps = passed ? STEPS_PASS : STEPS_MAY_PASS;
+    guards_answer guards = passed ? GUARDS_PASS : GUARDS_MAY_PASS;
     if (!passed && (!settled || (results & ~state->applied))) {
-        steps = solver_pass_steps(state->z3, state->scratch, run);
-        if (steps != STEPS_NEVER_PASS && trial_try(run) && finds_counterexample(state, run))
+        guards = solver_pass_guards(state->z3, state->scratch, run);
+        if (guards != GUARDS_NEVER_PASS && trial_try(run) && finds_counterexample(state, run))
             return;
     }
-    if (!settled && steps != STEPS_NEVER_PASS) {
+    if (!settled && guards != GUARDS_NEVER_PASS) {
         note_tested_only(state, subject, why_not);
         passed += test_exhaustively(state, run);
         if (state->verdict != PROOF_REFUTED)
             passed += test_randomly(state, run, long_trials(subject));
     }
-    if (passed || steps == STEPS_PASS || (settled && steps == STEPS_MAY_PASS))
+    if (passed || guards == GUARDS_PASS || (settled && guards == GUARDS_MAY_PASS))
         state->applied |= results;
 }
 
@@ -160,7 +160,7 @@ static bool has_meaning(const claim *subject) {
 
 /* Takes the cases of each type that the patterns' types leave open. */
 static void check_cases(prover *state, partial_env env) {
-    if (state->verdict == PROOF_REFUTED || !partial_take_steps(&env))
+    if (state->verdict == PROOF_REFUTED || !partial_check_guards(&env))
         return;
     arena_reset(state->scratch);
     claim subject = claim_of_patterns(state->scratch, state->reading->set, &env, &env.entry->patterns);
@@ -182,11 +182,11 @@ static void check_cases(prover *state, partial_env env) {
 static void check_reading(prover *state, const rule_reading *reading, bool every_width) {
     const rule *entry = reading->entry;
     state->reading = reading;
-    state->candidates = candidate_types(state->mem, &entry->steps, every_width);
+    state->candidates = candidate_types(state->mem, &entry->guards, every_width);
     typing_vec typings =
-        pattern_typings(state->mem, reading->set, entry, &entry->patterns, &entry->steps, &state->candidates);
+        pattern_typings(state->mem, reading->set, entry, &entry->patterns, &entry->guards, &state->candidates);
     vec_each (chosen, &typings)
-        check_cases(state, typing_env(entry, &entry->steps, chosen));
+        check_cases(state, typing_env(entry, &entry->guards, chosen));
 }
 
 proof prove_rewrite(arena *mem, const rule_reading *readings, uint32_t count, uint32_t effort) {

@@ -26,7 +26,7 @@ typedef struct {
     bool has_lemmas;        /* the formula differs from the abstract one */
     bool abstracted;        /* the style made a difference */
     bool unreadable;        /* the formula lacks something, so a model of it may be no counterexample */
-    VEC(Z3_ast) assumed;    /* the steps, and what is true of facts */
+    VEC(Z3_ast) assumed;    /* the guards, and what is true of facts */
 } smt;
 
 /* Starts the name of each variable that stands for a value, rather than a constant or a fact. */
@@ -63,7 +63,7 @@ typedef const Z3_ast *smt_value;
 /* The expressions of one claim. `values` must have the patterns' nodes before any is encoded. */
 typedef struct smt_scope smt_scope;
 smt_scope *smt_scope_new(smt *s, const claim *subject, const smt_value *values);
-void smt_assume_steps(smt_scope *scope);
+void smt_assume_guards(smt_scope *scope);
 /* One lane of a result's constant. */
 Z3_ast smt_constant(smt_scope *scope, const expr *formula, ir_type type);
 

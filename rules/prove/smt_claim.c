@@ -103,14 +103,14 @@ static Z3_ast pick_lane(const encoder *e, const uint32_t *nodes, uint32_t count,
 }
 
 static Z3_ast reduce(const encoder *e, const claim_node *node) {
-    static const ir_op steps[] = {IR_ADD, IR_MUL, IR_AND, IR_OR, IR_XOR, IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX};
+    static const ir_op guards[] = {IR_ADD, IR_MUL, IR_AND, IR_OR, IR_XOR, IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX};
     uint32_t count = ir_lanes(claim_type(e->subject, node->args[0]));
     Z3_ast *parts = arena_copy(e->s->mem, e->values[node->args[0]], count * sizeof(Z3_ast));
     /* Folds the upper part onto the lower, as rules and processors do. */
     while (count > 1) {
         uint32_t lower = ir_lanes(ir_lo_type(ir_vector(node->type, count)));
         for (uint32_t i = lower; i < count; i++)
-            parts[i - lower] = smt_lane(e->s, steps[node->op - IR_REDUCE_ADD], node->type, node->type,
+            parts[i - lower] = smt_lane(e->s, guards[node->op - IR_REDUCE_ADD], node->type, node->type,
                                         (Z3_ast[]){parts[i - lower], parts[i]});
         count = lower;
     }
@@ -228,7 +228,7 @@ const smt_value *smt_encode(smt *s, const claim *subject) {
     e.scope = smt_scope_new(s, subject, e.values);
     for (uint32_t i = 0; i < subject->pattern_end; i++)
         e.values[i] = encode_node(&e, &subject->nodes.items[i]);
-    smt_assume_steps(e.scope);
+    smt_assume_guards(e.scope);
     for (uint32_t i = subject->pattern_end; i < subject->nodes.count; i++)
         e.values[i] = encode_node(&e, &subject->nodes.items[i]);
     return e.values;
@@ -243,7 +243,7 @@ ir_datum smt_model_value(const smt *s, Z3_model model, smt_value value, ir_type 
             if (Z3_model_eval(s->z3, model, smt_slice(s, value[lane], at, ir_bits(word.type)), true, &number) &&
                 Z3_is_numeral_ast(s->z3, number))
                 (void)Z3_get_numeral_uint64(s->z3, number, word.words);
-            ir_datum_place(&datum, lane * ir_bits(type) + at, &word);
+            ir_datum_insert(&datum, lane * ir_bits(type) + at, &word);
         }
     }
     return datum;

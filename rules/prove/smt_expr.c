@@ -356,11 +356,11 @@ static number encode(smt_scope *scope, const expr *formula, const number *parame
     return known(pin->type);
 }
 
-void smt_assume_steps(smt_scope *scope) {
-    vec_each (step, scope->subject->env.steps) {
-        number value = encode(scope, step->value, NULL);
-        if (step->variable != RULE_NONE)
-            scope->lets[step->variable] = value;
+void smt_assume_guards(smt_scope *scope) {
+    vec_each (guard, scope->subject->env.guards) {
+        number value = encode(scope, guard->value, NULL);
+        if (guard->variable != RULE_NONE)
+            scope->lets[guard->variable] = value;
         else if (value.bits || !value.value)
             assume(scope->s, holds(scope->s, value));
     }

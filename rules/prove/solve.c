@@ -115,7 +115,7 @@ void solver_free(solver *z3) {
 typedef struct {
     smt s;
     const smt_value *values;
-    Z3_ast steps, fails;
+    Z3_ast guards, fails;
 } question;
 
 static Z3_ast goal_holds(const question *asked, const claim *subject, const claim_goal *goal) {
@@ -141,7 +141,7 @@ static question ask(const solver *z3, arena *scratch, const claim *subject, smt_
     question asked = {.s = {.z3 = z3->z3, .mem = scratch, .style = style, .limb_bits = limb_bits(subject)}};
     asked.values = smt_encode(&asked.s, subject);
     vec_push(scratch, &asked.s.assumed, Z3_mk_true(z3->z3));
-    asked.steps = Z3_mk_and(z3->z3, asked.s.assumed.count, asked.s.assumed.items);
+    asked.guards = Z3_mk_and(z3->z3, asked.s.assumed.count, asked.s.assumed.items);
     Z3_ast holds = Z3_mk_true(z3->z3);
     vec_each (goal, &subject->goals)
         holds = smt_and(&asked.s, holds, goal_holds(&asked, subject, goal));
@@ -151,7 +151,7 @@ static question ask(const solver *z3, arena *scratch, const claim *subject, smt_
 
 bool solver_has_seen(solver *z3, arena *scratch, const claim *subject) {
     question asked = ask(z3, scratch, subject, SMT_EXACT);
-    uint32_t id = Z3_get_ast_id(z3->z3, smt_and(&asked.s, asked.steps, asked.fails));
+    uint32_t id = Z3_get_ast_id(z3->z3, smt_and(&asked.s, asked.guards, asked.fails));
     vec_each (earlier, &z3->seen) {
         if (*earlier == id)
             return true;
@@ -255,7 +255,7 @@ static bool holds_by_algebra(attempt *self) {
 
 static solve_answer search(attempt *self, smt_style style, uint32_t steps) {
     const question *asked = question_in(self, style);
-    Z3_lbool answer = check(self->z3, smt_and(&asked->s, asked->steps, asked->fails), steps);
+    Z3_lbool answer = check(self->z3, smt_and(&asked->s, asked->guards, asked->fails), steps);
     if (answer == Z3_L_TRUE)
         return style == SMT_EXACT ? refute(self->z3, asked, self->subject, self->counterexample) : SOLVE_TOO_ABSTRACT;
     return answer == Z3_L_FALSE ? SOLVE_PROVED : SOLVE_TOO_HARD;
@@ -263,7 +263,7 @@ static solve_answer search(attempt *self, smt_style style, uint32_t steps) {
 
 static solve_answer draw(attempt *self, smt_style style, diagram_order order, uint32_t steps) {
     const question *asked = question_in(self, style);
-    diagram_answer answer = diagram_decide(&asked->s, asked->steps, asked->fails, order, steps);
+    diagram_answer answer = diagram_decide(&asked->s, asked->guards, asked->fails, order, steps);
     return answer == DIAGRAM_IMPOSSIBLE ? SOLVE_PROVED
            : answer == DIAGRAM_MAY_HOLD ? SOLVE_TOO_ABSTRACT
                                         : SOLVE_TOO_HARD;
@@ -326,7 +326,7 @@ static bool list_amounts(attempt *self, Z3_ast constant, value_list *values) {
     const question *asked = question_in(self, SMT_EXACT);
     const smt *s = &asked->s;
     uint32_t bits = smt_width(s, constant);
-    Z3_ast larger = smt_and(s, asked->steps, Z3_mk_bvugt(s->z3, constant, smt_number(s, bits, bits)));
+    Z3_ast larger = smt_and(s, asked->guards, Z3_mk_bvugt(s->z3, constant, smt_number(s, bits, bits)));
     if (!can_search(self) || check(self->z3, smt_and(s, larger, asked->fails), QUICK_STEPS) != Z3_L_FALSE)
         return false;
     *values = (value_list){0};
@@ -344,8 +344,8 @@ static solve_answer split_constant(attempt *self, uint32_t steps) {
         uint32_t variable = (uint32_t)__builtin_ctzll(rest);
         Z3_ast constant = smt_constant_variable(&asked->s, variable, self->subject->env.types[variable]);
         value_list values;
-        if ((diagram_values(&asked->s, asked->steps, constant, ORDER_BY_BIT, DIAGRAM_STEPS, MOST_CASES, &values) ||
-             diagram_values(&asked->s, asked->steps, constant, ORDER_HIGH_FIRST, DIAGRAM_STEPS, MOST_CASES, &values) ||
+        if ((diagram_values(&asked->s, asked->guards, constant, ORDER_BY_BIT, DIAGRAM_STEPS, MOST_CASES, &values) ||
+             diagram_values(&asked->s, asked->guards, constant, ORDER_HIGH_FIRST, DIAGRAM_STEPS, MOST_CASES, &values) ||
              list_amounts(self, constant, &values)) &&
             (chosen == RULE_NONE || values.count < fewest.count)) {
             chosen = variable;
@@ -478,17 +478,17 @@ solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint
     return SOLVE_TOO_HARD;
 }
 
-steps_answer solver_pass_steps(solver *z3, arena *scratch, trial *run) {
+guards_answer solver_pass_guards(solver *z3, arena *scratch, trial *run) {
     const claim *subject = run->subject;
     question asked = ask(z3, scratch, subject, SMT_EXACT);
-    if (diagram_decide(&asked.s, asked.steps, Z3_mk_true(z3->z3), ORDER_BY_BIT, DIAGRAM_STEPS / 4) ==
+    if (diagram_decide(&asked.s, asked.guards, Z3_mk_true(z3->z3), ORDER_BY_BIT, DIAGRAM_STEPS / 4) ==
         DIAGRAM_IMPOSSIBLE)
-        return STEPS_NEVER_PASS;
-    Z3_lbool answer = check(z3, asked.steps, 3 * QUICK_STEPS);
+        return GUARDS_NEVER_PASS;
+    Z3_lbool answer = check(z3, asked.guards, 3 * QUICK_STEPS);
     if (answer != Z3_L_TRUE)
-        return answer == Z3_L_FALSE ? STEPS_NEVER_PASS : STEPS_MAY_PASS;
+        return answer == Z3_L_FALSE ? GUARDS_NEVER_PASS : GUARDS_MAY_PASS;
     const ir_datum *values = model_values(z3, &asked, subject, subject->pattern_end);
     if (values)
         memcpy(run->values, values, subject->pattern_end * sizeof *values);
-    return asked.s.unreadable ? STEPS_MAY_PASS : STEPS_PASS;
+    return asked.s.unreadable ? GUARDS_MAY_PASS : GUARDS_PASS;
 }

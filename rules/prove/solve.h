@@ -16,13 +16,13 @@ typedef enum {
     SOLVE_REFUTED,
     SOLVE_TOO_HARD,
     SOLVE_UNREADABLE,
-    SOLVE_TOO_ABSTRACT, /* only of one tactic: more steps would not help it */
+    SOLVE_TOO_ABSTRACT, /* only of one tactic: more guards would not help it */
 } solve_answer;
 
 /* `effort` scales the number of steps allowed. A refutation is described in `counterexample`. */
 solve_answer solver_prove(solver *z3, arena *scratch, const claim *subject, uint32_t effort, text *counterexample);
 
-typedef enum { STEPS_NEVER_PASS, STEPS_PASS, STEPS_MAY_PASS } steps_answer;
+typedef enum { GUARDS_NEVER_PASS, GUARDS_PASS, GUARDS_MAY_PASS } guards_answer;
 
-/* Looks for inputs that pass the steps. Any that it finds become the trial's values. */
-steps_answer solver_pass_steps(solver *z3, arena *scratch, trial *run);
+/* Looks for inputs that pass the guards. Any that it finds become the trial's values. */
+guards_answer solver_pass_guards(solver *z3, arena *scratch, trial *run);

@@ -136,8 +136,8 @@ static void bind_variables(trial *run) {
     }
 }
 
-/* How many steps the inputs pass, with one more if the types that depend on them are the claim's. */
-static uint32_t take_steps(trial *run) {
+/* How many guards the inputs pass, with one more if the types that depend on them are the claim's. */
+static uint32_t check_guards(trial *run) {
     const claim *subject = run->subject;
     run->writes.count = 0;
     for (uint32_t i = 0; i < subject->pattern_end; i++)
@@ -145,30 +145,30 @@ static uint32_t take_steps(trial *run) {
             run->values[i] = evaluate(run, &subject->nodes.items[i]);
     bind_variables(run);
     rule_env env = {run->bindings, run->features};
-    const rule_step *failed = steps_take(subject->env.steps, &env);
+    const rule_guard *failed = guards_check(subject->env.guards, &env);
     if (failed)
-        return (uint32_t)(failed - subject->env.steps->items);
+        return (uint32_t)(failed - subject->env.guards->items);
     vec_each (taken, &subject->result_types) {
         if (expr_eval(taken->formula, &env) != taken->type)
-            return subject->env.steps->count;
+            return subject->env.guards->count;
     }
     vec_each (node, &subject->nodes) {
         if (node->formula && ir_bits(node->type) > 128 && !constant_fits(node->type, expr_eval(node->formula, &env)))
-            return subject->env.steps->count;
+            return subject->env.guards->count;
     }
-    return subject->env.steps->count + 1;
+    return subject->env.guards->count + 1;
 }
 
 bool trial_try(trial *run) {
-    uint32_t progress = take_steps(run);
+    uint32_t progress = check_guards(run);
     if (progress >= run->progress) {
         run->progress = progress;
         memcpy(run->kept, run->values, run->subject->pattern_end * sizeof(ir_datum));
     }
-    return progress > run->subject->env.steps->count;
+    return progress > run->subject->env.guards->count;
 }
 
-/* The value of some part of a step: constants often have to equal one. */
+/* The value of some part of a guard: constants often have to equal one. */
 static int128 number_in(trial *run, const expr *formula) {
     while (formula->arg_count && random_below(&run->random, 4))
         formula = formula->args[random_below(&run->random, formula->arg_count)];
@@ -181,10 +181,10 @@ static uint128 sample_constant(trial *run, const claim_node *node) {
     uint32_t choice = random_below(&run->random, 4);
     if (variable->examples.count && choice < 2)
         return (uint128)variable->examples.items[random_below(&run->random, variable->examples.count)];
-    if (choice == 2 && run->attempts > 1 && env->steps->count) {
-        uint32_t step =
-            run->progress < env->steps->count ? run->progress : random_below(&run->random, env->steps->count);
-        return (uint128)number_in(run, env->steps->items[step].value) + random_below(&run->random, 5) / 2 -
+    if (choice == 2 && run->attempts > 1 && env->guards->count) {
+        uint32_t guard =
+            run->progress < env->guards->count ? run->progress : random_below(&run->random, env->guards->count);
+        return (uint128)number_in(run, env->guards->items[guard].value) + random_below(&run->random, 5) / 2 -
                (random_below(&run->random, 2) ? 1 : 0);
     }
     return ir_sample_lane(&run->random, node->type);
@@ -209,7 +209,7 @@ static void resample(trial *run, uint32_t input) {
                                                               : sample_value(run, node->type);
 }
 
-/* Sets a constant to what the failed step compares it with. */
+/* Sets a constant to what the failed guard compares it with. */
 static bool repair(trial *run, const expr *condition) {
     if (condition->kind != EXPR_BUILTIN || condition->arg_count != 2)
         return false;
@@ -226,9 +226,9 @@ static bool repair(trial *run, const expr *condition) {
     return true;
 }
 
-/* Climbs towards inputs that pass every step, then wanders among those that do. */
+/* Climbs towards inputs that pass every guard, then wanders among those that do. */
 bool trial_next(trial *run) {
-    const step_vec *steps = run->subject->env.steps;
+    const guard_vec *guards = run->subject->env.guards;
     memcpy(run->values, run->kept, run->subject->pattern_end * sizeof(ir_datum));
     bool afresh = run->attempts++ % 256 == 0;
     if (afresh)
@@ -243,8 +243,8 @@ bool trial_next(trial *run) {
     uint32_t progress = run->progress;
     if (trial_try(run))
         return true;
-    const rule_step *failed = steps_take(steps, &(rule_env){run->bindings, run->features});
-    return failed && (uint32_t)(failed - steps->items) + 2 >= progress / 2 && repair(run, failed->value) &&
+    const rule_guard *failed = guards_check(guards, &(rule_env){run->bindings, run->features});
+    return failed && (uint32_t)(failed - guards->items) + 2 >= progress / 2 && repair(run, failed->value) &&
            trial_try(run);
 }
 

@@ -18,9 +18,9 @@ typedef struct {
     bool fixed_features; /* else each attempt has its own */
     uint64_t pinned;     /* a bit for each variable that trial_next must leave as it is in `kept` */
 
-    /* The search for inputs that pass the steps. */
+    /* The search for inputs that pass the guards. */
     ir_datum *kept;    /* by node: the inputs that got furthest */
-    uint32_t progress; /* how many steps those passed */
+    uint32_t progress; /* how many guards those passed */
     uint32_t attempts;
     index_vec inputs;
     ir_facts facts[RULE_MAX_VARIABLES];
@@ -28,7 +28,7 @@ typedef struct {
 } trial;
 
 trial *trial_new(arena *mem, const claim *subject, uint64_t seed);
-/* Makes one attempt at new inputs. True if they pass the steps; the patterns' nodes then have their values. */
+/* Makes one attempt at new inputs. True if they pass the guards; the patterns' nodes then have their values. */
 bool trial_next(trial *run);
 /* Like trial_next, for inputs that the caller has put in `values`. */
 bool trial_try(trial *run);

@@ -27,12 +27,12 @@ static void add_named_types(arena *mem, type_list *types, const expr *formula) {
         add_named_types(mem, types, formula->args[i]);
 }
 
-type_list candidate_types(arena *mem, const step_vec *steps, bool every_width) {
+type_list candidate_types(arena *mem, const guard_vec *guards, bool every_width) {
     type_list types = {0};
     for (size_t i = 0; i < COUNT_OF(usual_types); i++)
         vec_push(mem, &types, ir_type_parse(usual_types[i], strlen(usual_types[i])));
-    vec_each (step, steps)
-        add_named_types(mem, &types, step->value);
+    vec_each (guard, guards)
+        add_named_types(mem, &types, guard->value);
     if (!every_width)
         return types;
     for (uint32_t bits = 2; bits <= 130; bits++)
@@ -49,8 +49,8 @@ type_list candidate_types(arena *mem, const step_vec *steps, bool every_width) {
     return types;
 }
 
-partial_env typing_env(const rule *entry, const step_vec *steps, const typing *chosen) {
-    partial_env env = {.entry = entry, .steps = steps};
+partial_env typing_env(const rule *entry, const guard_vec *guards, const typing *chosen) {
+    partial_env env = {.entry = entry, .guards = guards};
     memcpy(env.types, chosen->types, sizeof env.types);
     return env;
 }
@@ -114,7 +114,7 @@ static ir_type implied_type(ir_op op, uint32_t position, ir_type result, ir_type
 
 static bool definition_may_accept(const search *state, const term *parent, uint32_t position) {
     const rule *definition = state->set->operators.items[parent->op].definition;
-    partial_env env = {.entry = definition, .steps = &definition->steps};
+    partial_env env = {.entry = definition, .guards = &definition->guards};
     env.types[definition->gives.items[0]] = state->env.types[parent->variable];
     for (uint32_t i = 0; i <= position; i++) {
         const term *parameter = definition->patterns.items[i];
@@ -122,7 +122,7 @@ static bool definition_may_accept(const search *state, const term *parent, uint3
         if (parameter->fixed_type && parameter->fixed_type != env.types[parameter->variable])
             return false;
     }
-    return partial_take_steps(&env);
+    return partial_check_guards(&env);
 }
 
 /* Whether `parent` can be well-typed, given its operands up to `position`. */
@@ -166,7 +166,7 @@ static void try_type(search *state, uint32_t index, ir_type type, uint32_t odd_w
     *slot = type;
     bool leaf_operator = at->node->kind == TERM_OPERATOR && !at->node->arity;
     if ((!at->parent || may_accept(state, at->parent, at->position)) &&
-        (!leaf_operator || may_accept(state, at->node, 0)) && (before || partial_take_steps(&state->env)))
+        (!leaf_operator || may_accept(state, at->node, 0)) && (before || partial_check_guards(&state->env)))
         assign_from(state, index + 1, odd_width);
     *slot = before;
 }
@@ -219,8 +219,8 @@ static int narrowest_first(const void *first, const void *second) {
 }
 
 typing_vec pattern_typings(arena *mem, const rule_set *set, const rule *entry, const term_vec *patterns,
-                           const step_vec *steps, const type_list *candidates) {
-    search state = {.mem = mem, .set = set, .candidates = candidates, .env = {.entry = entry, .steps = steps}};
+                           const guard_vec *guards, const type_list *candidates) {
+    search state = {.mem = mem, .set = set, .candidates = candidates, .env = {.entry = entry, .guards = guards}};
     vec_each (pattern, patterns)
         list_occurrences(&state, *pattern, NULL, 0);
     assign_from(&state, 0, 0);

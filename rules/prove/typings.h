@@ -4,9 +4,9 @@
 
 typedef VEC(ir_type) type_list;
 
-/* The usual types, and any that the steps name. `every_width` adds all integers up to 130 bits and more vectors, for a
+/* The usual types, and any that the guards name. `every_width` adds all integers up to 130 bits and more vectors, for a
  * rule that applies at none of those. */
-type_list candidate_types(arena *mem, const step_vec *steps, bool every_width);
+type_list candidate_types(arena *mem, const guard_vec *guards, bool every_width);
 
 /* A type for each variable of some patterns. */
 typedef struct {
@@ -14,9 +14,9 @@ typedef struct {
 } typing;
 typedef VEC(typing) typing_vec;
 
-/* Each well-typed assignment of candidates under which the steps may pass, narrowest first. An assignment has at most
+/* Each well-typed assignment of candidates under which the guards may pass, narrowest first. An assignment has at most
  * one lane width that is not a power of two up to 128, unless an operator's typing gives more. */
 typing_vec pattern_typings(arena *mem, const rule_set *set, const rule *entry, const term_vec *patterns,
-                           const step_vec *steps, const type_list *candidates);
+                           const guard_vec *guards, const type_list *candidates);
 
-partial_env typing_env(const rule *entry, const step_vec *steps, const typing *chosen);
+partial_env typing_env(const rule *entry, const guard_vec *guards, const typing *chosen);

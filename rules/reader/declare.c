@@ -14,11 +14,11 @@ uint16_t expect_feature(reader *in, const syntax *item, const word *name) {
     return name->feature;
 }
 
-uint16_t expect_place(reader *in, const syntax *item) {
+uint16_t expect_operand_class(reader *in, const syntax *item) {
     const word *name = expect_word(in, item, "a bank or a kind of operand");
-    if (name->place == RULE_NONE)
+    if (name->operand_class == RULE_NONE)
         fail(in, item, "unknown bank or kind of operand '%s'", name->chars);
-    return name->place;
+    return name->operand_class;
 }
 
 uint16_t expect_timing(reader *in, const syntax *item) {
@@ -28,18 +28,19 @@ uint16_t expect_timing(reader *in, const syntax *item) {
     return name->timing;
 }
 
-uint16_t declare_place(reader *in, const syntax *item, place_kind kind) {
+uint16_t declare_operand_class(reader *in, const syntax *item, operand_class_kind kind) {
     word *name = item->word;
-    if (name->place != RULE_NONE) {
-        if (kind != PLACE_OPERAND || in->set->places.items[name->place].kind != PLACE_OPERAND)
+    if (name->operand_class != RULE_NONE) {
+        if (kind != OPERAND_CLASS_COMPLEX ||
+            in->set->operand_classes.items[name->operand_class].kind != OPERAND_CLASS_COMPLEX)
             fail(in, item, "there is already a bank or a kind of operand '%s'", name->chars);
-        return name->place;
+        return name->operand_class;
     }
-    if (in->set->places.count == RULE_MAX_PLACES)
-        fail(in, item, "there may be at most %d banks and kinds of operand", RULE_MAX_PLACES);
-    name->place = (uint16_t)in->set->places.count;
-    vec_push(in->set->mem, &in->set->places, (rule_place){.name = name->chars, .kind = kind});
-    return name->place;
+    if (in->set->operand_classes.count == RULE_MAX_OPERAND_CLASSES)
+        fail(in, item, "there may be at most %d banks and kinds of operand", RULE_MAX_OPERAND_CLASSES);
+    name->operand_class = (uint16_t)in->set->operand_classes.count;
+    vec_push(in->set->mem, &in->set->operand_classes, (rule_operand_class){.name = name->chars, .kind = kind});
+    return name->operand_class;
 }
 
 static const syntax *entry_name(reader *in, const char *usage) {
@@ -61,14 +62,14 @@ static register_class read_class(reader *in, const syntax *clause) {
 }
 
 static void read_bank(reader *in, syntax_vec clauses) {
-    uint16_t index = declare_place(in, entry_name(in, "bank NAME"), PLACE_BANK);
-    rule_place *bank = &in->set->places.items[index];
+    uint16_t index = declare_operand_class(in, entry_name(in, "bank NAME"), OPERAND_CLASS_BANK);
+    rule_operand_class *bank = &in->set->operand_classes.items[index];
     vec_each (clause, &clauses) {
         switch (clause_keyword(*clause)) {
         case KEY_CLASS: vec_push(in->set->mem, &bank->classes, read_class(in, *clause)); break;
         case KEY_PHYSICAL:
             expect_items(in, *clause, 0, 0, "physical");
-            bank->kind = PLACE_PHYSICAL;
+            bank->kind = OPERAND_CLASS_PHYSICAL;
             break;
         default: fail_clause(in, *clause);
         }

@@ -1,4 +1,5 @@
-/* A rule while it is being read. Its patterns come first, then their types, its steps, and its results or templates. */
+/* A rule while it is being read. Its patterns come first, then their types, its guards, and its results or templates.
+ */
 #pragma once
 #include "rules/reader/infer.h"
 
@@ -50,10 +51,10 @@ typedef struct {
 } label;
 
 typedef struct {
-    rule_step step;
+    rule_guard guard;
     variable_set reads;
-} draft_step;
-typedef VEC(draft_step) draft_step_vec;
+} draft_guard;
+typedef VEC(draft_guard) draft_guard_vec;
 
 typedef struct {
     term *made;
@@ -79,9 +80,9 @@ struct draft {
     bool repeats_type; /* a type variable is written twice */
     inference pattern_types, result_types;
     deferred_vec annotations, literals;
-    draft_step_vec demands;    /* of the patterns, in no required order */
-    draft_step_vec conditions; /* each `let` and `when`, in order */
-    variable_set printed;      /* what templates and costs read */
+    draft_guard_vec demands;    /* of the patterns, in no required order */
+    draft_guard_vec conditions; /* each `let` and `when`, in order */
+    variable_set printed;       /* what templates and costs read */
     bool reads_results;
     VEC(result_notes) results; /* by node of `result_types` */
 };
@@ -94,7 +95,7 @@ static inline variable_notes *notes_at(const reader *in, uint32_t variable) {
     return &in->draft->notes[variable];
 }
 
-static inline bool is_form(const rule *entry) {
+static inline bool is_tile(const rule *entry) {
     return entry->kind == RULE_INST || entry->kind == RULE_OPERAND;
 }
 
@@ -152,16 +153,16 @@ void read_results(reader *in);
 /* Fails if a fixed type is an integer where the operator needs a float, or the reverse. */
 void check_kind(reader *in, const term *node, const syntax *item);
 
-/* steps.c */
-const char *step_text(reader *in, const char *prefix, span written);
-void add_step(reader *in, draft_step_vec *steps, uint16_t variable, const expr *value, const char *description);
+/* guards.c */
+const char *guard_text(reader *in, const char *prefix, span written);
+void add_guard(reader *in, draft_guard_vec *guards, uint16_t variable, const expr *value, const char *description);
 void read_conditions(reader *in);
-/* The steps for a match that binds `matched`. `bound` gets those and the numbers that the steps bind. */
-step_vec order_steps(reader *in, variable_set matched, bool for_leaves, variable_set *bound);
+/* The guards for a match that binds `matched`. `bound` gets those and the numbers that the guards bind. */
+guard_vec order_guards(reader *in, variable_set matched, bool for_leaves, variable_set *bound);
 
-/* read_form.c: before inference, and after it. */
-void read_form_patterns(reader *in);
-void finish_form(reader *in);
+/* read_tile.c: before inference, and after it. */
+void read_tile_patterns(reader *in);
+void finish_tile(reader *in);
 
 /* template.c */
 /* `field` is the name of the field that it is, or NULL for a line. */

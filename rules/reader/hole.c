@@ -24,7 +24,7 @@ uint32_t field_number(reader *in, word *name) {
 
 static template_item read_field_use(reader *in, const char *where, uint16_t operand, word *name) {
     template_item item = {ITEM_FIELD, .variable = (uint8_t)operand, .index = field_number(in, name)};
-    const rule *first = in->names->first_operands[variable_at(in, operand)->place];
+    const rule *first = in->names->first_operands[variable_at(in, operand)->operand_class];
     if (!first)
         return item;
     spend(in, first->fields.count);
@@ -41,15 +41,16 @@ static bool read_reference(reader *in, span inside, template_item *item) {
     if (!name || name->variable == RULE_NONE)
         return false;
     const rule_variable *variable = variable_at(in, name->variable);
-    if (variable->place == RULE_NONE && variable->kind != VARIABLE_REGISTER) {
+    if (variable->operand_class == RULE_NONE && variable->kind != VARIABLE_REGISTER) {
         if (variable->kind == VARIABLE_VALUE)
             fail_at(in, inside.start, "'%s' has no 'in', so it is in no register", name->chars);
         return false;
     }
-    if (variable->place == STATE_PLACE)
+    if (variable->operand_class == STATE_OPERAND_CLASS)
         fail_at(in, inside.start, "'%s' is a state, so it is in no register", name->chars);
     word *part = dot ? word_intern(in->names, dot + 1, (size_t)(inside.end - dot - 1)) : NULL;
-    if (variable->place != RULE_NONE && in->set->places.items[variable->place].kind == PLACE_OPERAND)
+    if (variable->operand_class != RULE_NONE &&
+        in->set->operand_classes.items[variable->operand_class].kind == OPERAND_CLASS_COMPLEX)
         *item = read_field_use(in, inside.start, name->variable, part ? part : word_of(in->names, "text"));
     else
         *item = (template_item){ITEM_REGISTER, .variable = (uint8_t)name->variable, .text = part ? part->chars : NULL};
@@ -68,12 +69,12 @@ static template_item with_arguments(reader *in, template_item item, const syntax
     return item;
 }
 
-static uint8_t memory_direction(const rule *form) {
+static uint8_t memory_direction(const rule *tile) {
     uint8_t direction = ITEM_LOADS;
-    vec_each (output, &form->outputs) {
+    vec_each (output, &tile->outputs) {
         if (output->meaning->op == IR_RMW || output->meaning->op == IR_CMPXCHG || output->meaning->op == IR_RETURNED)
             return ITEM_LOADS | ITEM_STORES;
-        if (output->place == STATE_PLACE)
+        if (output->operand_class == STATE_OPERAND_CLASS)
             direction = ITEM_STORES;
     }
     return direction;
@@ -91,8 +92,8 @@ static uint32_t printer_number(reader *in, const syntax *name) {
     return known->count - 1;
 }
 
-static bool has_result(const rule *form, ir_op op) {
-    vec_each (output, &form->outputs)
+static bool has_result(const rule *tile, ir_op op) {
+    vec_each (output, &tile->outputs)
         if (output->meaning->kind == TERM_OPERATOR && output->meaning->op == op)
             return true;
     return false;
@@ -117,8 +118,8 @@ static bool derives_from_access(reader *in, const expr *formula) {
     variable_set accesses = descriptors(in, IR_LOAD, IR_CMPXCHG);
     spend(in, in->draft->conditions.count);
     vec_each (each, &in->draft->conditions)
-        if (each->step.variable != RULE_NONE && each->reads & accesses)
-            accesses |= variable_bit(each->step.variable);
+        if (each->guard.variable != RULE_NONE && each->reads & accesses)
+            accesses |= variable_bit(each->guard.variable);
     return variables_read(in, formula) & accesses;
 }
 
@@ -126,12 +127,12 @@ static bool is_one_of(const expr *formula, variable_set variables) {
     return formula->kind == EXPR_VARIABLE && variables & variable_bit(formula->index);
 }
 
-/* What a common printer names must be there wherever the form matches. */
+/* What a common printer names must be there wherever the tile matches. */
 static void check_meaning(reader *in, const syntax *name, const template_item *item) {
-    const rule *form = in->draft->entry;
-    if (item->kind == ITEM_SUCCESSOR && !has_result(form, IR_BRANCH))
+    const rule *tile = in->draft->entry;
+    if (item->kind == ITEM_SUCCESSOR && !has_result(tile, IR_BRANCH))
         fail(in, name, "only an instruction whose result is a 'branch' has '%s'", name->word->chars);
-    if (item->kind == ITEM_TABLE && !has_result(form, IR_DISPATCH))
+    if (item->kind == ITEM_TABLE && !has_result(tile, IR_DISPATCH))
         fail(in, name, "only an instruction whose result is a 'dispatch' has '@table'");
     if (item->kind == ITEM_SYMBOL && !is_one_of(item->args[0], descriptors(in, IR_SYMBOL, IR_SYMBOL)))
         fail(in, name->next, "expected the 's' of a '(symbol #s)' in the meaning");

@@ -84,7 +84,7 @@ void infer_patterns(reader *in, bool is_final) {
     inference *types = &in->draft->pattern_types;
     for (bool changed = true; changed;) {
         changed = false;
-        infer_solve(types, is_final && is_form(in->draft->entry) && !in->draft->annotations.count);
+        infer_solve(types, is_final && is_tile(in->draft->entry) && !in->draft->annotations.count);
         vec_each (annotation, &in->draft->annotations) {
             if (annotation->value && is_number(annotation->value))
                 continue;
@@ -158,7 +158,7 @@ static void demand_literal(reader *in, const deferred_item *literal) {
     const expr *type = matched_type(in, literal->variable);
     bool is_float = literal->item->word && literal->item->word->numeral == NUMERAL_FLOAT;
     const expr *demand = is_float ? float_demand(in, literal, lane, type) : integer_demand(in, literal, lane, type);
-    add_step(in, &in->draft->demands, RULE_NONE, demand, step_text(in, "a constant must be ", literal->item->text));
+    add_guard(in, &in->draft->demands, RULE_NONE, demand, guard_text(in, "a constant must be ", literal->item->text));
 }
 
 static void fix_node(reader *in, uint16_t variable, ir_type type) {
@@ -171,8 +171,8 @@ static void fix_node(reader *in, uint16_t variable, ir_type type) {
         check_kind(in, notes->pattern, notes->where);
     } else if (type && variable != in->draft->entry->memory && variable != in->draft->entry->access) {
         const expr *actual = make_leaf(in, EXPR_PROPERTY, BUILTIN_TYPE, variable);
-        add_step(in, &in->draft->demands, RULE_NONE, make_binary(in, BUILTIN_EQ, actual, make_number(in, type)),
-                 step_text(in, "the result must have the type of ", notes->where->text));
+        add_guard(in, &in->draft->demands, RULE_NONE, make_binary(in, BUILTIN_EQ, actual, make_number(in, type)),
+                  guard_text(in, "the result must have the type of ", notes->where->text));
     }
 }
 

@@ -4,7 +4,7 @@
 #define KEY(name) ((uint64_t)1 << KEY_##name)
 #define GUARDS (KEY(LET) | KEY(WHEN) | KEY(NEEDS) | KEY(FOR) | KEY(EXAMPLE))
 #define REWRITE (GUARDS | KEY(FROM) | KEY(WITH) | KEY(TO))
-#define FORM (GUARDS | KEY(WITH) | KEY(IN) | KEY(TEMP) | KEY(EMIT) | KEY(CLOBBERS) | KEY(COST))
+#define TILE (GUARDS | KEY(WITH) | KEY(IN) | KEY(TEMP) | KEY(EMIT) | KEY(CLOBBERS) | KEY(COST))
 
 _Static_assert(KEY_COUNT <= 64, "a set of keywords is one word");
 
@@ -15,8 +15,8 @@ static const uint64_t allowed_clauses[] = {
     [RULE_REFINE] = REWRITE,
     [RULE_INTRINSIC] = GUARDS | KEY(TAKES) | KEY(GIVES) | KEY(TO) | KEY(CALL) | KEY(MEMORY) | KEY(EFFECT) | KEY(ACCESS),
     [RULE_DEFINE] = GUARDS | KEY(MEANS) | KEY(COMMUTES) | KEY(STAYS),
-    [RULE_INST] = FORM | KEY(OUT) | KEY(DESTROYS) | KEY(FLUSHES) | KEY(SAME) | KEY(CALL),
-    [RULE_OPERAND] = FORM | KEY(MEANS) | KEY(FIELD),
+    [RULE_INST] = TILE | KEY(OUT) | KEY(DESTROYS) | KEY(FLUSHES) | KEY(SAME) | KEY(CALL),
+    [RULE_OPERAND] = TILE | KEY(MEANS) | KEY(FIELD),
 };
 
 const syntax *only_clause(reader *in, keyword key) {
@@ -154,8 +154,8 @@ static void read_patterns(reader *in) {
         const syntax *name = expect_items(in, clause, 2, 2, "let NAME EXPRESSION");
         add_variable(in, name, expect_word(in, name, "a name"), VARIABLE_NUMBER);
     }
-    if (is_form(entry))
-        read_form_patterns(in);
+    if (is_tile(entry))
+        read_tile_patterns(in);
     else if (entry->kind == RULE_DEFINE)
         read_define_patterns(in);
     else if (entry->kind == RULE_INTRINSIC)
@@ -189,12 +189,12 @@ static void read_clauses(reader *in) {
     clauses_each (clause, in, KEY_EXAMPLE)
         read_example(in, clause);
     variable_set bound = 0;
-    entry->steps = order_steps(in, in->draft->nodes, false, &bound);
-    if (!is_form(entry))
+    entry->guards = order_guards(in, in->draft->nodes, false, &bound);
+    if (!is_tile(entry))
         read_results(in);
-    vec_keep(in, &entry->steps);
-    if (is_form(entry))
-        finish_form(in);
+    vec_keep(in, &entry->guards);
+    if (is_tile(entry))
+        finish_tile(in);
     if (entry->kind == RULE_DEFINE)
         declare_operator(in);
 }

@@ -71,8 +71,8 @@ typedef struct word {
     uint32_t length;
     uint32_t field; /* its number as the name of a field; 0 until it is one */
     ir_type type;
-    uint16_t op, place, feature, timing; /* or RULE_NONE */
-    uint16_t variable, label;            /* in the entry being read; or RULE_NONE */
+    uint16_t op, operand_class, feature, timing; /* or RULE_NONE */
+    uint16_t variable, label;                    /* in the entry being read; or RULE_NONE */
     uint8_t keyword, numeral;
     uint8_t rule_kinds; /* a bit for each kind of rule that has this name */
     bool is_read;       /* as the path of a file */
@@ -89,8 +89,8 @@ struct rule_names {
     arena *mem;
     word *words;
     const embedded_file *files;
-    VEC(signature) signatures;                   /* from IR_GENERIC_OPS on */
-    const rule *first_operands[RULE_MAX_PLACES]; /* of each kind */
+    VEC(signature) signatures;                            /* from IR_GENERIC_OPS on */
+    const rule *first_operands[RULE_MAX_OPERAND_CLASSES]; /* of each kind */
     uint32_t field_count;
     const expr *numbers[256]; /* recent ones, to share */
 };
@@ -202,9 +202,9 @@ void family_describe_row(const family *rows, text *out);
 void read_entry(reader *in, syntax_vec clauses);
 /* Each fails if there is none of that name. */
 uint16_t expect_feature(reader *in, const syntax *item, const word *name);
-uint16_t expect_place(reader *in, const syntax *item);
+uint16_t expect_operand_class(reader *in, const syntax *item);
 uint16_t expect_timing(reader *in, const syntax *item);
-uint16_t declare_place(reader *in, const syntax *item, place_kind kind);
+uint16_t declare_operand_class(reader *in, const syntax *item, operand_class_kind kind);
 _Noreturn void fail_clause(reader *in, const syntax *clause);
 
 /* read_rule.c */

@@ -118,8 +118,8 @@ static void require_type(reader *in, const placed_result *result, bool is_altern
     if (is_alternative)
         guard_type(in, root, agrees);
     else
-        vec_push(in->row_mem, &in->draft->entry->steps,
-                 (rule_step){RULE_NONE, agrees, "the result must have the type of what it replaces"});
+        vec_push(in->row_mem, &in->draft->entry->guards,
+                 (rule_guard){RULE_NONE, agrees, "the result must have the type of what it replaces"});
 }
 
 static placed_result place_result(reader *in, const syntax *clause, const expr *required, const char *usage) {

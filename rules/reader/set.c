@@ -27,8 +27,8 @@ rule_set *rule_set_new(arena *mem, const embedded_file *files, const rule_native
         word_of(set->names, ir_ops[op].name)->op = (ir_op)op;
         vec_push(mem, &set->operators, (rule_operator){.info = ir_ops[op]});
     }
-    word_of(set->names, "state")->place = STATE_PLACE;
-    vec_push(mem, &set->places, (rule_place){.name = "state", .kind = PLACE_STATE});
+    word_of(set->names, "state")->operand_class = STATE_OPERAND_CLASS;
+    vec_push(mem, &set->operand_classes, (rule_operand_class){.name = "state", .kind = OPERAND_CLASS_STATE});
     add_feature(set, "pic");
     add_feature(set, "optsize");
     declare_builtins(set->names, natives);
@@ -126,8 +126,8 @@ uint16_t rule_set_operator(const rule_set *set, const char *name) {
     return FIND_NAMED(set->operators, name);
 }
 
-uint16_t rule_set_place(const rule_set *set, const char *name) {
-    return FIND_NAMED(set->places, name);
+uint16_t rule_set_operand_class(const rule_set *set, const char *name) {
+    return FIND_NAMED(set->operand_classes, name);
 }
 
 uint16_t rule_set_feature(const rule_set *set, const char *name) {

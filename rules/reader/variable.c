@@ -22,7 +22,7 @@ uint16_t add_variable(reader *in, const syntax *item, word *name, variable_kind 
     if (so_far->variable_count == RULE_MAX_VARIABLES)
         fail(in, item, "an entry may have at most %d names and pattern nodes", RULE_MAX_VARIABLES);
     uint16_t variable = so_far->variable_count++;
-    so_far->variables[variable] = (rule_variable){.kind = (uint8_t)kind, .place = RULE_NONE};
+    so_far->variables[variable] = (rule_variable){.kind = (uint8_t)kind, .operand_class = RULE_NONE};
     so_far->notes[variable] = (variable_notes){.where = item};
     infer_node(&so_far->pattern_types);
     name_variable(in, item, name, variable);
@@ -79,8 +79,8 @@ const expr *type_from(reader *in, uint16_t variable, variable_set sources) {
 }
 
 const expr *variable_type(reader *in, uint16_t variable) {
-    /* Every match of a form binds its leaves, but not each binds every operator. */
-    const expr *type = is_form(in->draft->entry) ? type_from(in, variable, in->draft->leaves) : NULL;
+    /* Every match of a tile binds its leaves, but not each binds every operator. */
+    const expr *type = is_tile(in->draft->entry) ? type_from(in, variable, in->draft->leaves) : NULL;
     return type ? type : type_from(in, variable, in->draft->nodes);
 }
 

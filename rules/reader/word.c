@@ -63,7 +63,7 @@ word *word_intern(rule_names *names, const char *chars, size_t length) {
     memcpy(made->chars, chars, length);
     made->length = (uint32_t)length;
     made->type = ir_type_parse(chars, length);
-    made->op = made->place = made->feature = made->timing = made->variable = made->label = RULE_NONE;
+    made->op = made->operand_class = made->feature = made->timing = made->variable = made->label = RULE_NONE;
     parse_numeral(made);
     HASH_ADD_KEYPTR(hh, names->words, made->chars, made->length, made);
     return made;

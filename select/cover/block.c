@@ -6,7 +6,7 @@
 
 enum { MAX_EXPANSIONS = 64, MAX_REPRICINGS = 2, MAX_EXTRACTIONS = 32, EXACT_WORK = 200000 };
 /* Of one operator, below a pattern's root. The ways to regroup a sum would otherwise multiply at each level. */
-enum { MOST_EQUAL_FORMS = 4 };
+enum { MOST_EQUAL_TILES = 4 };
 
 /* Budgets grow with the block, so that time stays linear in it. */
 static saturation_budget budget_for(const block_selection *block) {
@@ -51,7 +51,7 @@ static bool saturate_and_extract(block_selection *block, diag *why_not) {
     saturation_budget budget = budget_for(block);
     const uint32_t room = budget.nodes;
     if (job->level < 3)
-        egraph_limit_searches(graph_egraph(block->graph), MOST_EQUAL_FORMS);
+        egraph_limit_searches(graph_egraph(block->graph), MOST_EQUAL_TILES);
     for (uint32_t round = 0; round < MAX_EXPANSIONS; round++) {
         if (round)
             budget.nodes = room + egraph_id_limit(graph_egraph(block->graph));

@@ -35,7 +35,7 @@ typedef struct {
     index_vec same_as;              /* for each register, the one that turned out to hold its value, or VREG_NONE */
     uint16_t physical;              /* the physical bank, or RULE_NONE */
     uint16_t general;               /* the bank of integers */
-    bool *crowded;                  /* for each loop's header: it has no general register to spare; or NULL */
+    bool *high_pressure;            /* for each loop's header: it has no general register to spare; or NULL */
     instruction_limits limits;
     double phase_start;
     const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
@@ -44,22 +44,22 @@ typedef struct {
 /* A value that the block must leave in a register, and the register's name for those who read it. */
 typedef struct {
     ir_value value;
-    uint16_t place;
+    uint16_t operand_class;
     vreg *reader;
     uint32_t goal;
     ir_value feeds; /* the phi that it is an input of, or IR_NONE */
 } block_root;
 
-/* A class in a place; or, with no class, all the results of one instruction. */
+/* An e-class in an operand class; or, with no class, all the results of one instruction. */
 typedef struct {
     eclass value;
-    uint16_t place;
+    uint16_t operand_class;
     uint32_t next; /* another goal of the same class */
-    bool has_form; /* some candidate does more than move it between places */
+    bool has_tile; /* some candidate does more than move it between operand classes */
 } goal;
 
 typedef enum {
-    CANDIDATE_FORM,
+    CANDIDATE_TILE,
     CANDIDATE_CALL,       /* the IR call `value` */
     CANDIDATE_ARRIVES,    /* the IR node `value` is there when the block starts */
     CANDIDATE_PROJECTION, /* result `output` of its child */
@@ -67,14 +67,14 @@ typedef enum {
     CANDIDATE_KEEP,       /* a state that needs its second child computed */
 } candidate_kind;
 
-/* One way to reach a goal. A form's children are its inputs; a call's are its state, callee and arguments. */
+/* One way to reach a goal. A tile's children are its inputs; a call's are its state, callee and arguments. */
 typedef struct {
     uint8_t kind; /* a candidate_kind */
     uint8_t output;
     bool pays_for_copy; /* its price includes copying an input that it destroys */
     ir_value value;
-    const rule *form;
-    const eclass *values; /* for each of the form's variables: its class, or the low word of its number */
+    const rule *tile;
+    const eclass *values; /* for each of the tile's variables: its class, or the low word of its number */
 } candidate;
 
 /* An instruction in its place in the block. One that sets the flags may be there more than once. */
@@ -118,7 +118,7 @@ void each_operand(const ir_function *function, const ir_node *node, void (*visit
 const ir_call *block_tail_call(const ir_function *function, const ir_block *block);
 
 void mark_recurrences(function_selection *function);
-void mark_crowded_loops(function_selection *function);
+void mark_high_pressure_loops(function_selection *function);
 
 /* Needs `mem`, `function`, `index`, `ir` and `roots`. */
 bool select_block(block_selection *block, diag *why_not);
@@ -130,15 +130,15 @@ eclass block_class_of(const block_selection *block, ir_value value);
 double block_incoming_price(const block_selection *block, ir_value value);
 
 /* Whether the function's limits rule out a match of one output of an instruction. */
-bool exceeds_limits(const function_selection *function, const rule *form, uint32_t output, const rule_env *env);
+bool exceeds_limits(const function_selection *function, const rule *tile, uint32_t output, const rule_env *env);
 /* Finds the candidates for every goal that the roots can need. */
 void block_cover(block_selection *block);
 /* Expands the classes that nothing covers. False, naming one of them, if no rule can. */
 bool block_expand(block_selection *block, diag *why_not);
 /* Whether some candidate does more than move the class between banks. */
-bool block_has_form(const block_selection *block, eclass value);
+bool block_has_tile(const block_selection *block, eclass value);
 /* For block_expand: makes a goal, and covers it and those that it needs. */
-void block_cover_class(block_selection *block, eclass value, uint16_t place);
+void block_cover_class(block_selection *block, eclass value, uint16_t operand_class);
 
 typedef enum {
     ORDER_DONE,
@@ -162,7 +162,7 @@ void block_note_holders(const block_selection *block, vreg *held);
 /* The same for the values that cross blocks, and for constants. */
 void note_lasting_holders(function_selection *function);
 
-vreg new_register(function_selection *function, ir_type type, uint16_t place);
+vreg new_register(function_selection *function, ir_type type, uint16_t operand_class);
 /* The register in which other blocks find a value. */
 vreg register_of(function_selection *function, ir_value value);
 /* Replaces each register by the one that turned out to hold its value. */
@@ -177,13 +177,13 @@ static inline const candidate *chosen_candidate(const block_selection *block, ui
 }
 
 static inline rule_binding *candidate_bindings(arena *mem, const block_selection *block, const candidate *way) {
-    return bind_form(mem, block->graph, way->form, way->output, way->values);
+    return bind_tile(mem, block->graph, way->tile, way->output, way->values);
 }
 
 static inline const uint32_t *node_children(const block_selection *block, const extract_node *node) {
     return block->costed.children.items + node->first_child;
 }
 
-static inline place_kind kind_of_place(const block_selection *block, uint16_t place) {
-    return block->function->lower->rules->places.items[place].kind;
+static inline operand_class_kind operand_class_kind_of(const block_selection *block, uint16_t operand_class) {
+    return block->function->lower->rules->operand_classes.items[operand_class].kind;
 }

@@ -1,12 +1,12 @@
-/* Turns a saturated graph into a costed one: working back from the roots, each way to get each class into each place
- * that something needs it in. */
+/* Turns a saturated graph into a costed one: working back from the roots, each way to get each class into each operand
+ * class that something needs it in. */
 #include "select/cover/block.h"
 
 /* Tie-breaks, in instructions. Reading one register fewer counts for more than having one result. */
 static const double JOINT_SURCHARGE = 0.008;
 static const double REGISTER_SURCHARGE = 0.01;
 
-/* Instructions with several results that are already candidates, by form and inputs: an open-addressed set of nodes. */
+/* Instructions with several results that are already candidates, by tile and inputs: an open-addressed set of nodes. */
 typedef struct {
     uint32_t *nodes;
     uint32_t count, capacity;
@@ -24,12 +24,12 @@ static uint32_t add_goal(block_selection *block, goal made) {
     return block->costed.class_count++;
 }
 
-static uint32_t goal_of(block_selection *block, eclass value, uint16_t place) {
+static uint32_t goal_of(block_selection *block, eclass value, uint16_t operand_class) {
     uint32_t *first = &block->first_goal[value];
     for (uint32_t index = *first; index != EXTRACT_NONE; index = block->goals.items[index].next)
-        if (block->goals.items[index].place == place)
+        if (block->goals.items[index].operand_class == operand_class)
             return index;
-    *first = add_goal(block, (goal){.value = value, .place = place, .next = *first});
+    *first = add_goal(block, (goal){.value = value, .operand_class = operand_class, .next = *first});
     return *first;
 }
 
@@ -45,8 +45,8 @@ static void add_child(block_selection *block, uint32_t goal_index) {
     vec_last(&block->costed.nodes).child_count++;
 }
 
-static void add_value_child(block_selection *block, ir_value value, uint16_t place) {
-    add_child(block, goal_of(block, block_class_of(block, value), place));
+static void add_value_child(block_selection *block, ir_value value, uint16_t operand_class) {
+    add_child(block, goal_of(block, block_class_of(block, value), operand_class));
 }
 
 static bool recurs(const block_selection *block, uint32_t goal_index) {
@@ -55,16 +55,17 @@ static bool recurs(const block_selection *block, uint32_t goal_index) {
     return origin != IR_NONE && block->function->values[origin].recurs;
 }
 
-static double form_price(const block_selection *block, const rule *form, const rule_env *env, bool is_recurring) {
+static double tile_price(const block_selection *block, const rule *tile, const rule_env *env, bool is_recurring) {
     const double *prices = is_recurring ? block->function->recurring_prices : block->function->prices;
     /* An instruction that has no inputs can start before it is needed. */
-    if (!form->inputs.count)
+    if (!tile->inputs.count)
         prices = block->function->early_prices;
     double price = 0;
-    vec_each (input, &form->inputs)
-        if (form->same == RULE_NONE && kind_of_place(block, form->variables.items[*input].place) == PLACE_BANK)
+    vec_each (input, &tile->inputs)
+        if (tile->same == RULE_NONE &&
+            operand_class_kind_of(block, tile->variables.items[*input].operand_class) == OPERAND_CLASS_BANK)
             price += REGISTER_SURCHARGE * block->function->unit_price;
-    vec_each (cost, &form->costs) {
+    vec_each (cost, &tile->costs) {
         int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
         price += prices[cost->timing] * (double)(count > 0 ? count : 0);
     }
@@ -72,80 +73,81 @@ static double form_price(const block_selection *block, const rule *form, const r
 }
 
 /* Where general registers are few, LLVM spends one only on a constant, and only if the loop can spare it. */
-static bool stays_in_loop(const block_selection *block, const rule *form) {
-    return block->function->crowded && (form->inputs.count || block->function->crowded[block->ir->loop]);
+static bool stays_in_loop(const block_selection *block, const rule *tile) {
+    return block->function->high_pressure && (tile->inputs.count || block->function->high_pressure[block->ir->loop]);
 }
 
 /* LLVM hoists an instruction out of the loop if its inputs do not vary and it leaves the flags alone. */
-static bool is_hoisted(const block_selection *block, const rule *form, const rule_env *env) {
-    if (block->invariant_share == 1 || form->kind == RULE_OPERAND || form->clobbers || form->call)
+static bool is_hoisted(const block_selection *block, const rule *tile, const rule_env *env) {
+    if (block->invariant_share == 1 || tile->kind == RULE_OPERAND || tile->clobbers || tile->call)
         return false;
-    vec_each (output, &form->outputs)
-        if (kind_of_place(block, output->place) != PLACE_BANK ||
-            (output->place == block->function->general && stays_in_loop(block, form)))
+    vec_each (output, &tile->outputs)
+        if (operand_class_kind_of(block, output->operand_class) != OPERAND_CLASS_BANK ||
+            (output->operand_class == block->function->general && stays_in_loop(block, tile)))
             return false;
-    vec_each (input, &form->inputs) {
+    vec_each (input, &tile->inputs) {
         const ir_facts *facts = env->bindings[*input].facts;
         if (!facts || facts->taints & TAINT_VARYING ||
-            kind_of_place(block, form->variables.items[*input].place) == PLACE_PHYSICAL)
+            operand_class_kind_of(block, tile->variables.items[*input].operand_class) == OPERAND_CLASS_PHYSICAL)
             return false;
     }
     return true;
 }
 
-static const eclass *values_of(const rule *form, const rule_env *env, eclass *values) {
-    for (uint32_t i = 0; i < form->variables.count; i++)
+static const eclass *values_of(const rule *tile, const rule_env *env, eclass *values) {
+    for (uint32_t i = 0; i < tile->variables.count; i++)
         values[i] = env->bindings[i].value;
     return values;
 }
 
-static void add_form(block_selection *block, uint32_t goal_index, const rule *form, const rule_env *env,
+static void add_tile(block_selection *block, uint32_t goal_index, const rule *tile, const rule_env *env,
                      bool is_recurring) {
     double price =
-        form_price(block, form, env, is_recurring) * (is_hoisted(block, form, env) ? block->invariant_share : 1);
-    const eclass *values = values_of(form, env, arena_alloc_raw(block->mem, form->variables.count * sizeof(eclass)));
-    add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_FORM, .form = form, .values = values});
-    vec_each (input, &form->inputs)
-        add_child(block, goal_of(block, values[*input], form->variables.items[*input].place));
+        tile_price(block, tile, env, is_recurring) * (is_hoisted(block, tile, env) ? block->invariant_share : 1);
+    const eclass *values = values_of(tile, env, arena_alloc_raw(block->mem, tile->variables.count * sizeof(eclass)));
+    add_candidate(block, goal_index, price, (candidate){.kind = CANDIDATE_TILE, .tile = tile, .values = values});
+    vec_each (input, &tile->inputs)
+        add_child(block, goal_of(block, values[*input], tile->variables.items[*input].operand_class));
 }
 
 /* An instruction is told from others by its inputs and its named constants. */
 static bool identifies(const rule_variable *variable) {
-    return variable->kind == VARIABLE_CONSTANT ? variable->name != NULL
-                                               : variable->kind == VARIABLE_VALUE && variable->place != RULE_NONE;
+    return variable->kind == VARIABLE_CONSTANT
+               ? variable->name != NULL
+               : variable->kind == VARIABLE_VALUE && variable->operand_class != RULE_NONE;
 }
 
-static uint64_t numbers_bound_by(const rule *form, uint32_t output) {
+static uint64_t numbers_bound_by(const rule *tile, uint32_t output) {
     uint64_t bound = 0;
-    vec_each (step, &form->outputs.items[output].steps)
-        if (step->variable != RULE_NONE)
-            bound |= (uint64_t)1 << step->variable;
+    vec_each (guard, &tile->outputs.items[output].guards)
+        if (guard->variable != RULE_NONE)
+            bound |= (uint64_t)1 << guard->variable;
     return bound;
 }
 
 /* Two matches may read the same inputs at different types, and are then different instructions. */
 static bool numbers_agree(const candidate *known, uint32_t output, const eclass *values) {
-    uint64_t both = numbers_bound_by(known->form, known->output) & numbers_bound_by(known->form, output);
+    uint64_t both = numbers_bound_by(known->tile, known->output) & numbers_bound_by(known->tile, output);
     for (; both; both &= both - 1)
         if (known->values[__builtin_ctzll(both)] != values[__builtin_ctzll(both)])
             return false;
     return true;
 }
 
-static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *form, uint32_t output,
+static uint32_t *joint_slot(const block_selection *block, const joint_set *set, const rule *tile, uint32_t output,
                             const eclass *values) {
-    uint32_t hash = form->index;
-    for (uint32_t i = 0; i < form->variables.count; i++)
-        if (identifies(&form->variables.items[i]))
+    uint32_t hash = tile->index;
+    for (uint32_t i = 0; i < tile->variables.count; i++)
+        if (identifies(&tile->variables.items[i]))
             hash = (hash ^ values[i]) * 0x9e3779b1U + 1;
     for (hash ^= hash >> 15;; hash++) {
         uint32_t *slot = &set->nodes[hash & (set->capacity - 1)];
         if (*slot == EXTRACT_NONE)
             return slot;
         const candidate *known = &block->candidates.items[*slot];
-        bool same = known->form == form;
-        for (uint32_t i = 0; same && i < form->variables.count; i++)
-            same = !identifies(&form->variables.items[i]) || known->values[i] == values[i];
+        bool same = known->tile == tile;
+        for (uint32_t i = 0; same && i < tile->variables.count; i++)
+            same = !identifies(&tile->variables.items[i]) || known->values[i] == values[i];
         if (same && numbers_agree(known, output, values))
             return slot;
     }
@@ -161,33 +163,33 @@ static void make_room(const block_selection *block, joint_set *set) {
         if (set->nodes[i] == EXTRACT_NONE)
             continue;
         const candidate *known = &block->candidates.items[set->nodes[i]];
-        *joint_slot(block, &grown, known->form, known->output, known->values) = set->nodes[i];
+        *joint_slot(block, &grown, known->tile, known->output, known->values) = set->nodes[i];
     }
     *set = grown;
 }
 
-static bool reads_memory(const rule *form) {
-    return form->inputs.count && form->variables.items[vec_last(&form->inputs)].place == STATE_PLACE;
+static bool reads_memory(const rule *tile) {
+    return tile->inputs.count && tile->variables.items[vec_last(&tile->inputs)].operand_class == STATE_OPERAND_CLASS;
 }
 
 /* What a loop that waits for one result of an access adds to its price. A new address is ready as soon as a sum. */
-static double waiting_price(const block_selection *block, const rule *form, uint32_t output, const rule_env *env) {
-    if (form->outputs.items[output].meaning->op == IR_ADD)
+static double waiting_price(const block_selection *block, const rule *tile, uint32_t output, const rule_env *env) {
+    if (tile->outputs.items[output].meaning->op == IR_ADD)
         return block->function->recurring_prices[0] - block->function->prices[0];
-    return form_price(block, form, env, true) - form_price(block, form, env, false);
+    return tile_price(block, tile, env, true) - tile_price(block, tile, env, false);
 }
 
 /* The goal that stands for all the results of an instruction, so that it is paid for once. */
-static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, const rule_env *env) {
+static uint32_t joint_goal(coverer *cover, const rule *tile, uint32_t output, const rule_env *env) {
     block_selection *block = cover->block;
     make_room(block, &cover->joint);
     eclass values[RULE_MAX_VARIABLES];
-    uint32_t *slot = joint_slot(block, &cover->joint, form, output, values_of(form, env, values));
+    uint32_t *slot = joint_slot(block, &cover->joint, tile, output, values_of(tile, env, values));
     if (*slot == EXTRACT_NONE) {
         *slot = block->candidates.count;
         cover->joint.count++;
-        add_form(block, add_goal(block, (goal){.value = NO_CLASS, .place = RULE_NONE}), form, env,
-                 recurs(block, cover->goal) && !reads_memory(form));
+        add_tile(block, add_goal(block, (goal){.value = NO_CLASS, .operand_class = RULE_NONE}), tile, env,
+                 recurs(block, cover->goal) && !reads_memory(tile));
         vec_last(&block->candidates).output = (uint8_t)output;
         /* So that it is not chosen for one result where a simpler instruction costs the same. */
         vec_last(&block->costed.nodes).cost += JOINT_SURCHARGE * block->function->unit_price;
@@ -195,8 +197,8 @@ static uint32_t joint_goal(coverer *cover, const rule *form, uint32_t output, co
     return block->costed.nodes.items[*slot].eclass;
 }
 
-static bool binds_vector(const rule *form, const rule_env *env) {
-    for (uint32_t i = 0; i < form->variables.count; i++)
+static bool binds_vector(const rule *tile, const rule_env *env) {
+    for (uint32_t i = 0; i < tile->variables.count; i++)
         if (ir_is_vector(env->bindings[i].type))
             return true;
     return false;
@@ -204,48 +206,49 @@ static bool binds_vector(const rule *form, const rule_env *env) {
 
 /* Writing an address back pays only if it is wanted in a register. The next vector access may want it there, since
  * many take no offset. */
-static bool writes_back_in_vain(const block_selection *block, const rule *form, uint32_t matched, const rule_env *env) {
-    if (!form->destroys || !reads_memory(form))
+static bool writes_back_in_vain(const block_selection *block, const rule *tile, uint32_t matched, const rule_env *env) {
+    if (!tile->destroys || !reads_memory(tile))
         return false;
-    for (uint32_t bound = 1U << matched | form->outputs.items[matched].joins; bound; bound &= bound - 1) {
-        const term *result = form->outputs.items[__builtin_ctz(bound)].meaning;
+    for (uint32_t bound = 1U << matched | tile->outputs.items[matched].joins; bound; bound &= bound - 1) {
+        const term *result = tile->outputs.items[__builtin_ctz(bound)].meaning;
         if (result->kind == TERM_OPERATOR && (result->op == IR_ADD || result->op == IR_SUB) &&
             !block->wanted[env->bindings[result->variable].value])
-            return !binds_vector(form, env);
+            return !binds_vector(tile, env);
     }
     return false;
 }
 
-/* Whether the class could get to `place` only from where it is wanted. */
-static bool is_round_trip(const coverer *cover, const goal *wanted, uint16_t place) {
+/* Whether the class could get to `operand_class` only from where it is wanted. */
+static bool is_round_trip(const coverer *cover, const goal *wanted, uint16_t operand_class) {
     const block_selection *block = cover->block;
-    return place == wanted->place ||
-           (kind_of_place(block, wanted->place) == PLACE_BANK && !(cover->homes >> place & 1) &&
-            only_moves_give(block->graph, block->function->job->selector->matchers, wanted->value, place,
-                            wanted->place));
+    return operand_class == wanted->operand_class ||
+           (operand_class_kind_of(block, wanted->operand_class) == OPERAND_CLASS_BANK &&
+            !(cover->homes >> operand_class & 1) &&
+            only_moves_give(block->graph, block->function->job->selector->matchers, wanted->value, operand_class,
+                            wanted->operand_class));
 }
 
-static void visit_form(void *context, const rule *form, uint32_t output, const rule_env *env) {
+static void visit_tile(void *context, const rule *tile, uint32_t output, const rule_env *env) {
     coverer *cover = context;
     block_selection *block = cover->block;
     goal *wanted = &block->goals.items[cover->goal];
     const instruction_limits *limits = &block->function->limits;
-    if ((limits->aligned_accesses || limits->forbidden_banks) && exceeds_limits(block->function, form, output, env))
+    if ((limits->aligned_accesses || limits->forbidden_banks) && exceeds_limits(block->function, tile, output, env))
         return;
-    vec_each (input, &form->inputs) {
+    vec_each (input, &tile->inputs) {
         if (env->bindings[*input].value == wanted->value &&
-            is_round_trip(cover, wanted, form->variables.items[*input].place))
+            is_round_trip(cover, wanted, tile->variables.items[*input].operand_class))
             return;
     }
-    wanted->has_form |= form->outputs.items[output].meaning->kind != TERM_VARIABLE;
-    if (form->outputs.count == 1) {
-        add_form(block, cover->goal, form, env, recurs(block, cover->goal));
+    wanted->has_tile |= tile->outputs.items[output].meaning->kind != TERM_VARIABLE;
+    if (tile->outputs.count == 1) {
+        add_tile(block, cover->goal, tile, env, recurs(block, cover->goal));
         return;
     }
-    if (writes_back_in_vain(block, form, output, env))
+    if (writes_back_in_vain(block, tile, output, env))
         return;
-    uint32_t joint = joint_goal(cover, form, output, env);
-    double price = reads_memory(form) && recurs(block, cover->goal) ? waiting_price(block, form, output, env) : 0;
+    uint32_t joint = joint_goal(cover, tile, output, env);
+    double price = reads_memory(tile) && recurs(block, cover->goal) ? waiting_price(block, tile, output, env) : 0;
     add_candidate(block, cover->goal, price, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
     add_child(block, joint);
 }
@@ -256,7 +259,7 @@ static void add_call(block_selection *block, uint32_t goal_index, ir_value value
     const ir_call *call = &function->ir->calls.items[node->entry];
     add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_CALL, .value = value});
     if (!call->pure)
-        add_value_child(block, node->args[0], STATE_PLACE);
+        add_value_child(block, node->args[0], STATE_OPERAND_CLASS);
     if (call->callee != IR_NONE)
         add_value_child(block, call->callee, function->values[call->callee].home);
     vec_each (argument, &call->signature.arguments)
@@ -266,7 +269,7 @@ static void add_call(block_selection *block, uint32_t goal_index, ir_value value
 static void add_keep(block_selection *block, uint32_t goal_index, const ir_node *node) {
     const function_selection *function = block->function;
     add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_KEEP});
-    add_value_child(block, node->args[0], STATE_PLACE);
+    add_value_child(block, node->args[0], STATE_OPERAND_CLASS);
     if (function->ir->nodes.items[node->args[1]].op != IR_CONST)
         add_value_child(block, node->args[1], function->values[node->args[1]].home);
 }
@@ -276,15 +279,15 @@ static void cover_leaf(block_selection *block, uint32_t goal_index, const enode 
     ir_value value = leaf->args[0];
     const ir_node *node = &block->function->ir->nodes.items[value];
     uint16_t home = block->function->values[value].home;
-    block->goals.items[goal_index].has_form = true;
-    if (block->goals.items[goal_index].place != home)
+    block->goals.items[goal_index].has_tile = true;
+    if (block->goals.items[goal_index].operand_class != home)
         return;
     switch (leaf->op) {
     case IR_CALL: add_call(block, goal_index, value); break;
     case IR_KEEP: add_keep(block, goal_index, node); break;
     case IR_RESULT:
         add_candidate(block, goal_index, 0, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)node->entry});
-        add_value_child(block, node->args[0], STATE_PLACE);
+        add_value_child(block, node->args[0], STATE_OPERAND_CLASS);
         break;
     case IR_PIN:
     case IR_EITHER:
@@ -317,21 +320,21 @@ static void cover_goals_from(block_selection *block, uint32_t first) {
         goal wanted = block->goals.items[cover.goal];
         if (wanted.value == NO_CLASS)
             continue;
-        if (kind_of_place(block, wanted.place) != PLACE_OPERAND)
+        if (operand_class_kind_of(block, wanted.operand_class) != OPERAND_CLASS_COMPLEX)
             cover_leaves(&cover, wanted.value);
-        match_forms(block->graph, block->function->job->selector->matchers, wanted.value, wanted.place, visit_form,
-                    &cover);
+        match_tiles(block->graph, block->function->job->selector->matchers, wanted.value, wanted.operand_class,
+                    visit_tile, &cover);
     }
 }
 
-void block_cover_class(block_selection *block, eclass value, uint16_t place) {
+void block_cover_class(block_selection *block, eclass value, uint16_t operand_class) {
     uint32_t first = block->goals.count;
-    goal_of(block, value, place);
+    goal_of(block, value, operand_class);
     cover_goals_from(block, first);
 }
 
-static uint32_t add_root(block_selection *block, ir_value value, uint16_t place) {
-    uint32_t root = goal_of(block, block_class_of(block, value), place);
+static uint32_t add_root(block_selection *block, ir_value value, uint16_t operand_class) {
+    uint32_t root = goal_of(block, block_class_of(block, value), operand_class);
     vec_push(block->mem, &block->costed.roots, root);
     return root;
 }
@@ -363,8 +366,8 @@ void block_cover(block_selection *block) {
     make_first_room(block);
     block->goals.count = block->candidates.count = block->costed.class_count = 0;
     block->costed.nodes.count = block->costed.children.count = block->costed.roots.count = 0;
-    block->state_goal = add_root(block, block->ir->state, STATE_PLACE);
+    block->state_goal = add_root(block, block->ir->state, STATE_OPERAND_CLASS);
     vec_each (root, &block->roots)
-        root->goal = add_root(block, root->value, root->place);
+        root->goal = add_root(block, root->value, root->operand_class);
     cover_goals_from(block, 0);
 }

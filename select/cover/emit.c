@@ -45,34 +45,35 @@ static vreg register_for(const block_writer *emit, uint32_t goal_index) {
     return emit->of_goal[source.goal]->registers[source.output];
 }
 
-/* Binds a form's inputs and temps. Each use of an operand gets a copy, as it may have temps of its own. */
-static machine_form instantiate(const block_writer *emit, uint32_t goal_index) {
+/* Binds a tile's inputs and temps. Each use of an operand gets a copy, as it may have temps of its own. */
+static machine_tile instantiate(const block_writer *emit, uint32_t goal_index) {
     function_selection *function = emit->function;
     const candidate *chosen = chosen_candidate(emit->block, goal_index);
-    const rule *form = chosen->form;
-    machine_form use = {form, candidate_bindings(function->mem, emit->block, chosen)};
-    for (uint32_t i = 0; i < form->variables.count; i++) {
+    const rule *tile = chosen->tile;
+    machine_tile use = {tile, candidate_bindings(function->mem, emit->block, chosen)};
+    for (uint32_t i = 0; i < tile->variables.count; i++) {
         use.bindings[i].facts = NULL;
-        if (!form->variables.items[i].register_class)
+        if (!tile->variables.items[i].register_class)
             continue;
         use.bindings[i].value = new_register(function, IR_NO_TYPE, RULE_NONE);
-        vec_last(&function->machine->registers).register_class = form->variables.items[i].register_class;
+        vec_last(&function->machine->registers).register_class = tile->variables.items[i].register_class;
     }
     const uint32_t *children = node_children(emit->block, chosen_node(emit->block, goal_index));
-    for (uint32_t i = 0; i < form->inputs.count; i++) {
-        uint32_t *value = &use.bindings[form->inputs.items[i]].value;
-        place_kind kind = kind_of_place(emit->block, emit->block->goals.items[children[i]].place);
-        if (kind == PLACE_OPERAND) {
+    for (uint32_t i = 0; i < tile->inputs.count; i++) {
+        uint32_t *value = &use.bindings[tile->inputs.items[i]].value;
+        operand_class_kind kind =
+            operand_class_kind_of(emit->block, emit->block->goals.items[children[i]].operand_class);
+        if (kind == OPERAND_CLASS_COMPLEX) {
             vec_push(function->mem, &function->machine->operands, instantiate(emit, children[i]));
             *value = function->machine->operands.count - 1;
         } else {
-            *value = kind == PLACE_STATE ? VREG_NONE : register_for(emit, children[i]);
+            *value = kind == OPERAND_CLASS_STATE ? VREG_NONE : register_for(emit, children[i]);
         }
     }
     return use;
 }
 
-static ir_type output_type(const block_writer *emit, const machine_form *use, const term *meaning, ir_type wanted) {
+static ir_type output_type(const block_writer *emit, const machine_tile *use, const term *meaning, ir_type wanted) {
     if (wanted != IR_NO_TYPE || meaning->fixed_type != IR_NO_TYPE)
         return wanted != IR_NO_TYPE ? wanted : meaning->fixed_type;
     const rule_env env = {use->bindings, emit->function->job->features};
@@ -80,19 +81,19 @@ static ir_type output_type(const block_writer *emit, const machine_form *use, co
 }
 
 /* Readers of a value use its first definition, so that a second copy made for its flags has no other result. */
-static void define_outputs(const block_writer *emit, const machine_form *use, const scheduled *entry) {
+static void define_outputs(const block_writer *emit, const machine_tile *use, const scheduled *entry) {
     results *made = emit->of_goal[entry->goal];
     bool first = !made->registers;
     if (first)
-        made->registers = ARENA_ARRAY(emit->block->mem, vreg, use->form->outputs.count);
-    for (uint32_t i = 0; i < use->form->outputs.count; i++) {
-        const rule_output *output = &use->form->outputs.items[i];
-        if (output->place == STATE_PLACE)
+        made->registers = ARENA_ARRAY(emit->block->mem, vreg, use->tile->outputs.count);
+    for (uint32_t i = 0; i < use->tile->outputs.count; i++) {
+        const rule_output *output = &use->tile->outputs.items[i];
+        if (output->operand_class == STATE_OPERAND_CLASS)
             continue;
         ir_type type = output_type(emit, use, output->meaning, made->types[i]);
-        vreg defined = new_register(emit->function, type, output->place);
+        vreg defined = new_register(emit->function, type, output->operand_class);
         use->bindings[output->variable] = (rule_binding){.value = defined, .type = type};
-        bool physical = output->place == emit->function->physical;
+        bool physical = output->operand_class == emit->function->physical;
         vec_last(&emit->function->machine->registers).unread = physical && !entry->flags_read;
         if (first || physical)
             made->registers[i] = defined;
@@ -103,34 +104,34 @@ static void define_outputs(const block_writer *emit, const machine_form *use, co
 static void pass_register(const function_selection *function, const rule_binding *binding, ir_arguments *parts,
                           index_vec *registers) {
     const lowering *lower = function->lower;
-    uint16_t place = function->machine->registers.items[binding->value].place;
+    uint16_t operand_class = function->machine->registers.items[binding->value].operand_class;
     ir_type word = ir_int(ir_size(binding->type) < 32 ? 32 : ir_size(binding->type));
-    ir_type type = place == function->general ? word : binding->type;
-    if (lower->hooks->home(lower->rules, type, false) != place)
+    ir_type type = operand_class == function->general ? word : binding->type;
+    if (lower->hooks->home(lower->rules, type, false) != operand_class)
         type = ir_float(ir_size(type));
     vec_push(function->mem, parts, (ir_argument){.type = type});
     vec_push(function->mem, registers, binding->value);
 }
 
-static machine_call *library_call(function_selection *function, const machine_form *use) {
-    const rule *form = use->form;
+static machine_call *library_call(function_selection *function, const machine_tile *use) {
+    const rule *tile = use->tile;
     ir_signature signature = {0};
     index_vec registers = {0};
-    vec_each (input, &form->inputs)
-        if (form->variables.items[*input].place != STATE_PLACE)
+    vec_each (input, &tile->inputs)
+        if (tile->variables.items[*input].operand_class != STATE_OPERAND_CLASS)
             pass_register(function, &use->bindings[*input], &signature.arguments, &registers);
-    vec_each (output, &form->outputs)
-        if (output->place != STATE_PLACE)
+    vec_each (output, &tile->outputs)
+        if (output->operand_class != STATE_OPERAND_CLASS)
             pass_register(function, &use->bindings[output->variable], &signature.results, &registers);
-    machine_call call = {lower_routine(function->lower, form->call, &signature), VREG_NONE, registers.items,
+    machine_call call = {lower_routine(function->lower, tile->call, &signature), VREG_NONE, registers.items,
                          registers.items + signature.arguments.count, IR_NONE};
     return arena_copy(function->mem, &call, sizeof call);
 }
 
-static machine_instruction form_instruction(const block_writer *emit, const scheduled *entry) {
-    machine_instruction made = {.kind = MACHINE_FORM, .use = instantiate(emit, entry->goal)};
+static machine_instruction tile_instruction(const block_writer *emit, const scheduled *entry) {
+    machine_instruction made = {.kind = MACHINE_TILE, .use = instantiate(emit, entry->goal)};
     define_outputs(emit, &made.use, entry);
-    if (made.use.form->call)
+    if (made.use.tile->call)
         made.call = library_call(emit->function, &made.use);
     return made;
 }
@@ -184,9 +185,9 @@ static vreg *registers_of_classes(const block_writer *emit) {
     for (uint32_t index = 0; index < block->goals.count; index++) {
         const goal *met = &block->goals.items[index];
         if (block->chosen.choices[index] == EXTRACT_NONE || met->value == NO_CLASS ||
-            kind_of_place(block, met->place) != PLACE_BANK)
+            operand_class_kind_of(block, met->operand_class) != OPERAND_CLASS_BANK)
             continue;
-        if (held[met->value] == VREG_NONE || met->place == emit->function->general)
+        if (held[met->value] == VREG_NONE || met->operand_class == emit->function->general)
             held[met->value] = existing_register(emit, index);
     }
     return held;
@@ -199,10 +200,10 @@ void block_emit(block_selection *block) {
     for (uint32_t at = block->schedule.count; at-- > 0;) {
         const scheduled *entry = &block->schedule.items[at];
         candidate_kind kind = chosen_candidate(block, entry->goal)->kind;
-        if (kind != CANDIDATE_FORM && kind != CANDIDATE_CALL)
+        if (kind != CANDIDATE_TILE && kind != CANDIDATE_CALL)
             continue;
         machine_instruction made =
-            kind == CANDIDATE_FORM ? form_instruction(&emit, entry) : call_instruction(&emit, entry->goal);
+            kind == CANDIDATE_TILE ? tile_instruction(&emit, entry) : call_instruction(&emit, entry->goal);
         made.flags_idle = entry->flags_idle;
         made.origin = emit.of_goal[entry->goal]->origin;
         vec_push(block->function->mem, &out->instructions, made);

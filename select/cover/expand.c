@@ -5,19 +5,19 @@ typedef struct {
     block_selection *block;
     const egraph *graph;
     bool *seen;
-    index_vec uncovered; /* classes that fit a register, but that no form gives */
+    index_vec uncovered; /* classes that fit a register, but that no tile gives */
     index_vec oversized; /* classes behind those that fit no register */
 } stuck_search;
 
-bool block_has_form(const block_selection *block, eclass value) {
+bool block_has_tile(const block_selection *block, eclass value) {
     for (uint32_t index = block->first_goal[value]; index != EXTRACT_NONE; index = block->goals.items[index].next)
-        if (block->goals.items[index].has_form &&
-            kind_of_place(block, block->goals.items[index].place) != PLACE_OPERAND)
+        if (block->goals.items[index].has_tile &&
+            operand_class_kind_of(block, block->goals.items[index].operand_class) != OPERAND_CLASS_COMPLEX)
             return true;
     return false;
 }
 
-/* No form has asked for the operands of an uncovered class. Covering them too finds every stuck class in one round. */
+/* No tile has asked for the operands of an uncovered class. Covering them too finds every stuck class in one round. */
 static void look_behind(stuck_search *search, eclass value) {
     block_selection *block = search->block;
     const lowering *lower = block->function->lower;
@@ -28,7 +28,7 @@ static void look_behind(stuck_search *search, eclass value) {
             eclass operand = node->args[i];
             const value_info *info = graph_info(block->graph, operand);
             if (info->type == IR_STATE) {
-                block_cover_class(block, operand, STATE_PLACE);
+                block_cover_class(block, operand, STATE_OPERAND_CLASS);
             } else if (lower->hooks->held_as(lower, info->type) == info->type) {
                 bool divergent = info->facts.taints & TAINT_DIVERGENT;
                 block_cover_class(block, operand, lower->hooks->home(lower->rules, info->type, divergent));
@@ -49,7 +49,8 @@ static void find_uncovered(stuck_search *search) {
         if (next_goal < block->goals.count) {
             goal wanted = block->goals.items[next_goal++];
             if (wanted.value == NO_CLASS || search->seen[wanted.value] ||
-                kind_of_place(block, wanted.place) == PLACE_OPERAND || block_has_form(block, wanted.value))
+                operand_class_kind_of(block, wanted.operand_class) == OPERAND_CLASS_COMPLEX ||
+                block_has_tile(block, wanted.value))
                 continue;
             search->seen[wanted.value] = true;
             vec_push(block->mem, &search->uncovered, wanted.value);
@@ -69,8 +70,8 @@ static index_vec infeasible(const block_selection *block, const bool *feasible, 
         bool found = false;
         for (uint32_t index = block->first_goal[*value]; index != EXTRACT_NONE;
              index = block->goals.items[index].next) {
-            place_kind kind = kind_of_place(block, block->goals.items[index].place);
-            found |= feasible[index] && (kind == PLACE_BANK || kind == PLACE_STATE);
+            operand_class_kind kind = operand_class_kind_of(block, block->goals.items[index].operand_class);
+            found |= feasible[index] && (kind == OPERAND_CLASS_BANK || kind == OPERAND_CLASS_STATE);
         }
         if (!found)
             vec_push(block->mem, &left, *value);
@@ -87,7 +88,7 @@ static index_vec classes_with_goals(const block_selection *block) {
     return classes;
 }
 
-/* Values that give each other, such as a mask's lanes and their inverse, all have forms although none can be had. */
+/* Values that give each other, such as a mask's lanes and their inverse, all have tiles although none can be had. */
 static index_vec masks_behind(const block_selection *block, const index_vec *classes) {
     const egraph *graph = graph_egraph(block->graph);
     index_vec masks = {0};

@@ -9,14 +9,14 @@ static const double OVERRIDING = 1e6;
 
 typedef struct greedy_plan {
     const double *operator_prices;
-    uint64_t address_places; /* a bit for each kind of operand that is an address */
+    uint64_t address_operand_classes; /* a bit for each kind of operand that is an address */
 } greedy_plan;
 
-static uint64_t address_places(const rule *form, const term *meaning) {
+static uint64_t address_operand_classes(const rule *tile, const term *meaning) {
     if (meaning->kind != TERM_OPERATOR || (meaning->op != IR_LOAD && meaning->op != IR_STORE))
         return 0;
-    uint16_t place = form->variables.items[meaning->args[1]->variable].place;
-    return place == RULE_NONE ? 0 : (uint64_t)1 << place;
+    uint16_t operand_class = tile->variables.items[meaning->args[1]->variable].operand_class;
+    return operand_class == RULE_NONE ? 0 : (uint64_t)1 << operand_class;
 }
 
 const greedy_plan *greedy_plan_new(const function_selection *function) {
@@ -25,7 +25,7 @@ const greedy_plan *greedy_plan_new(const function_selection *function) {
     plan->operator_prices = greedy_operator_prices(function->mem, rules, function->job->features, function->prices);
     vec_each (entry, &rules->rules)
         vec_each (output, &(*entry)->outputs)
-            plan->address_places |= address_places(*entry, output->meaning);
+            plan->address_operand_classes |= address_operand_classes(*entry, output->meaning);
     return plan;
 }
 
@@ -60,14 +60,14 @@ static double pattern_size(const term *pattern, const rule_binding *bindings, ui
 }
 
 static double candidate_size(const block_selection *block, const candidate *way) {
-    if (way->kind != CANDIDATE_FORM)
+    if (way->kind != CANDIDATE_TILE)
         return way->kind == CANDIDATE_ARRIVES ? OVERRIDING : 0;
-    const rule *form = way->form;
-    bool is_address = block->function->greedy->address_places >> form->outputs.items[0].place & 1;
-    uint32_t exempt = form->kind == RULE_INST ? 1 : is_address ? 2 : 0;
+    const rule *tile = way->tile;
+    bool is_address = block->function->greedy->address_operand_classes >> tile->outputs.items[0].operand_class & 1;
+    uint32_t exempt = tile->kind == RULE_INST ? 1 : is_address ? 2 : 0;
     const rule_binding *bindings = candidate_bindings(block->mem, block, way);
     double size = 0;
-    vec_each (output, &form->outputs)
+    vec_each (output, &tile->outputs)
         size += pattern_size(output->meaning, bindings, exempt);
     return size;
 }
@@ -76,10 +76,10 @@ static double candidate_size(const block_selection *block, const candidate *way)
 static bool is_shared(const block_selection *block, const goal *wanted) {
     const value_info *info = graph_info(block->graph, wanted->value);
     const lowering *lower = block->function->lower;
-    if (wanted->place == STATE_PLACE)
+    if (wanted->operand_class == STATE_OPERAND_CLASS)
         return true;
     return info->shared && !info->is_constant && lower->hooks->held_as(lower, info->type) == info->type &&
-           wanted->place == lower->hooks->home(lower->rules, info->type, info->facts.taints & TAINT_DIVERGENT);
+           wanted->operand_class == lower->hooks->home(lower->rules, info->type, info->facts.taints & TAINT_DIVERGENT);
 }
 
 bool greedy_cover(block_selection *block) {
@@ -90,13 +90,14 @@ bool greedy_cover(block_selection *block) {
         sizes[index] = candidate_size(block, &block->candidates.items[index]);
     for (uint32_t index = 0; index < block->goals.count; index++) {
         const goal *wanted = &block->goals.items[index];
-        folded[index] = wanted->value == NO_CLASS || kind_of_place(block, wanted->place) == PLACE_OPERAND;
+        folded[index] =
+            wanted->value == NO_CLASS || operand_class_kind_of(block, wanted->operand_class) == OPERAND_CLASS_COMPLEX;
         shared[index] = !folded[index] && is_shared(block, wanted);
     }
     return extract_munch(block->mem, &block->costed, (munch_guide){sizes, folded, shared}, &block->chosen);
 }
 
-/* Brings back the replaced nodes of the classes that are wanted but have no form; or all of them. */
+/* Brings back the replaced nodes of the classes that are wanted but have no tile; or all of them. */
 static bool take_back(block_selection *block, bool all) {
     egraph *graph = graph_egraph(block->graph);
     uint64_t version = egraph_version(graph);
@@ -104,7 +105,7 @@ static bool take_back(block_selection *block, bool all) {
         eclass value = egraph_find(graph, *node);
         if (graph_info(block->graph, value)->is_constant)
             continue;
-        if (all || (block->first_goal[value] != EXTRACT_NONE && !block_has_form(block, value)))
+        if (all || (block->first_goal[value] != EXTRACT_NONE && !block_has_tile(block, value)))
             egraph_protect(graph, egraph_intern(graph, egraph_node(graph, *node)));
     }
     return egraph_version(graph) != version;
@@ -114,7 +115,7 @@ static bool take_back(block_selection *block, bool all) {
 static bool is_stuck(const block_selection *block, const bool *feasible, eclass value) {
     bool wanted = false;
     for (uint32_t index = block->first_goal[value]; index != EXTRACT_NONE; index = block->goals.items[index].next) {
-        if (kind_of_place(block, block->goals.items[index].place) == PLACE_OPERAND)
+        if (operand_class_kind_of(block, block->goals.items[index].operand_class) == OPERAND_CLASS_COMPLEX)
             continue;
         if (feasible[index])
             return false;

@@ -18,7 +18,7 @@ static bool is_plain(const function_selection *function, ir_type type, vreg reg)
         return false;
     if (ir_is_vector(type))
         return ir_bits(type) % 8 == 0 && function->lower->hooks->held_as(function->lower, type) == type;
-    return type != IR_I1 || function->machine->registers.items[reg].place == function->general;
+    return type != IR_I1 || function->machine->registers.items[reg].operand_class == function->general;
 }
 
 static ir_type class_type(const holder_finder *finder, eclass value) {

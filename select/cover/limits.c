@@ -3,20 +3,20 @@
 
 static bool is_in_bank(const rule_set *rules, const rule_variable *variable, uint32_t bank) {
     if (!variable->register_class)
-        return variable->place == bank;
-    vec_each (each, &rules->places.items[bank].classes)
+        return variable->operand_class == bank;
+    vec_each (each, &rules->operand_classes.items[bank].classes)
         if (!strcmp(each->name, variable->register_class))
             return true;
     return false;
 }
 
-static bool uses_banks(const rule_set *rules, const rule *form, uint32_t banks) {
+static bool uses_banks(const rule_set *rules, const rule *tile, uint32_t banks) {
     for (; banks; banks &= banks - 1) {
         uint32_t bank = (uint32_t)__builtin_ctz(banks);
-        vec_each (output, &form->outputs)
-            if (output->place == bank)
+        vec_each (output, &tile->outputs)
+            if (output->operand_class == bank)
                 return true;
-        vec_each (variable, &form->variables)
+        vec_each (variable, &tile->variables)
             if (is_in_bank(rules, variable, bank))
                 return true;
     }
@@ -37,10 +37,10 @@ static bool is_misaligned(const term *meaning, const rule_env *env) {
     return 8U << access.log_alignment < ir_size(env->bindings[moved->variable].type);
 }
 
-bool exceeds_limits(const function_selection *function, const rule *form, uint32_t output, const rule_env *env) {
-    uint32_t matched = function->limits.aligned_accesses ? 1U << output | form->outputs.items[output].joins : 0;
+bool exceeds_limits(const function_selection *function, const rule *tile, uint32_t output, const rule_env *env) {
+    uint32_t matched = function->limits.aligned_accesses ? 1U << output | tile->outputs.items[output].joins : 0;
     for (; matched; matched &= matched - 1)
-        if (is_misaligned(form->outputs.items[__builtin_ctz(matched)].meaning, env))
+        if (is_misaligned(tile->outputs.items[__builtin_ctz(matched)].meaning, env))
             return true;
-    return uses_banks(function->lower->rules, form, function->limits.forbidden_banks);
+    return uses_banks(function->lower->rules, tile, function->limits.forbidden_banks);
 }

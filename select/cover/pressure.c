@@ -24,7 +24,7 @@ static void count_resident(void *context, ir_value value) {
     }
 }
 
-void mark_crowded_loops(function_selection *function) {
+void mark_high_pressure_loops(function_selection *function) {
     const ir_function *ir = function->ir;
     const target_hooks *hooks = function->lower->hooks;
     const double *estimates = function->job->costs->estimates;
@@ -39,9 +39,9 @@ void mark_crowded_loops(function_selection *function) {
         each_operand(ir, node, count_resident, &counter);
         calls[counter.loop] |= node->op == IR_CALL;
     }
-    function->crowded = ARENA_ARRAY(function->mem, bool, ir->blocks.count);
+    function->high_pressure = ARENA_ARRAY(function->mem, bool, ir->blocks.count);
     for (uint32_t loop = 0; loop < ir->blocks.count; loop++)
-        function->crowded[loop] = counter.held[loop] + estimates[ESTIMATE_TEMPORARIES] +
-                                      (calls[loop] ? estimates[ESTIMATE_LOST_TO_CALLS] : 0) >=
-                                  hooks->scheduled_registers[0];
+        function->high_pressure[loop] = counter.held[loop] + estimates[ESTIMATE_TEMPORARIES] +
+                                            (calls[loop] ? estimates[ESTIMATE_LOST_TO_CALLS] : 0) >=
+                                        hooks->scheduled_registers[0];
 }

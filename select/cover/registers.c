@@ -2,22 +2,22 @@
  * at the end. */
 #include "select/cover/block.h"
 
-static const char *class_for(const function_selection *function, ir_type type, uint16_t place) {
+static const char *class_for(const function_selection *function, ir_type type, uint16_t operand_class) {
     const rule_env env = {.features = function->job->features};
-    vec_each (option, &function->lower->rules->places.items[place].classes) {
+    vec_each (option, &function->lower->rules->operand_classes.items[operand_class].classes) {
         if (ir_size(type) <= option->bits && (!option->condition || expr_eval(option->condition, &env)))
             return option->name;
     }
     return NULL;
 }
 
-vreg new_register(function_selection *function, ir_type type, uint16_t place) {
-    machine_register made = {.type = type, .place = place};
-    if (place != RULE_NONE) {
-        made.register_class = class_for(function, type, place);
+vreg new_register(function_selection *function, ir_type type, uint16_t operand_class) {
+    machine_register made = {.type = type, .operand_class = operand_class};
+    if (operand_class != RULE_NONE) {
+        made.register_class = class_for(function, type, operand_class);
         if (!made.register_class)
             lower_refuse(function->lower, "a value of type %s in the bank %s", ir_type_name(type).chars,
-                         function->lower->rules->places.items[place].name);
+                         function->lower->rules->operand_classes.items[operand_class].name);
     }
     vec_push(function->mem, &function->machine->registers, made);
     vec_push(function->mem, &function->same_as, VREG_NONE);
@@ -47,9 +47,10 @@ static void resolve(const function_selection *function, vreg *names, uint32_t co
     }
 }
 
-static void resolve_form(const function_selection *function, const machine_form *use) {
-    vec_each (input, &use->form->inputs) {
-        if (function->lower->rules->places.items[use->form->variables.items[*input].place].kind == PLACE_BANK)
+static void resolve_tile(const function_selection *function, const machine_tile *use) {
+    vec_each (input, &use->tile->inputs) {
+        if (function->lower->rules->operand_classes.items[use->tile->variables.items[*input].operand_class].kind ==
+            OPERAND_CLASS_BANK)
             resolve(function, &use->bindings[*input].value, 1);
     }
 }
@@ -58,8 +59,8 @@ static void resolve_block(const function_selection *function, const machine_bloc
     vec_each (phi, &block->phis)
         resolve(function, phi->inputs, phi->phi->inputs.count);
     vec_each (instruction, &block->instructions) {
-        if (instruction->kind == MACHINE_FORM)
-            resolve_form(function, &instruction->use);
+        if (instruction->kind == MACHINE_TILE)
+            resolve_tile(function, &instruction->use);
         if (instruction->call) {
             resolve(function, &instruction->call->callee, 1);
             resolve(function, instruction->call->arguments, instruction->call->info->signature.arguments.count);
@@ -74,7 +75,7 @@ void resolve_registers(function_selection *function) {
     vec_each (holder, &machine->holders)
         resolve(function, &holder->reg, 1);
     vec_each (operand, &machine->operands)
-        resolve_form(function, operand);
+        resolve_tile(function, operand);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         resolve_block(function, &machine->blocks[index], &function->ir->blocks.items[index]);
 }

@@ -1,4 +1,4 @@
-/* Building the instructions of a mir_function, one operand at a time or from a form's templates.
+/* Building the instructions of a mir_function, one operand at a time or from a tile's templates.
  *
  * A name that is put together from fragments lives in `mem`, so its address identifies it only while `mem` lasts. */
 #pragma once
@@ -20,7 +20,7 @@ typedef struct {
     mir_function *out;
     uint32_t block;
     uint32_t location;
-    bool flags_idle; /* nothing reads the flags that the next form finds */
+    bool flags_idle; /* nothing reads the flags that the next tile finds */
 
     mir_instruction *last;
     uint8_t next_flags; /* for the next operand */
@@ -35,8 +35,8 @@ typedef struct {
     uint32_t target_notes;                               /* for the target's printers to remember something in */
 } emitter;
 
-/* Appends the lines of the form's operands, and then its own. */
-void emit_form(emitter *out, const machine_form *use);
+/* Appends the lines of the tile's operands, and then its own. */
+void emit_tile(emitter *out, const machine_tile *use);
 /* A new last instruction of the block. The pointer is good until the block gets another. */
 mir_instruction *emit_instruction(emitter *out, const char *opcode);
 /* These append to the instruction that was made last. */

@@ -1,4 +1,4 @@
-/* A selected function as Machine IR: its forms by their templates, and what joins them. */
+/* A selected function as Machine IR: its tiles by their templates, and what joins them. */
 #include "select/emit/emitter.h"
 #include "select/hooks.h"
 
@@ -10,10 +10,10 @@ static void emit_block(emitter *out, uint32_t block) {
     emit_operand(out, (mir_operand){MIR_BLOCK, .index = block});
 }
 
-static void copy_to_registers(emitter *out, const ir_arguments *places, const vreg *values) {
-    for (uint32_t i = 0; i < places->count; i++) {
+static void copy_to_registers(emitter *out, const ir_arguments *operand_classes, const vreg *values) {
+    for (uint32_t i = 0; i < operand_classes->count; i++) {
         emit_instruction(out, "COPY");
-        emit_numbered(out, places->items[i].reg, MIR_DEFINES);
+        emit_numbered(out, operand_classes->items[i].reg, MIR_DEFINES);
         emit_register(out, values[i], NULL, 0);
     }
 }
@@ -38,11 +38,11 @@ static bool holds(const machine_function *function, const char *condition) {
 }
 
 static const char *transfer_opcode(const machine_function *function, const ir_transfer *transfer, bool by_register) {
-    const transfer_form *form = function->target->hooks->transfers;
-    while (form->kind && (strcmp(form->kind, transfer->kind) != 0 || form->by_register != by_register ||
-                          !holds(function, form->needs[0]) || !holds(function, form->needs[1])))
-        form++;
-    return form->opcode;
+    const transfer_entry *entry = function->target->hooks->transfers;
+    while (entry->kind && (strcmp(entry->kind, transfer->kind) != 0 || entry->by_register != by_register ||
+                           !holds(function, entry->needs[0]) || !holds(function, entry->needs[1])))
+        entry++;
+    return entry->opcode;
 }
 
 static bool emit_transfer(emitter *out, const ir_transfer *transfer, vreg callee, const ir_arguments *arguments,
@@ -131,7 +131,7 @@ static bool emit_instructions(emitter *out, diag *why_not) {
             emit_instruction(out, "IMPLICIT_DEF");
             emit_register(out, instruction->result, NULL, MIR_DEFINES);
         } else if (!instruction->call) {
-            emit_form(out, &instruction->use);
+            emit_tile(out, &instruction->use);
         } else if (nests(instruction->call->info, &in_frame)) {
             return diag_fail(why_not, "a call within the arguments of another");
         } else if (may_have_left && instruction->call->info->transfer.kind) {

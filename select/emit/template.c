@@ -3,7 +3,7 @@
 #include "select/hooks.h"
 #include "select/target.h"
 
-static int128 argument(const emitter *out, const machine_form *use, const template_item *item, uint32_t index) {
+static int128 argument(const emitter *out, const machine_tile *use, const template_item *item, uint32_t index) {
     return expr_eval(item->args[index], &(rule_env){use->bindings, out->function->features});
 }
 
@@ -42,7 +42,7 @@ static void emit_indexed(emitter *out, mir_operand_kind kind, uint32_t index, ui
         emit_operand(out, (mir_operand){(uint8_t)kind, .index = index});
 }
 
-static void emit_address(emitter *out, const machine_form *use, const template_item *item) {
+static void emit_address(emitter *out, const machine_tile *use, const template_item *item) {
     const ir_function *ir = out->function->ir;
     uint64_t bits = (uint64_t)argument(out, use, item, 0);
     if (item->kind == ITEM_SYMBOL)
@@ -59,7 +59,7 @@ static void emit_destination(emitter *out, const template_item *item) {
         emit_operand(out, (mir_operand){MIR_BLOCK, .index = block->successors.items[item->index].block});
 }
 
-static void emit_printer(emitter *out, const machine_form *use, const template_item *item) {
+static void emit_printer(emitter *out, const machine_tile *use, const template_item *item) {
     const template_printer **known = &out->printers[item->index];
     if (!*known)
         *known =
@@ -109,15 +109,15 @@ static void amend_operand(emitter *out, bool ties, int64_t number) {
     }
 }
 
-static void emit_items(emitter *out, const machine_form *use, const rule_template *template);
+static void emit_items(emitter *out, const machine_tile *use, const rule_template *template);
 
-static void emit_field(emitter *out, const machine_form *operand, uint32_t number) {
-    vec_each (field, &operand->form->fields)
+static void emit_field(emitter *out, const machine_tile *operand, uint32_t number) {
+    vec_each (field, &operand->tile->fields)
         if (field->field == number)
             emit_items(out, operand, field);
 }
 
-static void emit_item(emitter *out, const machine_form *use, const template_item *item) {
+static void emit_item(emitter *out, const machine_tile *use, const template_item *item) {
     switch ((item_kind)item->kind) {
     case ITEM_OPCODE:
     case ITEM_PHYSICAL:
@@ -147,7 +147,7 @@ static void emit_item(emitter *out, const machine_form *use, const template_item
     }
 }
 
-static void emit_items(emitter *out, const machine_form *use, const rule_template *template) {
+static void emit_items(emitter *out, const machine_tile *use, const rule_template *template) {
     vec_each (item, &template->items) {
         if (item->flags && item->kind != ITEM_MEMORY) {
             emit_close_name(out);
@@ -158,9 +158,9 @@ static void emit_items(emitter *out, const machine_form *use, const rule_templat
 }
 
 /* A line that comes to nothing is no instruction. */
-static void emit_line(emitter *out, const machine_form *use, const rule_template *line) {
+static void emit_line(emitter *out, const machine_tile *use, const rule_template *line) {
     mir_instruction *made = emit_instruction(out, NULL);
-    made->where = &use->form->where;
+    made->where = &use->tile->where;
     out->is_invalid = false;
     emit_items(out, use, line);
     emit_close_name(out);
@@ -171,11 +171,12 @@ static void emit_line(emitter *out, const machine_form *use, const rule_template
         out->out->blocks[out->block].instructions.count--;
 }
 
-void emit_form(emitter *out, const machine_form *use) {
-    const rule *form = use->form;
-    vec_each (input, &form->inputs)
-        if (out->function->rules->places.items[form->variables.items[*input].place].kind == PLACE_OPERAND)
-            emit_form(out, &out->function->operands.items[use->bindings[*input].value]);
-    vec_each (line, &form->lines)
+void emit_tile(emitter *out, const machine_tile *use) {
+    const rule *tile = use->tile;
+    vec_each (input, &tile->inputs)
+        if (out->function->rules->operand_classes.items[tile->variables.items[*input].operand_class].kind ==
+            OPERAND_CLASS_COMPLEX)
+            emit_tile(out, &out->function->operands.items[use->bindings[*input].value]);
+    vec_each (line, &tile->lines)
         emit_line(out, use, line);
 }

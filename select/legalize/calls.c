@@ -42,7 +42,7 @@ void lower_returned(lowering *lower, const ir_block *old, ir_block *block) {
 }
 
 static ir_builder builder_at(const lowering *lower, ir_value state) {
-    return (ir_builder){lower->out, lower->place.block, lower->place.location, lower->place.source, state};
+    return (ir_builder){lower->out, lower->cursor.block, lower->cursor.location, lower->cursor.source, state};
 }
 
 void lower_call(lowering *lower, ir_value old) {

@@ -12,7 +12,7 @@ static ir_value push(lowering *lower, ir_node node) {
 }
 
 static ir_node placed(const lowering *lower, ir_op op, ir_type type) {
-    ir_node node = lower->place;
+    ir_node node = lower->cursor;
     node.op = op;
     node.type = type;
     return node;

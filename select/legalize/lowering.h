@@ -17,14 +17,14 @@ typedef struct {
     bool failed;
     ir_pipeline pipeline;
 
-    ir_node place;           /* the block, location and source that new nodes get */
+    ir_node cursor;          /* the block, location and source that new nodes get */
     ir_value state;          /* the last node of `in` that changed memory */
     ir_value *lowered;       /* for each node of `in` */
     index_vec *parts;        /* for each node of `in` that other blocks read in parts */
     uint32_t *uses;          /* of each node of `in` */
     const widening *widened; /* for each node of `in` */
     const counter *counters; /* likewise, or NULL */
-    ir_value *restored;      /* for each counter: the last new node that took its step back, or 0 */
+    ir_value *restored;      /* for each counter: the last new node that took its increment back, or 0 */
     const ir_facts *facts;   /* see lower_facts */
 } lowering;
 

@@ -9,10 +9,10 @@ static bool fits_register(const lowering *lower, ir_type type) {
 
 ir_value lower_use(lowering *lower, ir_value old) {
     const ir_node *node = &lower->in->nodes.items[old];
-    ir_value restored = node->op == IR_PHI ? lower_from_step(lower, old) : IR_NONE;
+    ir_value restored = node->op == IR_PHI ? lower_from_increment(lower, old) : IR_NONE;
     if (restored != IR_NONE)
         return restored;
-    if (node->block == lower->place.block)
+    if (node->block == lower->cursor.block)
         return lower->lowered[old];
     if (node->op == IR_CONST)
         return lower_constant(lower, node->type, node->constant);
@@ -110,7 +110,7 @@ static void undefined_parts(lowering *lower, widening how, ir_type type, index_v
 
 static void feed_phis(lowering *lower, const phi_plan *plan) {
     index_vec made = {0};
-    vec_each (use, &plan->fed_by[lower->place.block]) {
+    vec_each (use, &plan->fed_by[lower->cursor.block]) {
         ir_value old = lower->in->phis.items[use->phi].inputs.items[use->input].value;
         const ir_node *node = &lower->in->nodes.items[old];
         widening how = lower->widened[lower->in->phis.items[use->phi].node];
@@ -145,7 +145,7 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
 }
 
 static ir_value lower_operation(lowering *lower, ir_value old) {
-    ir_value made = lower_repeated_step(lower, old);
+    ir_value made = lower_repeated_increment(lower, old);
     if (made == IR_NONE && ir_pass_runs(&lower->pipeline, PASS_REFINE))
         made = lower_refined(lower, old);
     if (made != IR_NONE)
@@ -195,7 +195,7 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
     block->first = lower->out->nodes.count;
     for (ir_value value = old->first; value < old->end && !lower->failed; value++) {
         const ir_node *node = &lower->in->nodes.items[value];
-        lower->place = (ir_node){.block = index, .location = node->location, .source = node->source};
+        lower->cursor = (ir_node){.block = index, .location = node->location, .source = node->source};
         lower_one(lower, plan, value);
         if (node->type == IR_STATE && !(node->op == IR_CALL && lower->in->calls.items[node->entry].pure))
             lower->state = value;
@@ -205,7 +205,7 @@ static void lower_block(lowering *lower, const phi_plan *plan, const bool *escap
     }
     if (lower->failed)
         return;
-    lower->place.location = old->location;
+    lower->cursor.location = old->location;
     feed_phis(lower, plan);
     lower_ending(lower, old, block);
     block->end = lower->out->nodes.count;

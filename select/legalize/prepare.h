@@ -7,9 +7,10 @@ typedef VEC(ir_type) type_vec;
 /* Of each node of the input. They are found when first needed. */
 const ir_facts *lower_facts(lowering *lower);
 
-/* Both give IR_NONE unless they apply: to a counter that has already advanced, and to a step that an access made. */
-ir_value lower_from_step(lowering *lower, ir_value old);
-ir_value lower_repeated_step(const lowering *lower, ir_value old);
+/* Both give IR_NONE unless they apply: to a counter that has already advanced, and to an increment that an access made.
+ */
+ir_value lower_from_increment(lowering *lower, ir_value old);
+ir_value lower_repeated_increment(const lowering *lower, ir_value old);
 
 /* A value crosses blocks in parts that each fit a register. */
 void part_types(lowering *lower, widening how, ir_type type, type_vec *types);

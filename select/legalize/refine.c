@@ -13,7 +13,7 @@ static rule_env environment(ir_match *match) {
 }
 
 /* The facts are those of the total operators. They fail only where the value is poison, and then so is its user. */
-static bool take_steps(term_match *search) {
+static bool check_guards(term_match *search) {
     ir_match *match = (ir_match *)search;
     lowering *lower = match->lower;
     const ir_facts *facts = lower_facts(lower);
@@ -22,7 +22,7 @@ static bool take_steps(term_match *search) {
         binding->facts = &facts[binding->value];
     }
     rule_env env = environment(match);
-    if (rule_take_steps(match->entry, &env))
+    if (rule_check_guards(match->entry, &env))
         return false;
     if (match->entry->effect && !term_is_well_typed(lower->rules, match->entry->effect, &env))
         return false;
@@ -45,13 +45,13 @@ static void describe_value(const term_match *search, uint32_t value, rule_bindin
 static bool enter_value(term_match *search, const match_goal *goal) {
     const lowering *lower = ((const ir_match *)search)->lower;
     const ir_node *node = &lower->in->nodes.items[goal->value];
-    if (node->op != goal->pattern->op || node->block != lower->place.block)
+    if (node->op != goal->pattern->op || node->block != lower->cursor.block)
         return false;
     bool commutes = lower->rules->operators.items[node->op].info.properties & OP_COMMUTES;
     return match_operands(search, goal, (match_node){node->args, node->flags, commutes});
 }
 
-static const match_subject ir_subject = {.describe = describe_value, .enter = enter_value, .accept = take_steps};
+static const match_subject ir_subject = {.describe = describe_value, .enter = enter_value, .accept = check_guards};
 
 static uint32_t build_constant(void *context, ir_type type, uint128 lane) {
     return lower_constant(context, type, lane);
@@ -77,7 +77,7 @@ static void commit(ir_match *match, ir_value root) {
         log->fired[match->entry->index]++;
     const select_observer *observer = match->lower->job->observer;
     if (observer && observer->refined)
-        observer->refined(observer->context, match->entry, &match->lower->place);
+        observer->refined(observer->context, match->entry, &match->lower->cursor);
 }
 
 static ir_value build(ir_match *match, const term *result) {

@@ -1,24 +1,24 @@
 /* Puts a block's instructions in order, last to first. It follows the input's order where it can, and never lets one
  * instruction spoil flags that another still has to read. */
-#include "select/schedule/steps.h"
+#include "select/schedule/sched_graph.h"
 
 typedef struct {
     block_selection *block;
-    step_graph graph;
-    VEC(uint128) ready;  /* a max-heap of lateness, priority, class and step, in 32 bits each */
+    sched_graph graph;
+    VEC(uint128) ready;  /* a max-heap of lateness, priority, class and instruction, in 32 bits each */
     index_vec blocked;   /* ready, but waiting for the live flags to be set */
-    uint32_t *unready;   /* for each step, how many readers of its flags are not yet ready */
-    index_vec *waiting;  /* for each step, the readers of its flags that wait for those */
-    index_vec awaited;   /* the steps whose readers have waited */
-    uint32_t live_flags; /* the step whose flags are wanted below this point */
+    uint32_t *unready;   /* for each instruction, how many readers of its flags are not yet ready */
+    index_vec *waiting;  /* for each instruction, the readers of its flags that wait for those */
+    index_vec awaited;   /* the instructions whose readers have waited */
+    uint32_t live_flags; /* the instruction whose flags are wanted below this point */
     uint32_t leaving;    /* the call that may leave the block, until it is placed */
     uint32_t done;
     bool may_reprice, repriced;
 } scheduler;
 
 /* A constant that a conditional move overwrites goes after the comparison, and can take an operand's register. */
-static uint32_t priority(const step *item) {
-    if (item->is_destroyed && item->first_dependency == NO_STEP)
+static uint32_t priority(const sched_node *item) {
+    if (item->is_destroyed && item->first_dependency == NO_SCHED_NODE)
         return UINT32_MAX;
     if (item->gives_flags)
         return UINT32_MAX - 1;
@@ -26,8 +26,8 @@ static uint32_t priority(const step *item) {
 }
 
 static void make_ready(scheduler *order, uint32_t index) {
-    /* The pieces of one value were made lowest first, which is the order in which llc merges their accesses. */
-    const step *item = &order->graph.steps.items[index];
+    /* The parts of one value were made lowest first, which is the order in which llc merges their accesses. */
+    const sched_node *item = &order->graph.sched_nodes.items[index];
     uint128 key = ((uint128)priority(item) << 32 | order->block->goals.items[item->goal].value) << 32 | index;
     key |= (uint128)item->is_late << 96;
     vec_push(order->block->mem, &order->ready, key);
@@ -46,8 +46,8 @@ static void stop_waiting(scheduler *order, uint32_t setter) {
 
 /* The readers of one setting of the flags wait for each other, or it might have to be made twice. */
 static void release(scheduler *order, uint32_t index) {
-    uint32_t setter = order->graph.steps.items[index].flags_from;
-    if (setter == NO_STEP || !order->unready[setter]) {
+    uint32_t setter = order->graph.sched_nodes.items[index].flags_from;
+    if (setter == NO_SCHED_NODE || !order->unready[setter]) {
         make_ready(order, index);
         return;
     }
@@ -74,7 +74,7 @@ static uint32_t take_ready(scheduler *order) {
     return (uint32_t)top;
 }
 
-static bool outlives_block(const block_selection *block, const step *item) {
+static bool outlives_block(const block_selection *block, const sched_node *item) {
     const candidate *chosen = chosen_candidate(block, item->goal);
     if (chosen->kind != CANDIDATE_ARRIVES)
         return false;
@@ -85,14 +85,14 @@ static bool outlives_block(const block_selection *block, const step *item) {
 }
 
 /* An instruction that overwrites an input needs a copy of it, if that input is wanted afterwards. */
-static void price_copies(scheduler *order, const step *item) {
+static void price_copies(scheduler *order, const sched_node *item) {
     block_selection *block = order->block;
     uint32_t choice = block->chosen.choices[item->goal];
     if (!order->may_reprice || block->candidates.items[choice].pays_for_copy)
         return;
-    for (uint32_t i = item->first_dependency; i != NO_STEP; i = order->graph.dependencies.items[i].next) {
+    for (uint32_t i = item->first_dependency; i != NO_SCHED_NODE; i = order->graph.dependencies.items[i].next) {
         const dependency *on = &order->graph.dependencies.items[i];
-        const step *input = &order->graph.steps.items[on->step];
+        const sched_node *input = &order->graph.sched_nodes.items[on->sched_node];
         if (on->is_destroyed && (input->live & result_bit(on->output) || outlives_block(block, input))) {
             block->costed.nodes.items[choice].cost += block->function->unit_price;
             block->candidates.items[choice].pays_for_copy = order->repriced = true;
@@ -100,48 +100,48 @@ static void price_copies(scheduler *order, const step *item) {
     }
 }
 
-static void place(scheduler *order, uint32_t index) {
-    const step *item = &order->graph.steps.items[index];
+static void append(scheduler *order, uint32_t index) {
+    const sched_node *item = &order->graph.sched_nodes.items[index];
     bool flags_read = order->live_flags == index;
     /* What the other successors read must be there before the call. */
-    if (order->leaving != NO_STEP && !item->is_late)
+    if (order->leaving != NO_SCHED_NODE && !item->is_late)
         lower_refuse(order->block->function->lower, "flags that are live across a call that may leave its block");
     if (order->leaving == index)
-        order->leaving = NO_STEP;
+        order->leaving = NO_SCHED_NODE;
     vec_push(order->block->mem, &order->block->schedule,
-             (scheduled){item->goal, flags_read, order->live_flags == NO_STEP});
+             (scheduled){item->goal, flags_read, order->live_flags == NO_SCHED_NODE});
     if (flags_read) {
-        order->live_flags = NO_STEP;
+        order->live_flags = NO_SCHED_NODE;
         while (order->blocked.count)
             make_ready(order, vec_pop(&order->blocked));
     }
-    if (item->flags_from != NO_STEP) {
+    if (item->flags_from != NO_SCHED_NODE) {
         order->live_flags = item->flags_from;
         stop_waiting(order, item->flags_from);
     }
 }
 
 static void schedule(scheduler *order, uint32_t index) {
-    step *item = &order->graph.steps.items[index];
-    place(order, index);
+    sched_node *item = &order->graph.sched_nodes.items[index];
+    append(order, index);
     price_copies(order, item);
     item->done = true;
     order->done++;
-    for (uint32_t i = item->first_dependency; i != NO_STEP; i = order->graph.dependencies.items[i].next) {
+    for (uint32_t i = item->first_dependency; i != NO_SCHED_NODE; i = order->graph.dependencies.items[i].next) {
         const dependency *on = &order->graph.dependencies.items[i];
-        step *input = &order->graph.steps.items[on->step];
+        sched_node *input = &order->graph.sched_nodes.items[on->sched_node];
         if (on->is_value)
             input->live |= result_bit(on->output);
         if (--input->users == 0)
-            release(order, on->step);
+            release(order, on->sched_node);
     }
 }
 
 static bool fits_live_flags(const scheduler *order, uint32_t index) {
-    const step *item = &order->graph.steps.items[index];
-    if (order->live_flags == NO_STEP || order->live_flags == index)
+    const sched_node *item = &order->graph.sched_nodes.items[index];
+    if (order->live_flags == NO_SCHED_NODE || order->live_flags == index)
         return true;
-    return !item->spoils_flags && (item->flags_from == NO_STEP || item->flags_from == order->live_flags);
+    return !item->spoils_flags && (item->flags_from == NO_SCHED_NODE || item->flags_from == order->live_flags);
 }
 
 static void schedule_all(scheduler *order) {
@@ -152,7 +152,7 @@ static void schedule_all(scheduler *order) {
         }
         if (!order->ready.count) {
             /* Nothing can go between the flags and their readers so far: those get a second copy of their own. */
-            place(order, order->live_flags);
+            append(order, order->live_flags);
             continue;
         }
         uint32_t index = take_ready(order);
@@ -169,28 +169,28 @@ static bool ends_with_instruction(const block_selection *block) {
 }
 
 static void count_readers(scheduler *order) {
-    order->unready = ARENA_ARRAY(order->block->mem, uint32_t, order->graph.steps.count);
-    order->waiting = ARENA_ARRAY(order->block->mem, index_vec, order->graph.steps.count);
-    vec_each (item, &order->graph.steps)
-        if (item->flags_from != NO_STEP)
+    order->unready = ARENA_ARRAY(order->block->mem, uint32_t, order->graph.sched_nodes.count);
+    order->waiting = ARENA_ARRAY(order->block->mem, index_vec, order->graph.sched_nodes.count);
+    vec_each (item, &order->graph.sched_nodes)
+        if (item->flags_from != NO_SCHED_NODE)
             order->unready[item->flags_from]++;
 }
 
 order_outcome block_order(block_selection *block, bool may_reprice) {
-    scheduler order = {.block = block, .live_flags = NO_STEP, .may_reprice = may_reprice};
+    scheduler order = {.block = block, .live_flags = NO_SCHED_NODE, .may_reprice = may_reprice};
     block->schedule.count = 0;
-    if (!find_steps(block, &order.graph))
+    if (!build_sched_graph(block, &order.graph))
         return ORDER_IMPOSSIBLE;
-    order.leaving = mark_late_steps(block, &order.graph);
+    order.leaving = mark_late_sched_nodes(block, &order.graph);
     count_readers(&order);
-    uint32_t terminator = ends_with_instruction(block) ? order.graph.last : NO_STEP;
-    for (uint32_t index = 0; index < order.graph.steps.count; index++)
-        if (order.graph.steps.items[index].users == 0 && index != terminator)
+    uint32_t terminator = ends_with_instruction(block) ? order.graph.last : NO_SCHED_NODE;
+    for (uint32_t index = 0; index < order.graph.sched_nodes.count; index++)
+        if (order.graph.sched_nodes.items[index].users == 0 && index != terminator)
             release(&order, index);
-    if (terminator != NO_STEP)
+    if (terminator != NO_SCHED_NODE)
         schedule(&order, terminator);
     schedule_all(&order);
-    if (order.done < order.graph.steps.count) {
+    if (order.done < order.graph.sched_nodes.count) {
         forbid_cycle(block, &order.graph);
         return ORDER_IMPOSSIBLE;
     }

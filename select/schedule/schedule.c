@@ -11,7 +11,7 @@ typedef struct {
     uint32_t uses_left; /* in the whole function, less those already scheduled in the current block */
     uint32_t loop;      /* plus 1: the last loop that it was found to occupy throughout */
     uint32_t region;    /* that the next three describe */
-    task_set readers;
+    sched_unit_set readers;
     uint32_t reads;  /* in the region */
     uint32_t writer; /* plus 1 */
     uint8_t pool, size;
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     function_selection *function;
-    task **tasks;
+    sched_unit **sched_units;
     register_state *registers;
     pressure *resident;    /* for each loop's header: the registers that are taken throughout the loop */
     float *unit_free;      /* for each timing class */
@@ -31,16 +31,16 @@ typedef struct {
     uint32_t block, region;
     pressure live;
 
-    const task *region_tasks;
-    task_set left, before[REGION_SIZE];
+    const sched_unit *region_sched_units;
+    sched_unit_set left, before[REGION_SIZE];
     float height[REGION_SIZE], done_at[REGION_SIZE], clock;
 } scheduler;
 
-static task_set bit(uint32_t index) {
-    return (task_set)1 << index;
+static sched_unit_set bit(uint32_t index) {
+    return (sched_unit_set)1 << index;
 }
 
-static uint32_t lowest(task_set set) {
+static uint32_t lowest(sched_unit_set set) {
     return (uint32_t)((uint64_t)set ? __builtin_ctzll((uint64_t)set) : 64 + __builtin_ctzll((uint64_t)(set >> 64)));
 }
 
@@ -57,9 +57,9 @@ static void count_block(scheduler *order, uint32_t index) {
                 order->registers[phi->inputs[i]].uses_left++;
     }
     for (uint32_t at = 0; at < block->instructions.count; at++) {
-        vec_each (name, &order->tasks[index][at].reads)
+        vec_each (name, &order->sched_units[index][at].reads)
             order->registers[*name].uses_left++;
-        vec_each (name, &order->tasks[index][at].writes)
+        vec_each (name, &order->sched_units[index][at].writes)
             order->registers[*name].block = index;
     }
     for (uint32_t i = 0; block->returned && i < order->function->ir->blocks.items[index].returned.count; i++)
@@ -73,7 +73,7 @@ static bool is_from_outside(const scheduler *order, const register_state *state,
 static void find_residents(scheduler *order, uint32_t index) {
     uint32_t loop = order->function->ir->blocks.items[index].loop;
     for (uint32_t at = 0; loop != IR_NONE && at < order->function->machine->blocks[index].instructions.count; at++) {
-        vec_each (name, &order->tasks[index][at].reads) {
+        vec_each (name, &order->sched_units[index][at].reads) {
             register_state *state = &order->registers[*name];
             if (state->loop != loop + 1 && is_from_outside(order, state, loop)) {
                 state->loop = loop + 1;
@@ -97,9 +97,9 @@ static register_state *in_region(scheduler *order, vreg name) {
     return state;
 }
 
-static void find_dependencies(scheduler *order, uint32_t index, task_set *ordered) {
-    const task *item = &order->region_tasks[index];
-    task_set before = 0;
+static void find_dependencies(scheduler *order, uint32_t index, sched_unit_set *ordered) {
+    const sched_unit *item = &order->region_sched_units[index];
+    sched_unit_set before = 0;
     vec_each (name, &item->overwrites)
         before |= in_region(order, *name)->readers;
     vec_each (name, &item->reads) {
@@ -111,36 +111,36 @@ static void find_dependencies(scheduler *order, uint32_t index, task_set *ordere
     vec_each (name, &item->writes)
         in_region(order, *name)->writer = index + 1;
     if (item->reads_flags || item->writes_flags || item->reads_memory) {
-        for (task_set rest = *ordered; rest; rest &= rest - 1)
-            if (tasks_conflict(order->function->job->system, &order->region_tasks[lowest(rest)], item))
+        for (sched_unit_set rest = *ordered; rest; rest &= rest - 1)
+            if (sched_units_conflict(order->function->job->system, &order->region_sched_units[lowest(rest)], item))
                 before |= bit(lowest(rest));
         *ordered |= bit(index);
     }
     order->before[index] = before;
 }
 
-/* The height of a task is the time from its start to the end of the longest chain that waits for it. */
-static void start_region(scheduler *order, const task *tasks, uint32_t count) {
+/* The height of a unit is the time from its start to the end of the longest chain that waits for it. */
+static void start_region(scheduler *order, const sched_unit *sched_units, uint32_t count) {
     order->region++;
-    order->region_tasks = tasks;
-    order->left = count < REGION_SIZE ? bit(count) - 1 : ~(task_set)0;
-    task_set ordered = 0;
+    order->region_sched_units = sched_units;
+    order->left = count < REGION_SIZE ? bit(count) - 1 : ~(sched_unit_set)0;
+    sched_unit_set ordered = 0;
     for (uint32_t index = 0; index < count; index++) {
         find_dependencies(order, index, &ordered);
-        order->height[index] = tasks[index].latency;
+        order->height[index] = sched_units[index].latency;
     }
     for (uint32_t index = count; index-- > 0;) {
-        for (task_set rest = order->before[index]; rest; rest &= rest - 1) {
-            float through = order->height[index] + tasks[lowest(rest)].latency;
+        for (sched_unit_set rest = order->before[index]; rest; rest &= rest - 1) {
+            float through = order->height[index] + sched_units[lowest(rest)].latency;
             if (through > order->height[lowest(rest)])
                 order->height[lowest(rest)] = through;
         }
     }
 }
 
-/* How a task changes the pressure if it runs while the tasks in `later` have not. */
-static pressure change_by(const scheduler *order, uint32_t index, task_set later) {
-    const task *item = &order->region_tasks[index];
+/* How a unit changes the pressure if it runs while the units in `later` have not. */
+static pressure change_by(const scheduler *order, uint32_t index, sched_unit_set later) {
+    const sched_unit *item = &order->region_sched_units[index];
     pressure change = {0};
     vec_each (name, &item->writes)
         add_register(&change, &order->registers[*name], order->registers[*name].uses_left > 0);
@@ -154,7 +154,7 @@ static pressure change_by(const scheduler *order, uint32_t index, task_set later
 }
 
 static float start_time(const scheduler *order, uint32_t index) {
-    const task *item = &order->region_tasks[index];
+    const sched_unit *item = &order->region_sched_units[index];
     float start = order->clock > order->unit_free[item->timing] ? order->clock : order->unit_free[item->timing];
     vec_each (name, &item->reads) {
         uint32_t writer = order->registers[*name].writer;
@@ -172,13 +172,13 @@ static bool finds_registers(const scheduler *order, pressure peak, pressure chan
     return true;
 }
 
-/* The task that can start first; of several, the one that the most waits for. */
+/* The unit that can start first; of several, the one that the most waits for. */
 static uint32_t choose(const scheduler *order) {
     uint32_t best = lowest(order->left);
     float best_start = start_time(order, best);
     pressure live = order->live;
     pressure peak = live;
-    task_set rest = order->left;
+    sched_unit_set rest = order->left;
     for (uint32_t seen = 0; rest && seen < LOOKAHEAD; seen++) {
         uint32_t index = lowest(rest);
         rest &= rest - 1;
@@ -200,7 +200,7 @@ static uint32_t choose(const scheduler *order) {
 }
 
 static void issue(scheduler *order, uint32_t index) {
-    const task *item = &order->region_tasks[index];
+    const sched_unit *item = &order->region_sched_units[index];
     float start = start_time(order, index);
     order->clock = start + ISSUE_TIME;
     order->unit_free[item->timing] = start + item->throughput;
@@ -215,7 +215,7 @@ static void issue(scheduler *order, uint32_t index) {
     }
 }
 
-static bool has_float_register(const scheduler *order, const task *item) {
+static bool has_float_register(const scheduler *order, const sched_unit *item) {
     const index_vec *names = item->writes.count ? &item->writes : &item->reads;
     vec_each (name, names)
         if (order->registers[*name].pool)
@@ -234,7 +234,7 @@ static void move_within(uint8_t *sequence, uint32_t from, uint32_t to) {
 
 /* Whether the access at `from` can go to `to`, past those in between. */
 static bool can_fill(const scheduler *order, const uint8_t *sequence, uint32_t from, uint32_t to) {
-    const task *item = &order->region_tasks[sequence[from]];
+    const sched_unit *item = &order->region_sched_units[sequence[from]];
     if (!item->accesses || !has_float_register(order, item))
         return false;
     for (uint32_t at = from < to ? from + 1 : to; at <= (from < to ? to : from - 1); at++)
@@ -243,7 +243,7 @@ static bool can_fill(const scheduler *order, const uint8_t *sequence, uint32_t f
     return true;
 }
 
-static bool stalls_after(const scheduler *order, const task *first, const task *next) {
+static bool stalls_after(const scheduler *order, const sched_unit *first, const sched_unit *next) {
     if (first->timing != order->accumulating || next->accesses || !has_float_register(order, next))
         return false;
     bool waits = next->timing != order->accumulating;
@@ -255,14 +255,14 @@ static bool stalls_after(const scheduler *order, const task *first, const task *
 /* llc splits a float multiply-add that float arithmetic follows at once, so a nearby float access goes between. */
 static void space_accumulations(const scheduler *order, uint8_t *sequence, uint32_t count) {
     enum { REACH = 4 };
-    const task *tasks = order->region_tasks;
+    const sched_unit *sched_units = order->region_sched_units;
     for (uint32_t at = 0; at + 1 < count; at++) {
-        for (uint32_t far = 1; far <= REACH && stalls_after(order, &tasks[sequence[at]], &tasks[sequence[at + 1]]);
-             far++) {
+        for (uint32_t far = 1;
+             far <= REACH && stalls_after(order, &sched_units[sequence[at]], &sched_units[sequence[at + 1]]); far++) {
             if (at + 1 + far < count && can_fill(order, sequence, at + 1 + far, at + 1)) {
                 move_within(sequence, at + 1 + far, at + 1);
             } else if (far <= at && can_fill(order, sequence, at - far, at) &&
-                       (far == at || tasks[sequence[at - far - 1]].timing != order->accumulating)) {
+                       (far == at || sched_units[sequence[at - far - 1]].timing != order->accumulating)) {
                 move_within(sequence, at - far, at);
                 break;
             }
@@ -273,9 +273,9 @@ static void space_accumulations(const scheduler *order, uint8_t *sequence, uint3
 static void schedule_region(scheduler *order, uint32_t first, uint32_t count) {
     machine_instruction *instructions = order->function->machine->blocks[order->block].instructions.items + first;
     machine_instruction selected[REGION_SIZE];
-    task *tasks = order->tasks[order->block] + first;
-    task described[REGION_SIZE];
-    memcpy(described, tasks, count * sizeof *tasks);
+    sched_unit *sched_units = order->sched_units[order->block] + first;
+    sched_unit described[REGION_SIZE];
+    memcpy(described, sched_units, count * sizeof *sched_units);
     memcpy(selected, instructions, count * sizeof *instructions);
     start_region(order, described, count);
     uint8_t sequence[REGION_SIZE];
@@ -286,7 +286,7 @@ static void schedule_region(scheduler *order, uint32_t first, uint32_t count) {
     space_accumulations(order, sequence, count);
     for (uint32_t at = 0; at < count; at++) {
         instructions[at] = selected[sequence[at]];
-        tasks[at] = described[sequence[at]];
+        sched_units[at] = described[sequence[at]];
     }
 }
 
@@ -298,27 +298,28 @@ static void start_block(scheduler *order, uint32_t index) {
     order->live = loop == IR_NONE ? (pressure){0} : order->resident[loop];
     order->region++;
     for (uint32_t at = 0; at < block->instructions.count; at++) {
-        vec_each (name, &order->tasks[index][at].reads) {
+        vec_each (name, &order->sched_units[index][at].reads) {
             register_state *state = &order->registers[*name];
             if (state->region != order->region && !is_from_outside(order, state, loop))
                 add_register(&order->live, state, 1);
             state->region = order->region;
         }
-        vec_each (name, &order->tasks[index][at].writes)
+        vec_each (name, &order->sched_units[index][at].writes)
             order->registers[*name].region = order->region;
     }
     if (order->function->ir->blocks.count > 1)
         order->live.used[0] += UNSEEN_REGISTERS;
 }
 
-static bool is_simple_load(const task *item) {
+static bool is_simple_load(const sched_unit *item) {
     return item->accesses == 1 && !item->writes_memory && !item->is_barrier && !item->writes_flags &&
            !item->reads_flags && item->reads.count == 1 && item->writes.count == 1;
 }
 
-static uint32_t end_of_loads(const task *tasks, uint32_t first, uint32_t count) {
+static uint32_t end_of_loads(const sched_unit *sched_units, uint32_t first, uint32_t count) {
     uint32_t end = first;
-    while (end < count && is_simple_load(&tasks[end]) && tasks[end].reads.items[0] == tasks[first].reads.items[0])
+    while (end < count && is_simple_load(&sched_units[end]) &&
+           sched_units[end].reads.items[0] == sched_units[first].reads.items[0])
         end++;
     return end;
 }
@@ -326,25 +327,25 @@ static uint32_t end_of_loads(const task *tasks, uint32_t first, uint32_t count) 
 static void move_ahead(const scheduler *order, uint32_t index, uint32_t from, uint32_t to) {
     machine_instruction *instructions = order->function->machine->blocks[index].instructions.items;
     machine_instruction moved = instructions[from];
-    task described = order->tasks[index][from];
+    sched_unit described = order->sched_units[index][from];
     memmove(instructions + to + 1, instructions + to, (from - to) * sizeof moved);
-    memmove(order->tasks[index] + to + 1, order->tasks[index] + to, (from - to) * sizeof described);
+    memmove(order->sched_units[index] + to + 1, order->sched_units[index] + to, (from - to) * sizeof described);
     instructions[to] = moved;
-    order->tasks[index][to] = described;
+    order->sched_units[index][to] = described;
 }
 
 /* Of two runs of loads, the one that is the last use of its pointer goes first, and leaves a register to the other. */
 static void free_pointers_first(const scheduler *order, uint32_t index) {
-    const task *tasks = order->tasks[index];
+    const sched_unit *sched_units = order->sched_units[index];
     uint32_t count = order->function->machine->blocks[index].instructions.count;
     for (uint32_t first = 0, end; first<count; first = end> first ? end : first + 1) {
-        uint32_t middle = end_of_loads(tasks, first, count);
-        end = end_of_loads(tasks, middle, count);
+        uint32_t middle = end_of_loads(sched_units, first, count);
+        end = end_of_loads(sched_units, middle, count);
         bool swaps = end > middle + 1 && middle > first &&
-                     order->registers[tasks[first].reads.items[0]].uses_left > middle - first &&
-                     order->registers[tasks[middle].reads.items[0]].uses_left == end - middle;
+                     order->registers[sched_units[first].reads.items[0]].uses_left > middle - first &&
+                     order->registers[sched_units[middle].reads.items[0]].uses_left == end - middle;
         for (uint32_t at = first; swaps && at < middle; at++)
-            swaps = tasks[at].writes.items[0] != tasks[middle].reads.items[0];
+            swaps = sched_units[at].writes.items[0] != sched_units[middle].reads.items[0];
         for (uint32_t at = middle; swaps && at < end; at++)
             move_ahead(order, index, at, first + at - middle);
     }
@@ -358,7 +359,7 @@ static uint32_t smallest_scheduled(const ir_function *ir, uint32_t index) {
 }
 
 static void schedule_block(scheduler *order, uint32_t index) {
-    const task *tasks = order->tasks[index];
+    const sched_unit *sched_units = order->sched_units[index];
     uint32_t count = order->function->machine->blocks[index].instructions.count;
     if (order->function->job->features & FEATURE_OPTSIZE || count < smallest_scheduled(order->function->ir, index)) {
         free_pointers_first(order, index);
@@ -367,12 +368,12 @@ static void schedule_block(scheduler *order, uint32_t index) {
     start_block(order, index);
     for (uint32_t first = 0, end; first < count; first = end) {
         for (end = first + 1; end < count && end - first < REGION_SIZE; end++)
-            if (tasks[first].is_barrier || tasks[end].is_barrier)
+            if (sched_units[first].is_barrier || sched_units[end].is_barrier)
                 break;
         schedule_region(order, first, end - first);
     }
     for (uint32_t at = 0; at < count; at++)
-        vec_each (name, &tasks[at].reads)
+        vec_each (name, &sched_units[at].reads)
             order->registers[*name].uses_left++;
 }
 
@@ -380,13 +381,13 @@ void schedule_function(function_selection *function) {
     const machine_function *machine = function->machine;
     uint32_t blocks = function->ir->blocks.count;
     scheduler order = {function,
-                       describe_tasks(function),
+                       describe_sched_units(function),
                        ARENA_ARRAY(function->mem, register_state, machine->registers.count),
                        ARENA_ARRAY(function->mem, pressure, blocks),
                        .unit_free = ARENA_ARRAY(function->mem, float, machine->rules->timings.count),
                        .accumulating = rule_set_timing(machine->rules, "float-multiply-add")};
     for (vreg name = 0; name < machine->registers.count; name++) {
-        order.registers[name].pool = machine->registers.items[name].place != function->general;
+        order.registers[name].pool = machine->registers.items[name].operand_class != function->general;
         order.registers[name].size = ir_size(machine->registers.items[name].type) > 64 ? 2 : 1;
     }
     for (uint32_t index = 0; index < blocks; index++)

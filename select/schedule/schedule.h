@@ -4,7 +4,7 @@
 #include "select/cover/block.h"
 
 enum { REGION_SIZE = 128 };
-typedef uint128 task_set; /* a bit for each instruction of a region */
+typedef uint128 sched_unit_set; /* a bit for each instruction of a region */
 
 /* Bytes that an access touches, past a pointer. They are unknown if there are none, or the base is IR_NONE. */
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
     uint16_t timing;
     bool reads_flags, writes_flags, reads_memory, writes_memory;
     bool is_barrier;
-} task;
+} sched_unit;
 
-/* A task for each instruction of each block. */
-task **describe_tasks(const function_selection *function);
-/* Whether the order of two tasks matters to memory or the flags. */
-bool tasks_conflict(platform *system, const task *first, const task *second);
+/* A unit for each instruction of each block. */
+sched_unit **describe_sched_units(const function_selection *function);
+/* Whether the order of two units matters to memory or the flags. */
+bool sched_units_conflict(platform *system, const sched_unit *first, const sched_unit *second);
 
 void schedule_function(function_selection *function);

@@ -35,7 +35,7 @@ static uint16_t zero_bank(uint16_t home) {
 }
 
 /* A linker's veneer may overwrite x16 and x17, and a landing pad accepts a jump only through those two. */
-static const transfer_form transfers[] = {
+static const transfer_entry transfers[] = {
     {"CALL", false, "BL", {0}},
     {"CALL", true, "BLRNoIP", {"harden-sls-blr"}},
     {"CALL", true, "BLR", {0}},

@@ -69,7 +69,7 @@ static ir_type held_as(const lowering *lower, ir_type type) {
     return ir_bits(type) <= 32 || ir_bits(type) == 64 ? type : IR_NO_TYPE;
 }
 
-static const transfer_form transfers[] = {
+static const transfer_entry transfers[] = {
     {"CALL", true, "SI_CALL_ISEL", {0}},
     {"TC_RETURN", true, "SI_TCRETURN", {0}},
     {"RET_GLUE", false, "SI_RETURN", {0}},

@@ -2,7 +2,7 @@
 #include "targets/amdgpu/internal.h"
 
 static bool restores_lanes(const machine_instruction *instruction) {
-    return instruction->kind == MACHINE_FORM && !strcmp(instruction->use.form->name, "SI_END_CF");
+    return instruction->kind == MACHINE_TILE && !strcmp(instruction->use.tile->name, "SI_END_CF");
 }
 
 /* Waiting lanes rejoin before anything else in their block runs. */
@@ -24,7 +24,7 @@ static bool in_divergent_loop(const ir_function *ir, const bool *leaves_singly, 
     return loop != IR_NONE;
 }
 
-static const rule *form_named(const rule_set *rules, const char *name) {
+static const rule *tile_named(const rule_set *rules, const char *name) {
     const rule *const *entry = (const rule *const *)rules->rules.items;
     while ((*entry)->kind != RULE_INST || strcmp((*entry)->name, name) != 0)
         entry++;
@@ -36,14 +36,14 @@ static void guard_block_copies(machine_block *block, bool *changes, const rule *
     vec_each (phi, &block->phis)
         changes[phi->result] = true;
     vec_each (instruction, &block->instructions) {
-        if (instruction->kind != MACHINE_FORM)
+        if (instruction->kind != MACHINE_TILE)
             continue;
-        machine_form *use = &instruction->use;
-        vec_each (output, &use->form->outputs)
-            if (output->place != STATE_PLACE)
+        machine_tile *use = &instruction->use;
+        vec_each (output, &use->tile->outputs)
+            if (output->operand_class != STATE_OPERAND_CLASS)
                 changes[use->bindings[output->variable].value] = true;
-        if (use->form == plain && changes[use->bindings[plain->inputs.items[0]].value])
-            use->form = guarded;
+        if (use->tile == plain && changes[use->bindings[plain->inputs.items[0]].value])
+            use->tile = guarded;
     }
 }
 
@@ -61,8 +61,8 @@ static void guard_copies(machine_function *function) {
     }
     if (!any)
         return;
-    const rule *plain = form_named(function->rules, "copy-to-lanes");
-    const rule *guarded = form_named(function->rules, "copy-to-active-lanes");
+    const rule *plain = tile_named(function->rules, "copy-to-lanes");
+    const rule *guarded = tile_named(function->rules, "copy-to-active-lanes");
     bool *changes = ARENA_ARRAY(ir->mem, bool, function->registers.count);
     for (uint32_t index = 0; index < ir->blocks.count; index++)
         if (in_divergent_loop(ir, leaves_singly, index))

@@ -37,7 +37,7 @@ void masks_plan(reshaper *copy) {
 }
 
 void masks_start_block(reshaper *copy) {
-    vec_each (mask, &copy->carried[copy->place.block]) {
+    vec_each (mask, &copy->carried[copy->cursor.block]) {
         ir_phi *phi = &copy->out->phis.items[mask->phi];
         phi->node = RESHAPE(copy, IR_PHI, IR_I1, 0);
         vec_last(&copy->out->nodes).entry = mask->phi;
@@ -83,7 +83,7 @@ static bool needs_no_merge(const reshaper *copy, ir_value waiting, ir_value valu
 }
 
 ir_value masks_phi_input(reshaper *copy, uint32_t phi, ir_value value) {
-    uint32_t block = copy->place.block;
+    uint32_t block = copy->cursor.block;
     ir_value waiting = waiting_bits(copy, phi, block, false);
     if (!needs_no_merge(copy, waiting, value)) {
         if (reshaped(copy, value)->undefined)
@@ -103,7 +103,7 @@ static ir_phi_input *input_from(const ir_phi *phi, uint32_t block) {
 }
 
 void masks_end_block(reshaper *copy) {
-    uint32_t block = copy->place.block;
+    uint32_t block = copy->cursor.block;
     const ir_phi *phis = copy->out->phis.items;
     vec_each (edge, &copy->in->blocks.items[block].successors)
         vec_each (mask, &copy->carried[edge->block]) {

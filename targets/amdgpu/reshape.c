@@ -5,7 +5,7 @@
 enum { MAX_SCRATCH_ADDRESS = (1 << 24) - 1 };
 
 ir_value reshape_node(reshaper *copy, ir_op op, ir_type type, const ir_value *args) {
-    ir_node node = copy->place;
+    ir_node node = copy->cursor;
     node.op = op;
     node.type = type;
     node.arity = copy->lower->rules->operators.items[op].info.arity;
@@ -29,7 +29,7 @@ ir_value reshape_undefined(reshaper *copy, ir_type type) {
 
 ir_value reshape_here(reshaper *copy, ir_value value) {
     const ir_node *node = reshaped(copy, value);
-    if (node->op != IR_CONST || node->block == copy->place.block)
+    if (node->op != IR_CONST || node->block == copy->cursor.block)
         return value;
     return node->undefined ? reshape_undefined(copy, node->type) : reshape_constant(copy, node->type, node->constant);
 }
@@ -117,7 +117,7 @@ static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
     block->first = copy->out->nodes.count;
     for (ir_value value = old->first; value < old->end && !copy->lower->failed; value++) {
         const ir_node *node = &copy->in->nodes.items[value];
-        copy->place = (ir_node){.block = index, .location = node->location, .source = node->source};
+        copy->cursor = (ir_node){.block = index, .location = node->location, .source = node->source};
         copy_node(copy, value);
     }
     if (copy->lower->failed)

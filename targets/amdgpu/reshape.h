@@ -21,7 +21,7 @@ typedef struct {
     amdgpu_function *plan;
     const ir_function *in;
     ir_function *out;
-    ir_node place;          /* the block, location and source that new nodes get */
+    ir_node cursor;         /* the block, location and source that new nodes get */
     lanes *copies;          /* for each node of `in` */
     uint32_t *first_phi;    /* for each phi of `in`, the one that its first lane has */
     uint32_t *phi_blocks;   /* for each phi of `out` that is a copy */

@@ -46,7 +46,7 @@ static ir_type held_as(const lowering *lower, ir_type type) {
 
 /* LLVM keeps a call that never returns from the stack of return addresses, at the price of an instruction. We do not.
  */
-static const transfer_form transfers[] = {
+static const transfer_entry transfers[] = {
     {"CALL", false, "BL", {0}},
     {"CALL", true, "BLX_noip", {"harden-sls-blr"}},
     {"CALL", true, "BLX", {0}},

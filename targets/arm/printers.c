@@ -39,8 +39,8 @@ static void print_move(emitter *out, const int128 *arguments) {
     }
 }
 
-static uint32_t widest_temporary(const rule *form, uint32_t widest) {
-    vec_each (variable, &form->variables) {
+static uint32_t widest_temporary(const rule *tile, uint32_t widest) {
+    vec_each (variable, &tile->variables) {
         const char *name = variable->register_class;
         uint32_t bits = !name || name[0] != 'q' ? 0 : name[1] == 'q' ? 256 : 128;
         widest = bits > widest ? bits : widest;
@@ -51,11 +51,11 @@ static uint32_t widest_temporary(const rule *form, uint32_t widest) {
 void arm_find_widest_temporary(machine_function *function) {
     uint32_t widest = 0;
     vec_each (operand, &function->operands)
-        widest = widest_temporary(operand->form, widest);
+        widest = widest_temporary(operand->tile, widest);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         vec_each (instruction, &function->blocks[index].instructions)
-            if (instruction->kind == MACHINE_FORM)
-                widest = widest_temporary(instruction->use.form, widest);
+            if (instruction->kind == MACHINE_TILE)
+                widest = widest_temporary(instruction->use.tile, widest);
     function->target_data = arena_copy(function->ir->mem, &widest, sizeof widest);
 }
 

@@ -1,13 +1,13 @@
-/* Reads any bytes as a rule file, and takes the steps of whatever rules they give. */
+/* Reads any bytes as a rule file, and checks the guards of whatever rules they give. */
 #include "rules/expr.h"
 
 #include <stdlib.h>
 
-static void take_steps(const rule *entry, ir_type type, int128 number) {
+static void check_guards(const rule *entry, ir_type type, int128 number) {
     rule_binding bindings[RULE_MAX_VARIABLES];
     for (uint32_t i = 0; i < entry->variables.count; i++)
         bindings[i] = (rule_binding){.number = number, .type = type};
-    rule_take_steps(entry, &(rule_env){.bindings = bindings});
+    rule_check_guards(entry, &(rule_env){.bindings = bindings});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -21,8 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     diag error = {0};
     if (rule_set_read(set, "fuzz.rules", (const char *)bytes, size, &error)) {
         vec_each (entry, &set->rules) {
-            take_steps(*entry, IR_I32, 1);
-            take_steps(*entry, ir_int(256), -1);
+            check_guards(*entry, IR_I32, 1);
+            check_guards(*entry, ir_int(256), -1);
         }
     } else if (!error.line || !error.message[0]) {
         abort();

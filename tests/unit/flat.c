@@ -20,36 +20,36 @@ static void bind_at_random(random_source *random, uint32_t count, rule_binding *
 }
 
 /* Gives whether they pass. */
-static bool assert_agree(const rule *entry, const step_vec *steps, const flat_steps *flat, random_source *random) {
+static bool assert_agree(const rule *entry, const guard_vec *guards, const flat_guards *flat, random_source *random) {
     rule_binding by_tree[RULE_MAX_VARIABLES];
     rule_binding by_program[RULE_MAX_VARIABLES];
     bind_at_random(random, entry->variables.count, by_tree);
     memcpy(by_program, by_tree, entry->variables.count * sizeof *by_tree);
     feature_set features = random_next(random);
-    bool passes = !steps_take(steps, &(rule_env){by_tree, features});
-    if (flat_steps_pass(flat, &(rule_env){by_program, features}) != passes)
+    bool passes = !guards_check(guards, &(rule_env){by_tree, features});
+    if (flat_guards_pass(flat, &(rule_env){by_program, features}) != passes)
         fail_msg("%s: only one of the two passes", entry->name);
     for (uint32_t index = 0; passes && index < entry->variables.count; index++)
         assert_true(by_tree[index].number == by_program[index].number);
     return passes;
 }
 
-/* Each step is also tried alone, as random values seldom get far. */
+/* Each guard is also tried alone, as random values seldom get far. */
 static uint32_t count_passes(arena *mem, const rule *entry, random_source *random) {
-    step_vec simplified = steps_simplify(mem, mem, &entry->steps);
-    flat_steps whole = steps_flatten(mem, &simplified);
+    guard_vec simplified = guards_simplify(mem, mem, &entry->guards);
+    flat_guards whole = guards_flatten(mem, &simplified);
     uint32_t passes = 0;
     for (uint32_t each = 0; each < TRIES; each++)
-        passes += assert_agree(entry, &entry->steps, &whole, random);
-    vec_each (step, &entry->steps) {
-        step_vec alone = {step, 1, 1};
-        flat_steps flat = steps_flatten(mem, &alone);
+        passes += assert_agree(entry, &entry->guards, &whole, random);
+    vec_each (guard, &entry->guards) {
+        guard_vec alone = {guard, 1, 1};
+        flat_guards flat = guards_flatten(mem, &alone);
         assert_agree(entry, &alone, &flat, random);
     }
     return passes;
 }
 
-TEST(every_built_in_rule_has_the_same_steps_when_flat) {
+TEST(every_built_in_rule_has_the_same_guards_when_flat) {
     static const char *const names[] = {"aarch64", "arm", "amdgpu"};
     random_source random = {1};
     for (size_t name = 0; name < COUNT_OF(names); name++) {
@@ -77,7 +77,7 @@ TEST(an_expression_may_need_more_than_the_slots) {
     if (!rule_set_read(set, "deep.rules", text_string(&source), source.length, &error))
         fail_msg("line %u: %s", error.line, error.message);
     const rule *deep = vec_last(&set->rules);
-    flat_steps flat = steps_flatten(mem, &deep->steps);
+    flat_guards flat = guards_flatten(mem, &deep->guards);
     bool has_tree = false;
     vec_each (operation, &flat)
         has_tree |= operation->kind == FLAT_TREE;
@@ -88,7 +88,7 @@ TEST(an_expression_may_need_more_than_the_slots) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_built_in_rule_has_the_same_steps_when_flat),
+        cmocka_unit_test(every_built_in_rule_has_the_same_guards_when_flat),
         cmocka_unit_test(an_expression_may_need_more_than_the_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

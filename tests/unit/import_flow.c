@@ -77,7 +77,7 @@ IMPORT_TEST(conditions_split_unless_they_merge) {
                         "%o = select i1 %p, i1 true, i1 %q\n%n = xor i1 %o, true\n"
                         "%c = and i1 %n, %s");
     assert_int_equal(function->blocks.count, 5);
-    assert_true(function->blocks.items[1].is_piece && function->blocks.items[2].is_piece);
+    assert_true(function->blocks.items[1].is_split && function->blocks.items[2].is_split);
     for (uint32_t a = 0; a < 4; a++)
         for (uint32_t b = 0; b < 4; b++)
             assert_int_equal(run_on(function, a, b), !(a == 1 || b == 1) && a < b);

@@ -382,11 +382,11 @@ static void check_expression(smt *s, random_source *source, const char *formula,
     rule_reading reading =
         read_rule(s->mem, arena_printf(s->mem, "rule r\n from (zext:i128 (sub #a:%s #b))\n to #%s", type, formula));
     const rule *entry = reading.entry;
-    type_list candidates = candidate_types(s->mem, &entry->steps, false);
+    type_list candidates = candidate_types(s->mem, &entry->guards, false);
     partial_env env =
-        typing_env(entry, &entry->steps,
-                   pattern_typings(s->mem, reading.set, entry, &entry->patterns, &entry->steps, &candidates).items);
-    assert_true(partial_take_steps(&env));
+        typing_env(entry, &entry->guards,
+                   pattern_typings(s->mem, reading.set, entry, &entry->patterns, &entry->guards, &candidates).items);
+    assert_true(partial_check_guards(&env));
     claim subject = claim_of_patterns(s->mem, reading.set, &env, &entry->patterns);
     claim_add_results(&subject);
     const smt_value *encoded = smt_encode(s, &subject);

@@ -182,22 +182,22 @@ TEST(a_joined_pattern_may_appear_last) {
 typedef struct {
     const char *name;
     uint32_t output, count;
-} form_tally;
+} tile_tally;
 
-static void tally(void *context, const rule *form, uint32_t output, __attribute__((unused)) const rule_env *env) {
-    form_tally *wanted = context;
-    wanted->count += strcmp(form->name, wanted->name) == 0 && output == wanted->output;
+static void tally(void *context, const rule *tile, uint32_t output, __attribute__((unused)) const rule_env *env) {
+    tile_tally *wanted = context;
+    wanted->count += strcmp(tile->name, wanted->name) == 0 && output == wanted->output;
 }
 
 static uint32_t covers(const bench *b, eclass value, const char *bank, const char *name, uint32_t output) {
-    form_tally wanted = {name, output, 0};
-    match_forms(b->graph, b->matchers, value, rule_set_place(b->set, bank), tally, &wanted);
+    tile_tally wanted = {name, output, 0};
+    match_tiles(b->graph, b->matchers, value, rule_set_operand_class(b->set, bank), tally, &wanted);
     return wanted.count;
 }
 
 #define BANKS "bank gpr\n  class gpr64 64\nbank fpr\n  class fpr64 64\n"
 
-TEST(forms_match_through_what_a_rule_makes_of_a_constant) {
+TEST(tiles_match_through_what_a_rule_makes_of_a_constant) {
     bench b = bench_with(BANKS "lower through-integer\n  from #c:f32\n  to (bitcast:f32 #c:i32)\n"
                                "inst move\n  in n:gpr\n  out d:fpr (bitcast:f32 n:i32)\n  emit \"{d} = MOVE {n}\"\n"
                                "inst copy\n  in n:gpr\n  out d:fpr n:i32\n  emit \"{d} = COPY {n}\"\n");
@@ -301,7 +301,7 @@ int main(void) {
         cmocka_unit_test(an_ill_typed_result_adds_nothing),
         cmocka_unit_test(each_kind_of_rewrite_runs_in_its_turn),
         cmocka_unit_test(a_joined_pattern_may_appear_last),
-        cmocka_unit_test(forms_match_through_what_a_rule_makes_of_a_constant),
+        cmocka_unit_test(tiles_match_through_what_a_rule_makes_of_a_constant),
         cmocka_unit_test(outputs_are_joined_where_they_bind_other_leaves),
         cmocka_unit_test(joins_are_found_among_many_users),
         cmocka_unit_test(ranks_leave_one_order_of_commuting_operands),

@@ -126,19 +126,19 @@ TEST(literals_match_at_the_width_of_their_lane) {
         ir_type type = ir_type_parse(cases[i].type, strlen(cases[i].type));
         bind_all(&env, type);
         bind(&env, entry->patterns.items[0]->args[2], type, (int128)cases[i].lane);
-        if ((rule_take_steps(entry, &env) == NULL) != cases[i].matches)
+        if ((rule_check_guards(entry, &env) == NULL) != cases[i].matches)
             fail_msg("%s at %s", cases[i].literal, cases[i].type);
     }
     arena_free(mem);
 }
 
-TEST(typing_implies_what_needs_no_step) {
+TEST(typing_implies_what_needs_no_guard) {
     arena *mem = arena_new();
     const rule *entry = read_last(mem, "rule r\n from (select (eq a b:v4i32) x y:v4f32)\n to x");
-    assert_int_equal(entry->steps.count, 0);
+    assert_int_equal(entry->guards.count, 0);
     assert_int_equal(entry->patterns.items[0]->args[0]->fixed_type, ir_vector(IR_I1, 4));
     assert_int_equal(entry->patterns.items[0]->args[0]->args[0]->fixed_type, ir_vector(IR_I32, 4));
-    assert_int_equal(read_last(mem, "rule r\n from (add:T x:T y:T)\n to x")->steps.count, 1);
+    assert_int_equal(read_last(mem, "rule r\n from (add:T x:T y:T)\n to x")->guards.count, 1);
     arena_free(mem);
 }
 
@@ -150,14 +150,14 @@ TEST(annotations_are_conditions) {
     bind_all(&env, IR_I32);
     bind(&env, sum->args[0]->args[0], IR_I16, 0);
     bind(&env, sum->args[1]->args[0], IR_I16, 0);
-    assert_null(rule_take_steps(entry, &env));
+    assert_null(rule_check_guards(entry, &env));
     assert_true(expr_eval(sum->type, &env) == IR_I32);
     assert_true(expr_eval(entry->results.items[0]->type, &env) == IR_I32);
     assert_true(expr_eval(entry->results.items[0]->args[0]->type, &env) == IR_I16);
     bind(&env, sum->args[1]->args[0], IR_I8, 0);
-    assert_non_null(rule_take_steps(entry, &env));
+    assert_non_null(rule_check_guards(entry, &env));
     bind(&env, sum->args[0]->args[0], IR_I8, 0);
-    assert_non_null(rule_take_steps(entry, &env));
+    assert_non_null(rule_check_guards(entry, &env));
     arena_free(mem);
 }
 
@@ -166,9 +166,9 @@ TEST(a_result_must_have_the_type_of_its_pattern) {
     const rule *entry = read_last(mem, "rule r\n from (trunc (zext x))\n to x");
     rule_env env = new_env(mem);
     bind_all(&env, IR_I16);
-    assert_null(rule_take_steps(entry, &env));
+    assert_null(rule_check_guards(entry, &env));
     bind(&env, entry->patterns.items[0], IR_I8, 0);
-    assert_non_null(rule_take_steps(entry, &env));
+    assert_non_null(rule_check_guards(entry, &env));
     arena_free(mem);
 }
 
@@ -193,41 +193,41 @@ TEST(a_pattern_may_use_a_later_let) {
     rule_env env = new_env(mem);
     bind(&env, entry->patterns.items[0]->args[1], IR_I32, 3);
     bind(&env, entry->patterns.items[0]->args[0]->args[1], IR_I32, 7);
-    assert_null(rule_take_steps(entry, &env));
+    assert_null(rule_check_guards(entry, &env));
     bind(&env, entry->patterns.items[0]->args[0]->args[1], IR_I32, 6);
-    assert_string_equal(rule_take_steps(entry, &env)->text, "a constant must be (+ n 1)");
+    assert_string_equal(rule_check_guards(entry, &env)->text, "a constant must be (+ n 1)");
     arena_free(mem);
 }
 
 TEST(an_output_reads_only_what_it_matches) {
     arena *mem = arena_new();
-    const rule *form = read_last(mem, "inst ADDS\n in n:gpr m:gpr\n out d:gpr (add:T n m)\n out f:flags (carry n m 1)\n"
+    const rule *tile = read_last(mem, "inst ADDS\n in n:gpr m:gpr\n out d:gpr (add:T n m)\n out f:flags (carry n m 1)\n"
                                       " for T in i32 i64\n emit \"ADDS\"");
-    const rule_output *sum = &form->outputs.items[0];
+    const rule_output *sum = &tile->outputs.items[0];
     assert_int_equal(sum->joins | sum[1].joins, 0);
     rule_env env = new_env(mem);
     bind_all(&env, IR_I32);
-    assert_null(steps_take(&sum->steps, &env));
-    assert_non_null(steps_take(&sum[1].steps, &env));
+    assert_null(guards_check(&sum->guards, &env));
+    assert_non_null(guards_check(&sum[1].guards, &env));
     bind(&env, sum->meaning, IR_NO_TYPE, 0);
     bind(&env, sum[1].meaning->args[2], IR_I1, 1);
-    assert_null(steps_take(&sum[1].steps, &env));
+    assert_null(guards_check(&sum[1].guards, &env));
     bind_all(&env, IR_I16);
-    assert_non_null(steps_take(&form->leaf_steps, &env));
+    assert_non_null(guards_check(&tile->leaf_guards, &env));
     arena_free(mem);
 }
 
 TEST(outputs_join_for_leaves_and_share_subterms) {
     arena *mem = arena_new();
-    const rule *form =
+    const rule *tile =
         read_last(mem, "inst POST\n in p:gpr\n out v:gpr (load:i32 s p #a)\n out q:gpr (add:i64 p #c)\n emit \"\"");
-    assert_int_equal(form->outputs.items[0].joins, 2);
-    assert_int_equal(form->outputs.items[1].joins, 1);
-    assert_int_equal(form->variables.items[form->inputs.items[1]].place, STATE_PLACE);
-    form = read_last(
+    assert_int_equal(tile->outputs.items[0].joins, 2);
+    assert_int_equal(tile->outputs.items[1].joins, 1);
+    assert_int_equal(tile->variables.items[tile->inputs.items[1]].operand_class, STATE_OPERAND_CLASS);
+    tile = read_last(
         mem, "inst SWP\n in p:gpr v:gpr\n out d:gpr (returned t)\n out m:state t=(rmw s p v:i8 #a)\n emit \"\"");
-    assert_ptr_equal(form->outputs.items[0].meaning->args[0], form->outputs.items[1].meaning);
-    assert_int_equal(form->outputs.items[0].meaning->fixed_type, IR_I8);
+    assert_ptr_equal(tile->outputs.items[0].meaning->args[0], tile->outputs.items[1].meaning);
+    assert_int_equal(tile->outputs.items[0].meaning->fixed_type, IR_I8);
     arena_free(mem);
 }
 
@@ -329,12 +329,12 @@ TEST(faults_name_their_place_and_cause) {
 }
 
 /* Each level of `step` is given its own number, and that of the level before twice. */
-static void assert_refused(const char *first, const char *step, const char *last, const char *cause) {
+static void assert_refused(const char *first, const char *guard, const char *last, const char *cause) {
     arena *mem = arena_new();
     text source = {.mem = mem};
     text_puts(&source, first);
     for (int level = 1; level <= 80; level++)
-        text_printf(&source, step, level, level - 1, level - 1);
+        text_printf(&source, guard, level, level - 1, level - 1);
     text_puts(&source, last);
     diag error;
     assert_false(read_source(declared_set(mem), text_string(&source), &error));
@@ -354,7 +354,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_have_their_documented_values),
         cmocka_unit_test(literals_match_at_the_width_of_their_lane),
-        cmocka_unit_test(typing_implies_what_needs_no_step),
+        cmocka_unit_test(typing_implies_what_needs_no_guard),
         cmocka_unit_test(annotations_are_conditions),
         cmocka_unit_test(a_result_must_have_the_type_of_its_pattern),
         cmocka_unit_test(results_take_types_from_signatures_and_halves),

@@ -35,14 +35,15 @@ static const char *with_line(arena *mem, const char *line) {
 }
 
 static bool is_operand(const rule_set *set, const rule_variable *variable) {
-    return variable->place != RULE_NONE && set->places.items[variable->place].kind == PLACE_OPERAND;
+    return variable->operand_class != RULE_NONE &&
+           set->operand_classes.items[variable->operand_class].kind == OPERAND_CLASS_COMPLEX;
 }
 
 /* Each register is named by its first letter's place in the alphabet, and every constant is 5. */
-static machine_form bound(arena *mem, const rule_set *set, const rule *form) {
-    machine_form use = {form, ARENA_ARRAY(mem, rule_binding, form->variables.count)};
-    for (uint32_t i = 0; i < form->variables.count; i++) {
-        const rule_variable *variable = &form->variables.items[i];
+static machine_tile bound(arena *mem, const rule_set *set, const rule *tile) {
+    machine_tile use = {tile, ARENA_ARRAY(mem, rule_binding, tile->variables.count)};
+    for (uint32_t i = 0; i < tile->variables.count; i++) {
+        const rule_variable *variable = &tile->variables.items[i];
         bool is_register = variable->name && !is_operand(set, variable);
         use.bindings[i] =
             (rule_binding){5, .value = is_register ? (uint32_t)(*variable->name - 'a') : 0, .type = IR_I32};
@@ -64,11 +65,11 @@ static const char *emitted(arena *mem, const char *source) {
     vec_each (entry, &set->rules)
         if ((*entry)->kind == RULE_OPERAND)
             vec_push(mem, &function.operands, bound(mem, set, *entry));
-    machine_form use = bound(mem, set, vec_last(&set->rules));
-    emit_form(&(emitter){.mem = mem, .function = &function, .out = &code}, &use);
+    machine_tile use = bound(mem, set, vec_last(&set->rules));
+    emit_tile(&(emitter){.mem = mem, .function = &function, .out = &code}, &use);
     text out = {.mem = mem};
     vec_each (instruction, &code.blocks->instructions) {
-        assert_ptr_equal(instruction->where, &use.form->where);
+        assert_ptr_equal(instruction->where, &use.tile->where);
         text_puts(&out, out.length ? "; " : "");
         mir_print_instruction(&code, instruction, &out);
     }
@@ -173,7 +174,7 @@ TEST(faults_in_a_line_are_located) {
     arena_free(mem);
 }
 
-TEST(faults_of_a_whole_form_are_located) {
+TEST(faults_of_a_whole_tile_are_located) {
     arena *mem = arena_new();
     diag error;
     const char *copy = with_line(mem, "{d} = COPY {m}");
@@ -205,7 +206,7 @@ int main(void) {
         cmocka_unit_test(lines_become_instructions),
         cmocka_unit_test(values_that_cannot_be_spelled_give_no_real_opcode),
         cmocka_unit_test(faults_in_a_line_are_located),
-        cmocka_unit_test(faults_of_a_whole_form_are_located),
+        cmocka_unit_test(faults_of_a_whole_tile_are_located),
         cmocka_unit_test(what_only_llc_selects_fits_llvm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

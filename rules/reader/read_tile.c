@@ -15,37 +15,37 @@ static variable_set nodes_of(const reader *in, const term *pattern) {
 static void read_out(reader *in, const syntax *clause) {
     rule *entry = in->draft->entry;
     const syntax *name = expect_items(in, clause, 2, 2, "out NAME:BANK TERM");
-    uint16_t place = expect_place(in, expect_pair(in, name, "NAME:BANK"));
-    if (in->set->places.items[place].kind == PLACE_OPERAND)
+    uint16_t operand_class = expect_operand_class(in, expect_pair(in, name, "NAME:BANK"));
+    if (in->set->operand_classes.items[operand_class].kind == OPERAND_CLASS_COMPLEX)
         fail(in, name->type, "a result must be in a bank, and '%s' is a kind of operand", name->type->word->chars);
     if (entry->outputs.count == RULE_MAX_OUTPUTS)
         fail(in, clause, "an instruction may have at most %d results", RULE_MAX_OUTPUTS);
     typed_term meaning = read_term(in, name->next);
-    if (place == STATE_PLACE)
+    if (operand_class == STATE_OPERAND_CLASS)
         infer_fix(&in->draft->pattern_types, meaning.node, IR_STATE, name->next);
     /* No template mentions a state, so its name may be that of the subterm too. */
-    bool is_shared = place == STATE_PLACE && name->word->variable == meaning.made->variable;
+    bool is_shared = operand_class == STATE_OPERAND_CLASS && name->word->variable == meaning.made->variable;
     uint16_t variable = add_variable(in, name, is_shared ? NULL : name->word, VARIABLE_REGISTER);
     variable_at(in, variable)->name = name->word->chars;
-    variable_at(in, variable)->place = place;
-    vec_push(in->row_mem, &entry->outputs, (rule_output){variable, place, .meaning = meaning.made});
+    variable_at(in, variable)->operand_class = operand_class;
+    vec_push(in->row_mem, &entry->outputs, (rule_output){variable, operand_class, .meaning = meaning.made});
 }
 
 static void read_means(reader *in, const syntax *clause) {
-    uint16_t place = declare_place(in, in->header->first->next, PLACE_OPERAND);
+    uint16_t operand_class = declare_operand_class(in, in->header->first->next, OPERAND_CLASS_COMPLEX);
     const term *meaning = read_term(in, expect_items(in, clause, 1, 1, "means TERM")).made;
-    vec_push(in->row_mem, &in->draft->entry->outputs, (rule_output){RULE_NONE, place, .meaning = meaning});
+    vec_push(in->row_mem, &in->draft->entry->outputs, (rule_output){RULE_NONE, operand_class, .meaning = meaning});
 }
 
 static void read_input(reader *in, const syntax *item) {
-    uint16_t place = expect_place(in, expect_pair(in, item, "NAME:KIND"));
+    uint16_t operand_class = expect_operand_class(in, expect_pair(in, item, "NAME:KIND"));
     uint16_t variable = item->word->variable;
     if (variable == RULE_NONE || !notes_at(in, variable)->pattern)
         fail(in, item, "the input '%s' is in no pattern", item->word->chars);
-    if (variable_at(in, variable)->place != RULE_NONE)
+    if (variable_at(in, variable)->operand_class != RULE_NONE)
         fail(in, item, "'%s' already has an 'in'", item->word->chars);
-    variable_at(in, variable)->place = place;
-    if (place == STATE_PLACE)
+    variable_at(in, variable)->operand_class = operand_class;
+    if (operand_class == STATE_OPERAND_CLASS)
         infer_fix(&in->draft->pattern_types, variable, IR_STATE, item);
     else
         vec_push(in->row_mem, &in->draft->entry->inputs, variable);
@@ -58,7 +58,7 @@ static variable_set meaning_nodes(const reader *in) {
     return nodes;
 }
 
-void read_form_patterns(reader *in) {
+void read_tile_patterns(reader *in) {
     rule *entry = in->draft->entry;
     const syntax *means = only_clause(in, KEY_MEANS);
     if (means)
@@ -80,7 +80,7 @@ void read_form_patterns(reader *in) {
 
 /* The leaves of a pattern that are not inside a subterm which is itself an input. */
 static variable_set exposed_leaves(const reader *in, const term *pattern) {
-    if (!pattern->arity || variable_at(in, pattern->variable)->place != RULE_NONE)
+    if (!pattern->arity || variable_at(in, pattern->variable)->operand_class != RULE_NONE)
         return variable_bit(pattern->variable) & in->draft->leaves;
     variable_set leaves = 0;
     for (uint32_t i = 0; i < pattern->arity; i++)
@@ -88,24 +88,24 @@ static variable_set exposed_leaves(const reader *in, const term *pattern) {
     return leaves;
 }
 
-static void place_leaves(reader *in) {
+static void operand_class_leaves(reader *in) {
     rule *entry = in->draft->entry;
     variable_set leaves = 0;
     vec_each (output, &entry->outputs) {
         spend(in, notes_at(in, output->meaning->variable)->size);
         leaves |= exposed_leaves(in, output->meaning);
-        if (output->meaning->fixed_type == IR_STATE && output->place != STATE_PLACE)
+        if (output->meaning->fixed_type == IR_STATE && output->operand_class != STATE_OPERAND_CLASS)
             fail(in, notes_at(in, output->meaning->variable)->where, "a state must go to the bank 'state'");
     }
     variables_each (leaf, leaves) {
         rule_variable *variable = variable_at(in, leaf);
         const variable_notes *notes = notes_at(in, leaf);
         if (notes->pattern->fixed_type == IR_STATE) {
-            if (variable->place != RULE_NONE && variable->place != STATE_PLACE)
+            if (variable->operand_class != RULE_NONE && variable->operand_class != STATE_OPERAND_CLASS)
                 fail(in, notes->where, "'%s' is a state, so it cannot be in a register", variable->name);
-            variable->place = STATE_PLACE;
+            variable->operand_class = STATE_OPERAND_CLASS;
             vec_push(in->row_mem, &entry->inputs, leaf);
-        } else if (variable->kind == VARIABLE_VALUE && variable->place == RULE_NONE) {
+        } else if (variable->kind == VARIABLE_VALUE && variable->operand_class == RULE_NONE) {
             fail(in, notes->where, "'%s' has no 'in' to say where it must be", variable->name ? variable->name : "_");
         }
     }
@@ -134,16 +134,16 @@ static void read_field(reader *in, const syntax *clause) {
 
 static void read_clobbers(reader *in, const syntax *clause) {
     syntax_each (item, clause->first->next) {
-        uint16_t place = expect_place(in, item);
-        if (in->set->places.items[place].kind != PLACE_PHYSICAL)
+        uint16_t operand_class = expect_operand_class(in, item);
+        if (in->set->operand_classes.items[operand_class].kind != OPERAND_CLASS_PHYSICAL)
             fail(in, item, "'%s' is not a physical bank", item->word->chars);
-        in->draft->entry->clobbers |= (uint64_t)1 << place;
+        in->draft->entry->clobbers |= (uint64_t)1 << operand_class;
     }
 }
 
 static uint16_t expect_input(reader *in, const syntax *name) {
     uint16_t variable = expect_variable(in, name);
-    if (variable_at(in, variable)->place == RULE_NONE || !notes_at(in, variable)->pattern)
+    if (variable_at(in, variable)->operand_class == RULE_NONE || !notes_at(in, variable)->pattern)
         fail(in, name, "'%s' is not an input", name->word->chars);
     return variable;
 }
@@ -163,7 +163,7 @@ static void read_code(reader *in) {
     if (ways > 1)
         fail(in, in->header, "'emit', 'same' and 'call' exclude each other");
     vec_each (output, &entry->outputs)
-        if (!ways && entry->kind == RULE_INST && output->place != STATE_PLACE)
+        if (!ways && entry->kind == RULE_INST && output->operand_class != STATE_OPERAND_CLASS)
             fail(in, in->header, "an 'emit', 'same' or 'call' is missing");
 }
 
@@ -193,12 +193,12 @@ static variable_set join_outputs(reader *in, rule_output *output) {
 static void order_output(reader *in, rule_output *output) {
     variable_set matched = join_outputs(in, output);
     if (matched == in->draft->nodes) {
-        output->steps = in->draft->entry->steps;
+        output->guards = in->draft->entry->guards;
         return;
     }
     variable_set bound = 0;
-    output->steps = order_steps(in, matched, false, &bound);
-    vec_keep(in, &output->steps);
+    output->guards = order_guards(in, matched, false, &bound);
+    vec_keep(in, &output->guards);
     variables_each (variable, in->draft->printed & ~bound)
         fail(in, notes_at(in, variable)->where, "a template or a cost uses this, but a match of '%s' would not bind it",
              variable_at(in, output->variable)->name);
@@ -210,13 +210,13 @@ static void order_leaves(reader *in) {
     variable_set leaves = in->draft->leaves;
     vec_each (input, &entry->inputs)
         leaves |= variable_bit(*input);
-    entry->leaf_steps = order_steps(in, leaves, true, &bound);
-    vec_keep(in, &entry->leaf_steps);
+    entry->leaf_guards = order_guards(in, leaves, true, &bound);
+    vec_keep(in, &entry->leaf_guards);
 }
 
-void finish_form(reader *in) {
+void finish_tile(reader *in) {
     rule *entry = in->draft->entry;
-    place_leaves(in);
+    operand_class_leaves(in);
     read_code(in);
     clauses_each (clause, in, KEY_FIELD)
         read_field(in, clause);
@@ -233,7 +233,7 @@ void finish_form(reader *in) {
     vec_keep(in, &entry->lines);
     vec_keep(in, &entry->fields);
     vec_keep(in, &entry->costs);
-    const rule **first = &in->names->first_operands[entry->outputs.items[0].place];
+    const rule **first = &in->names->first_operands[entry->outputs.items[0].operand_class];
     if (entry->kind == RULE_OPERAND && !*first)
         *first = entry;
 }

@@ -1,7 +1,7 @@
-/* A rule's steps: reading its conditions, and putting them in order with what its patterns demand. */
+/* A rule's guards: reading its conditions, and putting them in order with what its patterns demand. */
 #include "rules/reader/draft.h"
 
-const char *step_text(reader *in, const char *prefix, span written) {
+const char *guard_text(reader *in, const char *prefix, span written) {
     size_t length = strlen(prefix);
     spend(in, span_length(written));
     char *joined = arena_alloc_raw(in->set->mem, length + span_length(written) + 1);
@@ -15,9 +15,9 @@ const char *step_text(reader *in, const char *prefix, span written) {
     return joined;
 }
 
-void add_step(reader *in, draft_step_vec *steps, uint16_t variable, const expr *value, const char *description) {
+void add_guard(reader *in, draft_guard_vec *guards, uint16_t variable, const expr *value, const char *description) {
     if (variable != RULE_NONE || !is_number(value) || !value->number)
-        vec_push(in->row_mem, steps, (draft_step){{variable, value, description}, variables_read(in, value)});
+        vec_push(in->row_mem, guards, (draft_guard){{variable, value, description}, variables_read(in, value)});
 }
 
 static void read_let(reader *in, const syntax *clause) {
@@ -25,7 +25,7 @@ static void read_let(reader *in, const syntax *clause) {
     uint16_t variable = expect_variable(in, name);
     const expr *value = read_expr(in, name->next, NULL);
     notes_at(in, variable)->number = is_number(value) ? value : make_leaf(in, EXPR_VARIABLE, 0, variable);
-    add_step(in, &in->draft->conditions, variable, value, step_text(in, "", clause->text));
+    add_guard(in, &in->draft->conditions, variable, value, guard_text(in, "", clause->text));
 }
 
 static void read_for(reader *in, const syntax *clause) {
@@ -38,7 +38,7 @@ static void read_for(reader *in, const syntax *clause) {
     const expr *allowed = make_number(in, 0);
     syntax_each (type, name->next->next)
         allowed = make_binary(in, BUILTIN_OR, allowed, make_binary(in, BUILTIN_EQ, subject, read_expr(in, type, NULL)));
-    add_step(in, &in->draft->demands, RULE_NONE, allowed, step_text(in, "", clause->text));
+    add_guard(in, &in->draft->demands, RULE_NONE, allowed, guard_text(in, "", clause->text));
 }
 
 void read_conditions(reader *in) {
@@ -49,8 +49,8 @@ void read_conditions(reader *in) {
             read_let(in, clause);
         else if (key == KEY_WHEN)
             syntax_each (item, expect_items(in, clause, 1, UINT32_MAX, "when EXPRESSION ..."))
-                add_step(in, &in->draft->conditions, RULE_NONE, read_expr(in, item, NULL),
-                         step_text(in, "when ", item->text));
+                add_guard(in, &in->draft->conditions, RULE_NONE, read_expr(in, item, NULL),
+                          guard_text(in, "when ", item->text));
     }
     clauses_each (clause, in, KEY_FOR)
         read_for(in, clause);
@@ -89,7 +89,7 @@ static const expr *part_of(reader *in, type_part part, uint16_t variable) {
     return make_unary(in, part == PART_SHAPE ? BUILTIN_LANES : BUILTIN_LANE, matched_type(in, variable));
 }
 
-static void demand_part(reader *in, draft_step_vec *steps, inference *implied, type_part part, uint16_t variable,
+static void demand_part(reader *in, draft_guard_vec *guards, inference *implied, type_part part, uint16_t variable,
                         variable_set earlier) {
     inference *required = &in->draft->pattern_types;
     uint32_t fixed = infer_fixed_part(required, part, variable);
@@ -105,8 +105,8 @@ static void demand_part(reader *in, draft_step_vec *steps, inference *implied, t
             break;
         }
     if (wanted)
-        add_step(in, steps, RULE_NONE, make_binary(in, BUILTIN_EQ, part_of(in, part, variable), wanted),
-                 part == PART_SHAPE ? "numbers of lanes must agree" : "types of lanes must agree");
+        add_guard(in, guards, RULE_NONE, make_binary(in, BUILTIN_EQ, part_of(in, part, variable), wanted),
+                  part == PART_SHAPE ? "numbers of lanes must agree" : "types of lanes must agree");
 }
 
 /* If so, what was demanded of that one holds of this one too. */
@@ -117,7 +117,7 @@ static bool follows_earlier(inference *implied, uint16_t variable, variable_set 
     return false;
 }
 
-static void demand_agreement(reader *in, draft_step_vec *steps, variable_set matched) {
+static void demand_agreement(reader *in, draft_guard_vec *guards, variable_set matched) {
     inference *required = &in->draft->pattern_types;
     variable_set open = 0;
     variables_each (variable, matched)
@@ -132,17 +132,17 @@ static void demand_agreement(reader *in, draft_step_vec *steps, variable_set mat
             continue;
         variables_each (other, earlier)
             if (share_type(required, variable, other) && !share_type(&implied, variable, other)) {
-                add_step(in, steps, RULE_NONE,
-                         make_binary(in, BUILTIN_EQ, matched_type(in, variable), matched_type(in, other)),
-                         "types must agree");
+                add_guard(in, guards, RULE_NONE,
+                          make_binary(in, BUILTIN_EQ, matched_type(in, variable), matched_type(in, other)),
+                          "types must agree");
                 infer_same(&implied, variable, other, in->header);
             }
         for (type_part part = 0; part < PART_COUNT; part++)
-            demand_part(in, steps, &implied, part, variable, earlier);
+            demand_part(in, guards, &implied, part, variable, earlier);
     }
 }
 
-static void bind_type_variables(reader *in, draft_step_vec *steps, variable_set matched, bool for_leaves) {
+static void bind_type_variables(reader *in, draft_guard_vec *guards, variable_set matched, bool for_leaves) {
     variables_each (variable, in->draft->type_variables) {
         const expr *type = type_from(in, variable, matched);
         if (!type)
@@ -152,49 +152,49 @@ static void bind_type_variables(reader *in, draft_step_vec *steps, variable_set 
                  "a match of another 'out' would not bind this type: write it on a leaf, or in terms of one");
         if (!type)
             type = type_from(in, variable, in->draft->nodes);
-        vec_push(in->row_mem, steps, (draft_step){{variable, type, variable_at(in, variable)->name}, .reads = 0});
+        vec_push(in->row_mem, guards, (draft_guard){{variable, type, variable_at(in, variable)->name}, .reads = 0});
     }
 }
 
-static void demand_annotations(reader *in, draft_step_vec *steps, variable_set matched) {
+static void demand_annotations(reader *in, draft_guard_vec *guards, variable_set matched) {
     vec_each (annotation, &in->draft->annotations) {
         const expr *actual = is_number(annotation->value) ? NULL : type_from(in, annotation->variable, matched);
         if (actual)
-            add_step(in, steps, RULE_NONE, make_binary(in, BUILTIN_EQ, actual, annotation->value),
-                     step_text(in, "a type must be ", annotation->item->text));
+            add_guard(in, guards, RULE_NONE, make_binary(in, BUILTIN_EQ, actual, annotation->value),
+                      guard_text(in, "a type must be ", annotation->item->text));
     }
 }
 
 typedef struct {
-    step_vec steps;
+    guard_vec guards;
     variable_set bound;
 } schedule;
 
-static bool take_if_ready(reader *in, schedule *order, const draft_step *step) {
-    if (step->reads & ~order->bound)
+static bool take_if_ready(reader *in, schedule *order, const draft_guard *guard) {
+    if (guard->reads & ~order->bound)
         return false;
-    vec_push(in->row_mem, &order->steps, step->step);
-    if (step->step.variable != RULE_NONE)
-        order->bound |= variable_bit(step->step.variable);
+    vec_push(in->row_mem, &order->guards, guard->guard);
+    if (guard->guard.variable != RULE_NONE)
+        order->bound |= variable_bit(guard->guard.variable);
     return true;
 }
 
 /* Leaves in `waiting` those that are not ready, or are heavier than `most`. */
-static void take_ready(reader *in, schedule *order, draft_step_vec *waiting, uint32_t most) {
+static void take_ready(reader *in, schedule *order, draft_guard_vec *waiting, uint32_t most) {
     uint32_t left = 0;
     spend(in, waiting->count);
-    vec_each (step, waiting)
-        if (step->step.value->weight > most || !take_if_ready(in, order, step))
-            waiting->items[left++] = *step;
+    vec_each (guard, waiting)
+        if (guard->guard.value->weight > most || !take_if_ready(in, order, guard))
+            waiting->items[left++] = *guard;
     waiting->count = left;
 }
 
 /* Each demand is tested as soon as it can be. One that reads an unmatched node never can, and is left out. */
-step_vec order_steps(reader *in, variable_set matched, bool for_leaves, variable_set *bound) {
+guard_vec order_guards(reader *in, variable_set matched, bool for_leaves, variable_set *bound) {
     enum { CHEAP = 16 };
     schedule order = {.bound = matched};
-    draft_step_vec waiting = {0};
-    draft_step_vec types = {0};
+    draft_guard_vec waiting = {0};
+    draft_guard_vec types = {0};
     vec_each (demand, &in->draft->demands)
         vec_push(in->row_mem, &waiting, *demand);
     take_ready(in, &order, &waiting, CHEAP);
@@ -204,8 +204,8 @@ step_vec order_steps(reader *in, variable_set matched, bool for_leaves, variable
     demand_annotations(in, &waiting, matched);
     take_ready(in, &order, &waiting, MAX_WEIGHT);
     vec_each (condition, &in->draft->conditions)
-        if (take_if_ready(in, &order, condition) && condition->step.variable != RULE_NONE)
+        if (take_if_ready(in, &order, condition) && condition->guard.variable != RULE_NONE)
             take_ready(in, &order, &waiting, MAX_WEIGHT);
     *bound = order.bound;
-    return order.steps;
+    return order.guards;
 }

@@ -8,7 +8,7 @@ typedef struct {
     footprint *footprints; /* for each of the function's accesses */
     vreg *feeds;           /* for each register, a phi that takes it, or VREG_NONE */
     bool *is_phi;
-} task_maker;
+} sched_unit_maker;
 
 static footprint footprint_of(const ir_function *ir, const ir_node *access) {
     const ir_node *nodes = ir->nodes.items;
@@ -50,7 +50,8 @@ static footprint *find_footprints(const function_selection *function) {
 }
 
 /* Notes each load and store in a meaning, which is only as deep as the target declares it. */
-static void add_accesses(const task_maker *maker, const machine_form *use, const term *meaning, task *made) {
+static void add_accesses(const sched_unit_maker *maker, const machine_tile *use, const term *meaning,
+                         sched_unit *made) {
     if (meaning->kind != TERM_OPERATOR)
         return;
     for (uint32_t i = 0; i < meaning->arity; i++)
@@ -64,9 +65,9 @@ static void add_accesses(const task_maker *maker, const machine_form *use, const
     made->touched = known ? maker->footprints[access.index] : (footprint){0};
 }
 
-static void add_timings(const task_maker *maker, const machine_form *use, task *made) {
+static void add_timings(const sched_unit_maker *maker, const machine_tile *use, sched_unit *made) {
     const rule_env env = {use->bindings, maker->function->job->features};
-    vec_each (cost, &use->form->costs) {
+    vec_each (cost, &use->tile->costs) {
         const timing_figures *figures = &maker->function->job->costs->timings[cost->timing];
         made->latency += (float)figures->latency * (cost->count ? (float)expr_eval(cost->count, &env) : 1);
         if (figures->throughput > made->throughput) {
@@ -77,33 +78,34 @@ static void add_timings(const task_maker *maker, const machine_form *use, task *
 }
 
 /* Operands nest only as deep as the target declares them. */
-static void add_inputs(const task_maker *maker, const machine_form *use, task *made) {
+static void add_inputs(const sched_unit_maker *maker, const machine_tile *use, sched_unit *made) {
     const function_selection *function = maker->function;
     add_timings(maker, use, made);
-    made->writes_flags |= use->form->clobbers != 0;
-    vec_each (input, &use->form->inputs) {
+    made->writes_flags |= use->tile->clobbers != 0;
+    vec_each (input, &use->tile->inputs) {
         uint32_t value = use->bindings[*input].value;
-        place_kind kind = function->lower->rules->places.items[use->form->variables.items[*input].place].kind;
-        made->reads_flags |= kind == PLACE_PHYSICAL;
-        made->reads_memory |= kind == PLACE_STATE;
-        if (kind == PLACE_OPERAND)
+        operand_class_kind kind =
+            function->lower->rules->operand_classes.items[use->tile->variables.items[*input].operand_class].kind;
+        made->reads_flags |= kind == OPERAND_CLASS_PHYSICAL;
+        made->reads_memory |= kind == OPERAND_CLASS_STATE;
+        if (kind == OPERAND_CLASS_COMPLEX)
             add_inputs(maker, &function->machine->operands.items[value], made);
-        if (kind == PLACE_BANK)
+        if (kind == OPERAND_CLASS_BANK)
             vec_push(function->mem, &made->reads, value);
-        if (kind == PLACE_BANK && use->form->destroys >> *input & 1)
+        if (kind == OPERAND_CLASS_BANK && use->tile->destroys >> *input & 1)
             vec_push(function->mem, &made->overwrites, value);
     }
 }
 
-static void describe_form(const task_maker *maker, const machine_form *use, task *made) {
+static void describe_tile(const sched_unit_maker *maker, const machine_tile *use, sched_unit *made) {
     const function_selection *function = maker->function;
     add_inputs(maker, use, made);
-    vec_each (output, &use->form->outputs) {
+    vec_each (output, &use->tile->outputs) {
         add_accesses(maker, use, output->meaning, made);
-        made->writes_flags |= output->place == function->physical;
-        made->writes_memory |= output->place == STATE_PLACE;
-        made->is_barrier |= output->place == STATE_PLACE && output->meaning->op != IR_STORE;
-        if (output->place == STATE_PLACE || output->place == function->physical)
+        made->writes_flags |= output->operand_class == function->physical;
+        made->writes_memory |= output->operand_class == STATE_OPERAND_CLASS;
+        made->is_barrier |= output->operand_class == STATE_OPERAND_CLASS && output->meaning->op != IR_STORE;
+        if (output->operand_class == STATE_OPERAND_CLASS || output->operand_class == function->physical)
             continue;
         vreg result = use->bindings[output->variable].value;
         vec_push(function->mem, &made->writes, result);
@@ -116,7 +118,7 @@ static void describe_form(const task_maker *maker, const machine_form *use, task
     }
 }
 
-static void describe_call(arena *mem, const machine_call *call, task *made) {
+static void describe_call(arena *mem, const machine_call *call, sched_unit *made) {
     if (call->callee != VREG_NONE)
         vec_push(mem, &made->reads, call->callee);
     for (uint32_t i = 0; i < call->info->signature.arguments.count; i++)
@@ -126,7 +128,7 @@ static void describe_call(arena *mem, const machine_call *call, task *made) {
     made->is_barrier = true;
 }
 
-static void find_phis(task_maker *maker) {
+static void find_phis(sched_unit_maker *maker) {
     const function_selection *function = maker->function;
     size_t count = function->machine->registers.count;
     maker->feeds = memset(ARENA_ARRAY(function->mem, vreg, count), 0xff, count * sizeof(vreg));
@@ -142,22 +144,22 @@ static void find_phis(task_maker *maker) {
     }
 }
 
-task **describe_tasks(const function_selection *function) {
-    task_maker maker = {function, .footprints = find_footprints(function)};
+sched_unit **describe_sched_units(const function_selection *function) {
+    sched_unit_maker maker = {function, .footprints = find_footprints(function)};
     find_phis(&maker);
-    task **tasks = ARENA_ARRAY(function->mem, task *, function->ir->blocks.count);
+    sched_unit **sched_units = ARENA_ARRAY(function->mem, sched_unit *, function->ir->blocks.count);
     for (uint32_t index = 0; index < function->ir->blocks.count; index++) {
         const machine_block *block = &function->machine->blocks[index];
-        task *made = tasks[index] = ARENA_ARRAY(function->mem, task, block->instructions.count);
+        sched_unit *made = sched_units[index] = ARENA_ARRAY(function->mem, sched_unit, block->instructions.count);
         vec_each (instruction, &block->instructions) {
             if (instruction->call)
                 describe_call(function->mem, instruction->call, made);
-            else if (instruction->kind == MACHINE_FORM)
-                describe_form(&maker, &instruction->use, made);
+            else if (instruction->kind == MACHINE_TILE)
+                describe_tile(&maker, &instruction->use, made);
             made++;
         }
     }
-    return tasks;
+    return sched_units;
 }
 
 /* Whether `first` ends before `second` starts, whatever their indices are. */
@@ -176,7 +178,7 @@ static bool are_apart(platform *system, footprint first, footprint second) {
     return !system->may_alias(system, first.entry, second.entry);
 }
 
-bool tasks_conflict(platform *system, const task *first, const task *second) {
+bool sched_units_conflict(platform *system, const sched_unit *first, const sched_unit *second) {
     if ((first->writes_flags && (second->reads_flags || second->writes_flags)) ||
         (first->reads_flags && second->writes_flags))
         return true;
