@@ -19,7 +19,7 @@ typedef struct {
     const expr *holds;
 } value_condition;
 
-/* One tile that an instruction matches. */
+/* A tile that an instruction matches. */
 typedef struct {
     machine_instruction instruction;
     VEC(register_link) inputs, outputs;

@@ -146,7 +146,7 @@ bool import_pointer_routine(importer *im, LLVMValueRef call);
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline);
 /* The widest chunks that make up an object. */
-void import_plan_chunks(importer *im, uint64_t size, uint32_t alignment, shape *subblocks);
+void import_plan_chunks(importer *im, uint64_t size, uint32_t alignment, shape *chunks);
 /* False unless it is a call to bcmp that a few loads can replace. */
 bool import_block_comparison(importer *im, LLVMValueRef call);
 

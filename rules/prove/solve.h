@@ -16,7 +16,7 @@ typedef enum {
     SOLVE_REFUTED,
     SOLVE_TOO_HARD,
     SOLVE_UNREADABLE,
-    SOLVE_TOO_ABSTRACT, /* only of one tactic: more guards would not help it */
+    SOLVE_TOO_ABSTRACT, /* only of one tactic: more steps would not help it */
 } solve_answer;
 
 /* `effort` scales the number of steps allowed. A refutation is described in `counterexample`. */
