@@ -15,7 +15,7 @@ static const cli_option options[] = {
     {"--instructions", NULL, "instead of proving rewrites, run each instruction under QEMU and compare its meaning"},
     {"--fire", NULL, "instead of proving rewrites, test that each fires on its own pattern and can be selected"},
     {"--unfired", "FOLDER", "instead of proving rewrites, list those that no .ll file in the folder fires"},
-    {"--effort", "N", "give the solver N times as many steps, or run N times as many tests (default 1); 0 only tests"},
+    {"--effort", "N", "give the solver N times as many steps, or run N times as many tests (default 1)"},
     {"--no-cache", NULL, "neither read nor save verdicts"},
     {"--verbose", NULL, "list every entry, with its time"},
     {"-j", "N", "use N threads (default: one for each core)"},
@@ -101,12 +101,11 @@ static int compare_instructions(const cli_arguments *arguments, const chosen_rul
 
 static int run(const cli_arguments *arguments) {
     diag error;
-    bool only_rewrites = !cli_has(arguments, "--fire") && !cli_has(arguments, "--instructions");
     proof_options how = {
         .files = arguments->operands,
         .only = cli_values(arguments, "--only"),
         .cache = cli_has(arguments, "--no-cache") ? NULL : proof_cache_folder(arguments->mem),
-        .effort = (uint32_t)cli_integer(arguments, "--effort", only_rewrites ? 0 : 1, 1000, 1),
+        .effort = (uint32_t)cli_integer(arguments, "--effort", 1, 1000, 1),
         .threads = (uint32_t)cli_integer(arguments, "-j", 1, 256, 0),
         .progress = show_progress,
     };

@@ -80,8 +80,8 @@ static void note_tested_only(prover *state, const claim *subject, const char *wh
 
 /* True if the claim is settled. Once the solver has run out of steps, wider instances are only tested. */
 static bool solve(prover *state, const claim *subject, const char **why_not) {
-    *why_not = state->effort ? "the solver ran out of steps" : "the solver was given no steps";
-    if (state->solver_gave_up || !state->effort)
+    *why_not = "the solver ran out of steps";
+    if (state->solver_gave_up)
         return false;
     text counterexample = {.mem = state->mem};
     solve_answer answer = solver_prove(state->z3, state->scratch, subject, state->effort, &counterexample);
