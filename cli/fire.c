@@ -11,6 +11,7 @@
 
 /* A rule may suit only one of the targets that have it, so each gets a few attempts before any gets many. */
 static const uint32_t attempts_by_round[] = {16, 200};
+enum { LAST_EFFORT = 25 };
 
 typedef struct {
     const chosen_rule_sets *sets;
@@ -83,6 +84,14 @@ static bool was_seen(const firing_run *run, const rule_proof *item) {
     return false;
 }
 
+/* Instances are random, so a rule with narrow conditions may need many more attempts than the rest. */
+static void persist(firing_run *run) {
+    run->effort *= LAST_EFFORT;
+    for (uint32_t index = 0; index < run->rewrites.count; index++)
+        if (run->outcomes[index].verdict != FIRING_SELECTED && !was_seen(run, &run->rewrites.items[index]))
+            test_one(run, index);
+}
+
 /* Gives whether it passes. Some patterns cannot stand alone, such as those that read the flags, but other tests lead to
  * them. */
 static bool report(const firing_run *run, uint32_t index, bool verbose) {
@@ -106,8 +115,10 @@ static bool test_all(firing_run *run, const proof_options *how, diag *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < run->sets->count && run->sets->items[i].target; i++)
         ok = firing_platform_open(run->mem, &run->selectors[i], &run->platforms[i], error);
-    if (ok)
+    if (ok) {
         parallel_run(&(parallel_job){run->rewrites.count, how->threads, test_one, how->progress, run});
+        persist(run);
+    }
     for (uint32_t i = 0; i < run->sets->count; i++)
         firing_platform_close(&run->platforms[i]);
     return ok;

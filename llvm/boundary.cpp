@@ -140,7 +140,7 @@ SmallVector<ISD::InputArg, 16> cut_parameters(host_function &host, SelectionDAG 
         const DataLayout &layout = function.getDataLayout();
         Type *pointer = PointerType::get(function.getContext(), layout.getAllocaAddrSpace());
         MVT type = host.lowering.getSimpleValueType(layout, pointer);
-        parts.emplace_back(ISD::ArgFlagsTy(), type, type, pointer, true, ISD::InputArg::NoArgIndex, 0);
+        parts.emplace_back(ISD::ArgFlagsTy(), type, type, pointer, true, unsigned{ISD::InputArg::NoArgIndex}, 0);
         parts.back().Flags.setSRet();
     }
     for (const ISD::OutputArg &part : info.Outs)
