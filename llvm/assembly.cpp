@@ -10,17 +10,9 @@
 
 using namespace llvm;
 using Constraint = TargetLowering::AsmOperandInfo;
+using Group = eqsel::OperandRegisters;
 
 namespace {
-
-/* The registers of one operand. */
-struct Group {
-    const TargetRegisterClass *register_class = nullptr;
-    MVT type; /* of each */
-    SmallVector<Register, 2> registers;
-    Register pair;      /* stands for them in the instruction, if it is valid */
-    unsigned first = 0; /* the instruction's operand that is the first of them */
-};
 
 class Statement {
   public:
@@ -46,10 +38,10 @@ class Statement {
     void add_label(const Constraint &constraint);
     void add_clobber(const Constraint &constraint);
     void add_output(const Constraint &constraint);
+    void add_condition(const Constraint &constraint);
     void add_tied_input(const Constraint &constraint, ir_value value);
     void add(Constraint &constraint, ir_value value);
     void finish_operands();
-    ir_value join(const Group &group, EVT type, const ir_argument *&parts);
     void refuse(const Constraint &constraint) {
         reader.refuse("the constraint '" + constraint.ConstraintCode + "' of inline assembly, with this operand");
     }
@@ -250,16 +242,33 @@ void Statement::add_clobber(const Constraint &constraint) {
 
 void Statement::add_output(const Constraint &constraint) {
     Group group = assign(constraint);
-    for (Register reg : group.registers) {
+    for (Register reg : group.registers)
         if (reg.isPhysical() && info.isInlineAsmReadOnlyReg(host.machine, reg))
             refuse(constraint);
-        ir_argument result = reader.passed_in(reg, group.type);
-        ir_add_argument(at.function, &call.signature.results, &result);
-    }
     if (!reader.ok())
         return;
     pair_up(group, true);
     add_group(group, constraint.isEarlyClobber ? InlineAsm::Kind::RegDefEarlyClobber : InlineAsm::Kind::RegDef);
+    outputs.back() = group;
+}
+
+/* A flag output, such as "=@cceq". The target makes a conditional increment of it, which has the inverse's code. */
+void Statement::add_condition(const Constraint &constraint) {
+    SDValue chain = reader.dag.getEntryNode();
+    SDValue glue;
+    SDValue made = host.lowering.LowerAsmOutputForConstraint(chain, glue, SDLoc(), constraint, reader.dag);
+    while (made && made.getNumOperands() == 1)
+        made = made.getOperand(0);
+    auto [flags, allowed] = host.lowering.getRegForInlineAsmConstraint(&info, constraint.ConstraintCode, MVT::i32);
+    if (!made || !flags || constraint.isIndirect || made->getOperationName(&reader.dag) != "AArch64ISD::CSINC")
+        return refuse(constraint);
+    Group group;
+    group.registers = {flags};
+    add_group(group, InlineAsm::Kind::RegDef);
+    group.type = MVT::i32;
+    group.registers = {registers.createVirtualRegister(eqsel::names_of(host).register_class("gpr32"))};
+    group.is_condition = true;
+    site.conditions.emplace_back(group.registers[0], made.getConstantOperandVal(2));
     outputs.back() = group;
 }
 
@@ -268,6 +277,8 @@ void Statement::add_tied_input(const Constraint &constraint, ir_value value) {
     const Group &output = outputs[position];
     uint64_t size = ir_size(ir_built(&at, value)->type);
     uint64_t room = output.registers.empty() ? 0 : output.type.getFixedSizeInBits() * output.registers.size();
+    if (output.is_condition)
+        return refuse(constraint);
     if (size != room && (size > room || output.registers.size() != 1 || !output.type.isScalarInteger()))
         return refuse(constraint);
     Group group = assign_like(output);
@@ -289,7 +300,9 @@ void Statement::add(Constraint &constraint, ir_value value) {
         return add_clobber(constraint);
     if (constraint.Type == InlineAsm::isOutput) {
         outputs.emplace_back();
-        return in_memory ? add_memory(constraint, value) : is_other ? refuse(constraint) : add_output(constraint);
+        return in_memory  ? add_memory(constraint, value)
+               : is_other ? add_condition(constraint)
+                          : add_output(constraint);
     }
     if (constraint.isMatchingInputConstraint())
         return add_tied_input(constraint, value);
@@ -322,14 +335,36 @@ void Statement::finish_operands() {
         site.operands.push_back(MachineOperand::CreateMetadata(position));
 }
 
-ir_value Statement::join(const Group &group, EVT type, const ir_argument *&parts) {
-    ir_type own = reader.type_of(type);
+ir_value join(ir_builder &at, const Group &group, ir_type own, const ir_argument *&parts) {
     ir_value whole = parts++->value;
     if (group.registers.size() == 2)
         whole = ir_build_op(&at, IR_PAIR, ir_int(ir_size(own)), whole, parts++->value, IR_NONE, IR_NONE);
     if (ir_size(ir_built(&at, whole)->type) != ir_size(own))
         whole = ir_build_resize(&at, IR_ZEXT, ir_int(ir_size(own)), whole);
     return ir_build_bitcast(&at, own, whole);
+}
+
+/* Builds the call with a result for each register of `outputs`, and joins those into the members of `type`. */
+bool build_with_outputs(host_function &host, ir_builder &at, eqsel::DagReader &reader, ir_call &call,
+                        ArrayRef<Group> outputs, Type *type, ir_value *results) {
+    for (const Group &group : outputs) {
+        for (Register reg : group.registers) {
+            ir_argument result = reader.passed_in(reg, group.type);
+            ir_add_argument(at.function, &call.signature.results, &result);
+        }
+    }
+    call.callee = call.transfer.symbol = IR_NONE;
+    ir_build_call(&at, &call);
+    const ir_argument *parts = call.signature.results.items;
+    unsigned index = 0;
+    for (const Group &group : outputs) {
+        if (group.registers.empty())
+            continue;
+        Type *member = type->isStructTy() ? type->getStructElementType(index) : type;
+        EVT own = host.lowering.getValueType(host.function.getDataLayout(), member);
+        results[index++] = join(at, group, reader.type_of(own), parts);
+    }
+    return reader.ok();
 }
 
 bool Statement::lower(const ir_value *arguments, ir_value *results) {
@@ -344,20 +379,11 @@ bool Statement::lower(const ir_value *arguments, ir_value *results) {
         return false;
     finish_operands();
     host.sites.push_back(std::move(site));
-    call.callee = IR_NONE;
     call.transfer = {isa<CallBrInst>(source) ? "INLINEASM_BR" : "INLINEASM", static_cast<uint32_t>(host.sites.size()),
                      IR_NONE};
-    ir_build_call(&at, &call);
-    const ir_argument *parts = call.signature.results.items;
-    Type *type = source.getType();
-    unsigned index = 0;
-    for (const Group &group : outputs) {
-        if (group.registers.empty())
-            continue;
-        Type *member = type->isStructTy() ? type->getStructElementType(index) : type;
-        results[index++] = join(group, host.lowering.getValueType(layout, member), parts);
-    }
-    return reader.ok();
+    if (isa<CallBrInst>(source))
+        host.jump_outputs[&source] = outputs;
+    return build_with_outputs(host, at, reader, call, outputs, source.getType(), results);
 }
 
 bool has_plain_operands(const CallBase &call) {
@@ -379,4 +405,17 @@ bool host_lower_assembly(host_function *host, ir_builder *at, LLVMValueRef instr
     if (!has_plain_operands(call))
         return diag_fail(why_not, "inline assembly with an aggregate in registers");
     return Statement(*host, *at, call, why_not).lower(arguments, results);
+}
+
+/* A label reads the statement's own registers, since what follows the statement has not run. */
+bool host_lower_assembly_landing(host_function *host, ir_builder *at, LLVMValueRef instruction, ir_value *results,
+                                 diag *why_not) {
+    const CallBase &landing = *unwrap<CallBase>(instruction);
+    ArrayRef<Group> outputs = host->jump_outputs[landing.getArgOperand(0)];
+    for (const Group &group : outputs)
+        if (group.pair || group.is_condition || any_of(group.registers, [](Register reg) { return reg.isPhysical(); }))
+            return diag_fail(why_not, "a named register, a pair or a flag that inline assembly passes to a label");
+    eqsel::DagReader reader(*host, *at, why_not);
+    ir_call reading{};
+    return build_with_outputs(*host, *at, reader, reading, outputs, landing.getType(), results);
 }

@@ -400,6 +400,13 @@ void Builder::add_assembly(MachineInstrBuilder &made, const eqsel::Site &site) {
             joined.addReg(low).addImm(first).addReg(high).addImm(second);
         }
     }
+    for (auto [result, code] : site.conditions) {
+        Register zero = names.physical("wzr").value_or(Register());
+        BuildMI(&block, made->getDebugLoc(), info.get(names.opcode("CSINCWr").value_or(0)), result)
+            .addReg(zero)
+            .addReg(zero)
+            .addImm(code);
+    }
     if (site.no_merge)
         made.setMIFlag(MachineInstr::NoMerge);
     machine.setHasInlineAsm(true);

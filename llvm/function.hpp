@@ -61,6 +61,16 @@ struct RegisterPair {
     bool is_written;
 };
 
+/* The registers of one operand of inline assembly. */
+struct OperandRegisters {
+    const llvm::TargetRegisterClass *register_class = nullptr;
+    llvm::MVT type; /* of each */
+    llvm::SmallVector<llvm::Register, 2> registers;
+    llvm::Register pair;       /* stands for them in the instruction, if it is valid */
+    unsigned first = 0;        /* the instruction's operand that is the first of them */
+    bool is_condition = false; /* an instruction after the statement sets it from the flags */
+};
+
 /* What a call or a return has besides its callee and the registers that we fill. */
 struct Site {
     llvm::SmallVector<int64_t, 1> immediates;
@@ -76,6 +86,7 @@ struct Site {
     llvm::SmallVector<std::pair<unsigned, unsigned>, 0> ties;
     llvm::SmallVector<std::pair<unsigned, const llvm::BasicBlock *>, 0> labels;
     llvm::SmallVector<RegisterPair, 0> pairs;
+    llvm::SmallVector<std::pair<llvm::Register, int64_t>, 0> conditions; /* each is 0 if its condition code holds */
 };
 
 /* Where a debugger finds some bits of a value. */
@@ -117,6 +128,7 @@ struct host_function : platform {
     std::vector<llvm::MachineOperand> symbols;
     llvm::DenseMap<const llvm::Value *, eqsel::Fragments> arrivals; /* of parameters, if there is debug information */
     llvm::DenseMap<const llvm::BasicBlock *, std::array<llvm::Register, 2>> pad_arrivals;
+    llvm::DenseMap<const llvm::Value *, llvm::SmallVector<eqsel::OperandRegisters, 4>> jump_outputs; /* by `callbr` */
     /* These describe the imported function. */
     llvm::DenseMap<const llvm::GlobalValue *, uint64_t> descriptors;
     llvm::DenseMap<llvm::Register, ir_value> live_ins;

@@ -137,6 +137,9 @@ bool host_lower_instruction(host_function *host, ir_builder *at, LLVMValueRef in
 /* assembly.cpp: a call of inline assembly, or a `callbr`. */
 bool host_lower_assembly(host_function *host, ir_builder *at, LLVMValueRef instruction, const ir_value *arguments,
                          ir_value *results, diag *why_not);
+/* The call of `llvm.callbr.landingpad` that gives a label the outputs of a `callbr`. */
+bool host_lower_assembly_landing(host_function *host, ir_builder *at, LLVMValueRef instruction, ir_value *results,
+                                 diag *why_not);
 
 /* unwinding.cpp */
 

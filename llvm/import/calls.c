@@ -103,6 +103,12 @@ static void import_assembly(importer *im, LLVMValueRef call) {
     import_resume(im, &at, host_lower_assembly(im->host, &at, call, arguments.items, results, im->why_not));
 }
 
+static void import_assembly_landing(importer *im, LLVMValueRef call) {
+    ir_value *results = import_results(im, import_shape(im, LLVMTypeOf(call))->count);
+    ir_builder at = import_builder(im);
+    import_resume(im, &at, host_lower_assembly_landing(im->host, &at, call, results, im->why_not));
+}
+
 static void import_function_call(importer *im, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee)) {
@@ -266,6 +272,8 @@ void import_call(importer *im, LLVMValueRef instruction) {
     if (!intrinsic) {
         if (!import_block_comparison(im, instruction))
             import_function_call(im, instruction);
+    } else if (!strcmp(intrinsic, "llvm.callbr.landingpad")) {
+        import_assembly_landing(im, instruction);
     } else if (is_lowered_by_target(im, intrinsic)) {
         import_lowered(im, instruction);
     } else if (!import_pointer_routine(im, instruction)) {

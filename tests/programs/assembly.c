@@ -80,7 +80,29 @@ zero:
     return -product;
 }
 
+OPAQUE static int jumps_with_result(int x) {
+    int doubled = 0;
+    __asm__ goto("add %" W "0, %" W "1, #21\n cmp %" W "1, #0\n beq %l2" : "=&r"(doubled) : "r"(x) : "cc" : zero);
+    return doubled + 1;
+zero:
+    return doubled * 2;
+}
+
+OPAQUE static long flag_outputs(long a, long b) {
+#ifdef __aarch64__
+    long below = 0;
+    char equal = 0;
+    int less = 0;
+    __asm__("cmp %3, %4" : "=@cclo"(below), "=@cceq"(equal), "=@cclt"(less) : "r"(a), "r"(b));
+    return 100 * below + 10 * equal + less;
+#else
+    return a - b;
+#endif
+}
+
 int main(void) {
+    printf("%d %d\n", jumps_with_result(0), jumps_with_result(5));
+    printf("%ld %ld %ld\n", flag_outputs(-1, 1), flag_outputs(2, 2), flag_outputs(1, -1));
     printf("%d %d %d %d\n", tied(5, 30), early_clobber(9, 4), through_memory(&table[2]), narrow(100));
     printf("%ld %g %llx\n", named_register(10, 2), in_float_registers(1.5F, 2), (long long)doubleword(0x1ffffffff));
     printf("%d\n", jumps(0, 2));
