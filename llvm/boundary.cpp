@@ -173,11 +173,16 @@ SDValue lowered_input(host_function &host, SelectionDAG &dag, Intrinsic::ID inpu
         dag.getNode(ISD::INTRINSIC_WO_CHAIN, SDLoc(), members_of(host, type)[0], number), dag);
 }
 
-/* The register that holds a GPU function's work-item ids becomes live only once something reads it. */
+/* The registers that hold a GPU function's work-item ids, and on gfx12 its work-group's, become live only once something
+ * reads them. */
 void claim_work_items(host_function &host, SelectionDAG &dag) {
-    if (host.services.machine.getTargetTriple().isAMDGCN())
-        for (Intrinsic::ID input :
-             {Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y, Intrinsic::amdgcn_workitem_id_z})
+    if (!host.services.machine.getTargetTriple().isAMDGCN())
+        return;
+    for (Intrinsic::ID input :
+         {Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y, Intrinsic::amdgcn_workitem_id_z})
+        lowered_input(host, dag, input);
+    if (host.machine.getSubtarget().checkFeatures("+architected-sgprs"))
+        for (Intrinsic::ID input : {Intrinsic::amdgcn_workgroup_id_x, Intrinsic::amdgcn_workgroup_id_y})
             lowered_input(host, dag, input);
 }
 

@@ -209,7 +209,7 @@ static bool is_scaled_estimate(const ir_node *nodes, const ir_node *product) {
 static ir_function *with_known_rounding(arena *mem, const select_job *job, bool by_llc) {
     const rule_set *rules = job->selector->rules;
     bool always_fuses =
-        amdgpu_has(rules, job->features, "fast-fma") && !(by_llc && amdgpu_has(rules, job->features, "flush"));
+        amdgpu_has(rules, job->features, "fast-fmaf") && !(by_llc && amdgpu_has(rules, job->features, "flush"));
     ir_function *function = arena_copy(mem, job->function, sizeof *function);
     function->nodes.items = arena_copy(mem, function->nodes.items, function->nodes.count * sizeof(ir_node));
     ir_node *nodes = function->nodes.items;
@@ -257,7 +257,7 @@ comparison compare_work_groups(arena *mem, const select_job *job, const machine_
     fused.function = with_known_rounding(mem, job, options->llc_code != NULL);
     made_calls calls[MOST_WAVES];
     launch input = {NULL, &fused, function, .calls = calls,
-                    .wave_size = amdgpu_has(function->rules, function->features, "gfx11") ? 32 : 64};
+                    .wave_size = amdgpu_wave_size(function->rules, function->features)};
     launch_find_inputs(job, input.inputs);
     add_given(mem, &input, options->llc_code ? NULL : options->given);
     diag why_not = {0};

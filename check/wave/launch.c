@@ -171,10 +171,10 @@ ir_datum launch_parameter(const launch *input, uint32_t item, uint32_t index) {
     return keeping_promise(function, parameter, plausible(&random, parameter->type, random_below(&random, 2)));
 }
 
-/* The imported function has a lane's address. Before gfx11 the register counts the bytes of the whole wave. */
+/* The imported function has a lane's address. Without flat scratch the register counts the bytes of the whole wave. */
 static uint32_t stack_pointer(const launch *input, const ir_function *function) {
     bool is_scaled =
-        function == input->machine->ir && !amdgpu_has(input->machine->rules, input->job->features, "gfx11");
+        function == input->machine->ir && !amdgpu_has_flat_scratch(input->machine->rules, input->job->features);
     return STACK_POINTER * (is_scaled ? input->wave_size : 1);
 }
 

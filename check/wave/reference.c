@@ -91,7 +91,8 @@ static open_value lane_of(const open_value *value, uint32_t lane) {
     return (open_value){ir_datum_slice(&value->bits, offset, type), ir_datum_slice(&value->unknown, offset, type)};
 }
 
-/* Binds an `intrinsic` entry to one element of a call's vectors. */
+/* Binds an `intrinsic` entry to one element of a call's vectors. One that looks into its arguments is passed over for
+ * the general one after it. */
 static bool binds(reference_thread *thread, const rule *entry, const ir_call *call, uint32_t element,
                   const rule_env *env) {
     const ir_signature *signature = &call->signature;
@@ -106,10 +107,10 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
     for (uint32_t i = 0; i < entry->patterns.count; i++) {
         const term *pattern = entry->patterns.items[i];
         ir_datum bits = lane_of(&thread->values[signature->arguments.items[i].value], element).bits;
-        if (pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != bits.type)
+        if (pattern->kind == TERM_OPERATOR || (pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != bits.type))
             return false;
-        env->bindings[pattern->variable] =
-            (rule_binding){.value = evaluator_add(&thread->run, &bits), .type = bits.type};
+        env->bindings[pattern->variable] = (rule_binding){
+            .number = bits.words[0], .value = evaluator_add(&thread->run, &bits), .type = bits.type};
     }
     bool fits =
         !rule_check_guards(entry, env) && (!entry->effect || term_is_well_typed(thread->run.rules, entry->effect, env));

@@ -1,4 +1,4 @@
-/* What the exec mask asks of a selected function. */
+/* What the exec mask and the register files ask of a selected function. */
 #include "targets/amdgpu/internal.h"
 
 static bool restores_lanes(const machine_instruction *instruction) {
@@ -69,13 +69,23 @@ static void guard_copies(machine_function *function) {
             guard_block_copies(&function->blocks[index], changes, plain, guarded);
 }
 
+/* A `temp` of the class `mask` is as wide as the wave, and a tuple may have to start at an even register. */
+static void settle_classes(machine_function *function) {
+    bool narrow = amdgpu_wave_size(function->rules, function->features) == 32;
+    bool aligned = amdgpu_has(function->rules, function->features, "vgpr-align2");
+    vec_each (reg, &function->registers) {
+        if (!reg->register_class)
+            continue;
+        if (!strcmp(reg->register_class, "mask"))
+            reg->register_class = narrow ? "sreg_32_xm0_xexec" : "sreg_64_xexec";
+        else if (aligned && !strncmp(reg->register_class, "vreg_", strlen("vreg_")))
+            reg->register_class = arena_printf(function->ir->mem, "%s_align2", reg->register_class);
+    }
+}
+
 void amdgpu_finish(machine_function *function) {
     for (uint32_t index = 0; index < function->ir->blocks.count; index++)
         rejoin_first(&function->blocks[index]);
     guard_copies(function);
-    /* A `temp` of the class `mask` is as wide as the wave. */
-    bool narrow = amdgpu_has(function->rules, function->features, "gfx11");
-    vec_each (reg, &function->registers)
-        if (reg->type == IR_NO_TYPE && reg->register_class && !strcmp(reg->register_class, "mask"))
-            reg->register_class = narrow ? "sreg_32_xm0_xexec" : "sreg_64_xexec";
+    settle_classes(function);
 }

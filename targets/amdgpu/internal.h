@@ -22,6 +22,15 @@ static inline bool amdgpu_has(const rule_set *rules, feature_set features, const
     return features >> rule_set_feature(rules, name) & 1;
 }
 
+static inline uint32_t amdgpu_wave_size(const rule_set *rules, feature_set features) {
+    return amdgpu_has(rules, features, "wavefrontsize32") ? 32 : 64;
+}
+
+/* Whether the stack pointer counts the bytes of one lane, and not those of the whole wave. */
+static inline bool amdgpu_has_flat_scratch(const rule_set *rules, feature_set features) {
+    return amdgpu_has(rules, features, "architected-flat-scratch");
+}
+
 /* divergence.c */
 /* For each block, the successor in which lanes wait while the rest of the wave takes the other one, or IR_NONE. */
 uint32_t *amdgpu_find_parking(arena *mem, const ir_function *function);

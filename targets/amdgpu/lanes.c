@@ -94,7 +94,7 @@ static ir_value store(reshaper *copy, const ir_node *old, ir_value *args) {
 }
 
 static bool is_packed(const reshaper *copy, const ir_node *old) {
-    if (!ir_is_vector(old->type) || ir_bits(old->type) != 16 || !lower_has_feature(copy->lower, "gfx9"))
+    if (!ir_is_vector(old->type) || ir_bits(old->type) != 16 || !lower_has_feature(copy->lower, "gfx9-insts"))
         return false;
     static const ir_op packed[] = {IR_ADD,     IR_SUB,     IR_MUL,     IR_AND,     IR_OR,          IR_XOR,  IR_UMIN,
                                    IR_UMAX,    IR_SMIN,    IR_SMAX,    IR_SHL,     IR_LSHR,        IR_ASHR, IR_UADDSAT,

@@ -1,10 +1,10 @@
 /* This target's own `{@name …}` in templates: mostly what differs between generations only in its spelling. */
 #include "targets/amdgpu/internal.h"
 
-typedef enum { HAS_GFX9, HAS_GFX11, HAS_FLUSH, HAS_XNACK, LOOKED_UP } noted_feature;
+typedef enum { HAS_GFX9, HAS_GFX12, HAS_WAVE32, HAS_FLUSH, HAS_XNACK, LOOKED_UP } noted_feature;
 
 static bool has(emitter *out, noted_feature feature) {
-    static const char *const names[LOOKED_UP] = {"gfx9", "gfx11", "flush", "xnack"};
+    static const char *const names[LOOKED_UP] = {"gfx9-insts", "gfx12-insts", "wavefrontsize32", "flush", "xnack"};
     if (!out->target_notes) {
         out->target_notes = 1U << LOOKED_UP;
         for (uint32_t i = 0; i < LOOKED_UP; i++)
@@ -15,17 +15,17 @@ static bool has(emitter *out, noted_feature feature) {
 
 static void print_wave(emitter *out, const int128 *none) {
     (void)none;
-    emit_fragment(out, has(out, HAS_GFX11) ? "B32" : "B64");
+    emit_fragment(out, has(out, HAS_WAVE32) ? "B32" : "B64");
 }
 
 static void print_exec(emitter *out, const int128 *none) {
     (void)none;
-    emit_physical(out, has(out, HAS_GFX11) ? "exec_lo" : "exec", 0);
+    emit_physical(out, has(out, HAS_WAVE32) ? "exec_lo" : "exec", 0);
 }
 
 static void print_vcc(emitter *out, const int128 *none) {
     (void)none;
-    emit_physical(out, has(out, HAS_GFX11) ? "vcc_lo" : "vcc", 0);
+    emit_physical(out, has(out, HAS_WAVE32) ? "vcc_lo" : "vcc", 0);
 }
 
 static void print_mode_operands(emitter *out, const int128 *none) {
@@ -34,6 +34,17 @@ static void print_mode_operands(emitter *out, const int128 *none) {
         return;
     emit_physical(out, "mode", MIR_IMPLICIT | MIR_DEFINES);
     emit_physical(out, "mode", MIR_IMPLICIT);
+}
+
+/* gfx12 has short encodings for a few instructions on doublewords, and LLVM other opcodes for those. */
+static void print_pseudo(emitter *out, const int128 *none) {
+    (void)none;
+    emit_fragment(out, has(out, HAS_GFX12) ? "_pseudo" : "");
+}
+
+static void print_num(emitter *out, const int128 *none) {
+    (void)none;
+    emit_fragment(out, has(out, HAS_GFX12) ? "_NUM" : "");
 }
 
 static void print_local_suffix(emitter *out, const int128 *none) {
@@ -79,6 +90,8 @@ const template_printer amdgpu_printers[] = {
     {{"exec", "", PRINTS_OPERANDS, "r"}, print_exec},
     {{"vcc", "", PRINTS_OPERANDS, "r"}, print_vcc},
     {{"sets-mode", "", PRINTS_OPERANDS, ""}, print_mode_operands},
+    {{"pseudo", "", PRINTS_FRAGMENT, ""}, print_pseudo},
+    {{"num", "", PRINTS_FRAGMENT, ""}, print_num},
     {{"ds", "", PRINTS_FRAGMENT, ""}, print_local_suffix},
     {{"ds-uses", "", PRINTS_OPERANDS, ""}, print_local_uses},
     {{"fence", "a", PRINTS_OPERANDS, "ii"}, print_fence},

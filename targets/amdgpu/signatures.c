@@ -82,9 +82,12 @@ static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value 
 
 /* LLVM's lowering reads the stack pointer as if it were a lane's address, and leaves it to selection to make it one. */
 static ir_value for_lane(reshaper *copy, ir_value stack_pointer) {
-    if (lower_has_feature(copy->lower, "gfx11"))
+    const lowering *lower = copy->lower;
+    if (amdgpu_has_flat_scratch(lower->rules, lower->job->features))
         return stack_pointer;
-    return RESHAPE(copy, lower_operator(copy->lower, "lane-address"), IR_I32, stack_pointer);
+    uint32_t shift = (uint32_t)__builtin_ctz(amdgpu_wave_size(lower->rules, lower->job->features));
+    return RESHAPE(copy, lower_operator(lower, "lane-address"), IR_I32, stack_pointer,
+                   reshape_constant(copy, IR_I32, shift));
 }
 
 /* A callee's address must be the same for the whole wave, which only a symbol's surely is. */

@@ -2,11 +2,14 @@
 
 #include "targets/amdgpu/amdgpu.h"
 
+#define GFX9 "hsa ci-insts gfx9-insts fast-fmaf "
+#define GFX11 GFX9 "gfx10-insts gfx11-insts wavefrontsize32 vop3-literal true16 architected-flat-scratch dl-insts "
+
 static const test_processor test_processors[] = {
-    {"gfx600", "", 64, 4, 6},
-    {"gfx700", "hsa flush", 64, 4, 6},
-    {"gfx900", "hsa", 64, 4, 6},
-    {"gfx1100", "hsa", 64, 4, 6},
+    {"gfx600", "mad-mac-f32-insts", 64, 4, 6},
+    {"gfx700", "hsa flush ci-insts mad-mac-f32-insts", 64, 4, 6},
+    {"gfx900", GFX9 "sdwa mad-mac-f32-insts", 64, 4, 6},
+    {"gfx1100", GFX11 "real-true16 mad-intra-fwd-bug", 64, 4, 6},
     {0},
 };
 
