@@ -15,6 +15,7 @@ library_sources += files(
   'dag_effects.cpp',
   'dag_values.cpp',
   'divisions.cpp',
+  'joins.cpp',
   'locations.cpp',
   'module.cpp',
   'names.cpp',

@@ -1,6 +1,7 @@
 #include "llvm/pass.hpp"
 
 #include "llvm/divisions.hpp"
+#include "llvm/joins.hpp"
 
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
@@ -147,6 +148,9 @@ void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_c
     machine.setGlobalISel(false); /* AArch64's default at -O0, which would select our functions again */
     if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None)
         config.insertPass(&AtomicExpandID, new_division_guard());
+    if (const PassInfo *exits = PassRegistry::getPassRegistry()->getPassInfo(StringRef("unify-loop-exits"));
+        exits && machine.getTargetTriple().isAMDGCN())
+        config.insertPass(exits->getTypeInfo(), new_join_guard());
     config.insertPass(&StackProtector::ID, new_pass(machine, client, retained));
 }
 

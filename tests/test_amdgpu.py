@@ -18,7 +18,7 @@ AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
-MISCOMPILED_BY_LLC = ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal"]
+MISCOMPILED_BY_LLC = ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal", "shared_default"]
 # Only some inputs show that llc divides these wrongly.
 MISDIVIDED_BY_LLC = {
     "quotient_of_24_bits",
@@ -118,7 +118,11 @@ class Emulated(CommandTest):
                     for_gpu(random_function(name, random.Random(name), True), random.Random(name)) for name in names
                 ),
             )
-            self.assertEqual(self.differing(self.folder / "random.ll", [HSA, f"-mcpu={cpu}"], 2), [])
+            flags = [HSA, f"-mcpu={cpu}"]
+            if differing := self.differing(self.folder / "random.ll", flags, 2):
+                self.eqsel("check", "random.ll", "--inputs=24", *flags)
+                blamed = self.eqsel("check", "random.ll", "--inputs=24", "--llvm-selection", *flags, status=1).stdout
+                self.assertLessEqual(set(differing), set(re.findall(r"'(\w+)' differs", blamed)))
         self.assertGreater(sum(self.agreeing), 2.7 * COUNT)
 
 
@@ -149,7 +153,7 @@ class LlvmSelection(CommandTest):
         return self.eqsel("check", path, "-j1", "--inputs=100", *flags, status=status).stdout
 
     def test_it_agrees_with_the_ir_except_where_llc_is_wrong(self):
-        wrong = {"carry.add-absorb.ll", "division.ll", "fneg-med3.ll", "fneg-mul.ll"}
+        wrong = {"carry.add-absorb.ll", "division.ll", "fneg-med3.ll", "fneg-mul.ll", "joins.ll"}
         paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
         flags = {path: [*read_test(path, AMDGPU).llc_flags, "--llvm-selection"] for path in paths}
         with ThreadPoolExecutor() as pool:
@@ -172,16 +176,16 @@ class LlvmSelection(CommandTest):
         self.assertIn("'unsigned' match one instruction", self.check("less.ll", *flags, "--llvm-selection", status=1))
 
     def test_an_opcode_without_a_meaning_is_named_until_it_gets_one(self):
-        self.write("down.ll", "define half @down(half %x) {\n  %y = call half @llvm.floor(half %x)\n  ret half %y\n}\n")
+        self.write("down.ll", "define half @down(i16 %x) {\n  %y = uitofp i16 %x to half\n  ret half %y\n}\n")
         flags = [HSA, "-mcpu=gfx1100", "--llvm-selection"]
         output = self.check("down.ll", *flags)
-        self.assertIn("no meaning is declared for V_FLOOR_F16_t16_e64", output)
+        self.assertIn("no meaning is declared for V_CVT_F16_U16_t16_e64", output)
         self.assertIn("0 agree, 1 not checked", output)
-        for operator, status, verdict in (("floor", 0, "1 agree"), ("ceil", 1, "'down' differs")):
+        for operator, status, verdict in (("uitofp", 0, "1 agree"), ("sitofp", 1, "'down' differs")):
             self.write(
                 "mine.rules",
-                f"version 1\ninst mine\n  needs from-llc\n  in x:v\n  out d:v ({operator}:f16 x)\n"
-                '  emit "{d} = V_FLOOR_F16_t16_e64 0, {x}, 0, 0, 0"\n',
+                f"version 1\ninst mine\n  needs from-llc\n  in x:v\n  out d:v ({operator}:f16 x:i16)\n"
+                '  emit "{d} = V_CVT_F16_U16_t16_e64 0, {x}, 0, 0, 0"\n',
             )
             self.assertIn(verdict, self.check("down.ll", *flags, "--rules=mine.rules", status=status))
 

@@ -191,7 +191,8 @@ TEST(triples_and_features_are_vetted) {
         {"", AMDGPU, "gfx1100", "+cumode,+wavefrontsize32"},
         {"the feature enable-flat-scratch", AMDGPU, "gfx900", "+enable-flat-scratch"},
         {"", AMDGPU, "gfx700", "-flat-for-global"},
-        {"the lack of the feature wavefrontsize32", AMDGPU, "gfx1100", "+wavefrontsize64"},
+        {"", AMDGPU, "gfx1100", "+wavefrontsize64"},
+        {"the lack of the feature dl-insts", AMDGPU, "gfx1100", "-dl-insts"},
     };
     for (auto [reason, triple, cpu, features] : cases)
         expect(reason, EMPTY, {triple, cpu, features});
