@@ -40,7 +40,7 @@ class Builder {
     }
 
     bool build() {
-        if (!reaches_own_data() || !make_slots())
+        if (!make_slots())
             return false;
         find_classes();
         make_blocks();
@@ -55,7 +55,6 @@ class Builder {
     }
 
   private:
-    bool reaches_own_data();
     bool make_slots();
     void find_classes();
     void make_blocks();
@@ -93,14 +92,6 @@ class Builder {
     SmallDenseMap<uint32_t, unsigned> tables;
     DenseMap<const MachineInstr *, uint32_t> locations; /* only with debug information */
 };
-
-/* The instructions for constant pools and jump tables expect them within 4 GiB. */
-bool Builder::reaches_own_data() {
-    bool has_data =
-        source.pool.count || any_of(items_of(ir.blocks), [](const ir_block &block) { return block.table.count; });
-    return !has_data || machine.getTarget().getCodeModel() != CodeModel::Large ||
-           diag_fail(error, "a constant pool or a jump table under the large code model");
-}
 
 bool Builder::make_slots() {
     MachineFrameInfo &frame = machine.getFrameInfo();
@@ -449,6 +440,9 @@ bool Builder::add(MachineBasicBlock &block, const mir_instruction &instruction) 
         return false;
     if (!has_expected_operands(*made))
         return fail(instruction, "its operands are not those that LLVM expects");
+    if (machine.getTarget().getCodeModel() == CodeModel::Large && StringRef(instruction.opcode) == "ADRP" &&
+        made->getOperand(1).isCPI())
+        return diag_fail(error, "this kind of constant under the large code model");
     if (instruction.memory.loads || instruction.memory.stores)
         made.addMemOperand(memory_of(instruction.memory));
     if (instruction.flags & MIR_NO_FP_EXCEPT)

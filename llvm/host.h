@@ -29,7 +29,8 @@ typedef struct {
 const host_summary *host_describe(host_function *host);
 /* Why the function is not for eqsel, whatever its instructions are; or NULL. */
 const char *host_refusal(host_function *host);
-/* As they were given, followed by all that those imply, such as "+lse,-neon". */
+/* As they were given, followed by all that those imply, such as "+lse,-neon"; and "+large-model" for that code
+ * model. */
 const char *host_features(host_function *host, arena *mem);
 /* Whether the processor has the instruction with this encoding. */
 bool host_decodes(host_function *host, uint32_t word);
@@ -82,6 +83,8 @@ bool host_is_uniform(host_function *host, LLVMValueRef value);
 bool host_spaces_agree(host_function *host, uint32_t from, uint32_t to);
 /* Whether the function may take the call, by its name and type, for one to the C library. */
 bool host_is_builtin(host_function *host, LLVMValueRef call);
+/* Whether the system's libraries have a routine that a code generator may call. */
+bool host_has_routine(host_function *host, const char *name);
 /* Whether the call or its callee has the attribute with this name. */
 bool host_call_has(LLVMValueRef call, const char *attribute);
 /* The value of a string attribute of the call, or NULL. */

@@ -128,6 +128,8 @@ const char *host_features(host_function *host, arena *mem) {
     for (const SubtargetFeatureKV &feature : subtarget.getAllProcessorFeatures())
         if (subtarget.hasFeature(feature.Value))
             features.append(",+").append(feature.Key);
+    if (host->services.machine.getCodeModel() == CodeModel::Large)
+        features.append(",+large-model");
     return copied(mem, features);
 }
 
@@ -248,6 +250,10 @@ float host_block_frequency(host_function *host, LLVMBasicBlockRef block) {
 LLVMValueRef host_guard_variable(host_function *host) {
     const Module &module = *host->function.getParent();
     return host->lowering.useLoadStackGuardNode(module) ? nullptr : wrap(host->lowering.getSDagStackGuard(module));
+}
+
+bool host_has_routine(host_function *host, const char *name) {
+    return host->lowering.getSupportedLibcallImpl(name) != RTLIB::Unsupported;
 }
 
 bool host_call_has(LLVMValueRef call, const char *attribute) {

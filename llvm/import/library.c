@@ -1,4 +1,4 @@
-/* Intrinsics with two results whose library routines give the second through a pointer. */
+/* Intrinsics with two results whose library routines give them through pointers. */
 #include "llvm/import/importer.h"
 
 typedef struct {
@@ -20,11 +20,36 @@ static memory_ref new_temporary(importer *im, ir_type type) {
     return (memory_ref){.address = address, .access.index = IR_UNNAMED_ACCESS, .alignment = size};
 }
 
+/* Not every C library has `sincos`. */
+static void import_sine_and_cosine(importer *im, LLVMValueRef call) {
+    ir_value angle = operand_of(im, call, 0);
+    ir_type type = type_of(im, angle);
+    if (type != IR_F32 && type != IR_F64 && type != IR_F128)
+        import_refuse(im, "llvm.sincos of %s", ir_type_name(type).chars);
+    const char *suffix = type == IR_F32 ? "f" : type == IR_F64 ? "" : "l";
+    const char *both = arena_printf(im->mem, "sincos%s", suffix);
+    ir_value *results = import_results(im, 2);
+    if (!host_has_routine(im->host, both)) {
+        results[0] = import_library_call(im, arena_printf(im->mem, "sin%s", suffix), type, &angle, 1);
+        results[1] = import_library_call(im, arena_printf(im->mem, "cos%s", suffix), type, &angle, 1);
+        return;
+    }
+    const memory_ref places[] = {new_temporary(im, type), new_temporary(im, type)};
+    const ir_value arguments[] = {angle, places[0].address, places[1].address};
+    (void)import_library_call(im, both, IR_I32, arguments, COUNT_OF(arguments));
+    for (uint32_t i = 0; i < COUNT_OF(places); i++)
+        results[i] = import_load_at(im, &places[i], 0, type);
+}
+
 bool import_pointer_routine(importer *im, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!im->options->has_library || LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMStructTypeKind ||
         !LLVMIsAFunction(callee))
         return false;
+    if (!strcmp(host_intrinsic_name(callee), "llvm.sincos")) {
+        import_sine_and_cosine(im, call);
+        return true;
+    }
     size_t length = 0;
     const char *name = LLVMGetValueName2(callee, &length);
     for (const pointer_routine *found = routines; found < routines + COUNT_OF(routines); found++) {

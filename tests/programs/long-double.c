@@ -1,3 +1,4 @@
+// flags(aarch64): -O2 -mcmodel=large -fno-pic
 /* Quadruple and half precision, and 128-bit integers, where the target has them. */
 // flags: -O2
 // flags: -O2 -fno-math-errno -fPIC

@@ -30,7 +30,16 @@ OPAQUE static void compares(double a, double b) {
     printf("%d %d %d\n", !(a < b), !(a >= b), __builtin_isunordered(a, b));
 }
 
+OPAQUE static void rounds_long(long double a, int b) {
+    fesetround(FE_UPWARD);
+    long double high = a / b;
+    int mode = __builtin_flt_rounds();
+    fesetround(FE_TONEAREST);
+    printf("%La %a %d\n", high, (double)high, mode);
+}
+
 int main(void) {
+    rounds_long(1, 3);
     divides(1, 3);
     converts(0x10000000001);
     const double values[] = {1, 2, __builtin_nan("")};

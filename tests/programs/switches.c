@@ -1,3 +1,4 @@
+// flags(aarch64): -O2 -mcmodel=large -fno-pic
 // Dense, sparse and wide switches, and an interpreter's loop.
 // flags: -O2
 // flags: -O2 -fno-pic

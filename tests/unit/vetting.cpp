@@ -183,7 +183,7 @@ TEST(triples_and_features_are_vetted) {
         {"the environment pauthtest", "aarch64-unknown-linux-pauthtest"},
         {"the feature thumb-mode", "thumbv7em-unknown-none-eabihf"},
         {"", AARCH64, "", "+all,+strict-align,+reserve-x18"},
-        {"the feature execute-only", AARCH64, "", "+execute-only"},
+        {"", AARCH64, "", "+execute-only"},
         {"the feature execute-only", ARM, "", "+execute-only"},
         {"the feature no-movt", ARM, "", "+no-movt"},
         {"", ARM, "", "+soft-float"},
@@ -196,8 +196,8 @@ TEST(triples_and_features_are_vetted) {
     };
     for (auto [reason, triple, cpu, features] : cases)
         expect(reason, EMPTY, {triple, cpu, features});
-    expect("the feature execute-only|",
-           function(R"("target-features"="+execute-only")") + "define void @g() { ret void }");
+    expect("the feature no-movt|", function(R"("target-features"="+no-movt")") + "define void @g() { ret void }",
+           {ARM});
 }
 
 TEST(no_processor_is_refused_for_its_own_features) {
