@@ -2,6 +2,7 @@ library_sources += files(
   'clusters.c',
   'counters.c',
   'edges.c',
+  'induction.c',
   'neighbours.c',
   'order.c',
   'passes.c',

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t max_moves;          /* the most stores of one; longer ones call the library, and UINT32_MAX never does */
     uint32_t max_moves_for_size; /* the same under optsize */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
+    bool rebases_induction;      /* whether sums set the flags, and accesses write back */
     uint32_t paired_bytes;       /* mark-neighbours: the narrowest accesses that LLVM pairs */
     /* widen: the widest integer register, if comparisons need their operands extended to 32 bits; else IR_NO_TYPE */
     ir_type extends_to;
@@ -61,5 +62,6 @@ bool ir_pass_finish(const ir_pipeline *pipeline, ir_pass pass, const ir_function
 /* Finishes the import, and runs the passes that change a function in place. False if one leaves it broken. */
 bool ir_run_passes(const ir_pipeline *pipeline, ir_function *function, diag *error);
 
+void ir_rebase_induction(ir_function *function, const ir_pass_options *options);
 void ir_mark_repeats(ir_function *function, const ir_pass_options *options);
 void ir_mark_neighbours(ir_function *function, const ir_pass_options *options);

@@ -52,9 +52,9 @@ void plan_branch(plan *flow, uint32_t from, branch_test test, ir_edge taken, ir_
 /* Turns the weights of its edges into probabilities. */
 void plan_normalise(ir_block *block);
 
-/* The pass split-edges, which needs the probabilities to be final. `graph` has the source blocks, with their loops.
- * `targets` lists, for each of them, those that start with a phi to which it gives a constant. */
-void plan_split_edges(plan *flow, const ir_function *graph, const index_vec *targets);
+/* The pass split-edges. `targets` lists, for each of the source blocks, those that start with a phi to which it gives a
+ * constant. */
+void plan_split_edges(plan *flow, uint32_t sources, const index_vec *targets);
 
 /* Moves the reachable blocks to `ordered`, so that only edges that close a cycle go backward, and otherwise keeps them
  * as `layout` lists them. Returns the new index of each, or IR_NONE. */

@@ -167,5 +167,5 @@ void plan_function(importer *im) {
     vec_each (block, &im->flow.blocks)
         plan_normalise(block);
     if (ir_pass_runs(im->pipeline, PASS_SPLIT_EDGES))
-        plan_split_edges(&im->flow, &graph, find_constant_inputs(im));
+        plan_split_edges(&im->flow, graph.blocks.count, find_constant_inputs(im));
 }
