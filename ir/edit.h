@@ -1,5 +1,5 @@
-/* Inserting nodes into a finished function. New nodes wait in a list of their own, so that the numbers and the addresses
- * of the old ones hold until the edit is committed. */
+/* Inserting nodes into a finished function. New nodes wait in a list of their own, so that the numbers and the
+ * addresses of the old ones hold until the edit is committed. */
 #pragma once
 #include "ir/function.h"
 

@@ -1,6 +1,7 @@
 /* Selects a function's blocks, users before definers, so that a block computes only what others turned out to read. */
 #include "select/schedule/schedule.h"
 
+#include "ir/passes/branches.h"
 #include "select/cover/greedy.h"
 #include "support/clock.h"
 
@@ -76,6 +77,8 @@ static void analyse(function_selection *function) {
     ir_facts *facts = ir_function_facts(function->mem, ir);
     if (function->lower->hooks->mark_divergence)
         function->lower->hooks->mark_divergence(function->lower, facts);
+    else if (function->job->level > 0 && ir_pass_runs(&function->lower->pipeline, PASS_FOLD_BRANCHES))
+        ir_fold_branches(function->lower->out, facts);
     function->facts = facts;
     function->values = arena_alloc_raw(function->mem, ir->nodes.count * sizeof(value_state));
     for (ir_value value = 0; value < ir->nodes.count; value++)

@@ -149,7 +149,8 @@ static float price_of_bias(const rebaser *self, bool is_offset) {
     float price = before;
     vec_each (each, &self->readers) {
         float here = block_at(self, each->use.block)->frequency;
-        float there = each->use.user == IR_NONE ? here : block_at(self, node_at(self, each->use.user)->block)->frequency;
+        float there =
+            each->use.user == IR_NONE ? here : block_at(self, node_at(self, each->use.user)->block)->frequency;
         if (each->role == ROLE_ABSORBED)
             price += before;
         else if (each->role == ROLE_OTHER || !is_offset)
@@ -195,7 +196,8 @@ static int64_t paired_offset(const rebaser *self, const reader *access) {
     return access->of.offset - (is_upper ? bytes : 0);
 }
 
-/* All must stay in reach. If there are many, the scheduler moves some past the one that writes back, and parts pairs. */
+/* All must stay in reach. If there are many, the scheduler moves some past the one that writes back, and parts pairs.
+ */
 static bool has_few_near_accesses(const rebaser *self) {
     uint32_t count = 0;
     vec_each (each, &self->readers) {
@@ -297,7 +299,8 @@ static void compensate(rebaser *self, const reader *each) {
     ir_use use = each->use;
     if (each->role != ROLE_ABSORBED) {
         ir_value before = use.user == IR_NONE || node_at(self, use.user)->op == IR_PHI ? IR_NONE : use.user;
-        *use.operand = insert_biased(self, (adjustment){each->of.value, each->of.shift, .op = IR_ADD}, use.block, before);
+        *use.operand =
+            insert_biased(self, (adjustment){each->of.value, each->of.shift, .op = IR_ADD}, use.block, before);
         return;
     }
     ir_node *user = &self->edit.function->nodes.items[use.user];
@@ -309,7 +312,8 @@ static void compensate(rebaser *self, const reader *each) {
 
 static void apply_bias(rebaser *self, ir_value bias) {
     self->bias = bias;
-    self->start->value = insert_biased(self, (adjustment){self->start->value, .op = IR_SUB}, self->start->block, IR_NONE);
+    self->start->value =
+        insert_biased(self, (adjustment){self->start->value, .op = IR_SUB}, self->start->block, IR_NONE);
     vec_each (each, &self->readers)
         compensate(self, each);
     vec_each (each, &self->family) {

@@ -1,4 +1,5 @@
 library_sources += files(
+  'branches.c',
   'clusters.c',
   'counters.c',
   'edges.c',

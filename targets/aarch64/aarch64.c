@@ -12,7 +12,7 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
     return (ir_pass_options){.skipped = features & FEATURE_OPTSIZE ? adds_branches : 0,
                              .min_early_exit = 0.3F,
                              .rebases_induction = !(features & FEATURE_OPTSIZE),
-.paired_bytes = 4,
+                             .paired_bytes = 4,
                              .move_bytes = may_use_neon(rules, features) ? 16 : 8,
                              .max_moves = 16,
                              .max_moves_for_size = 6,

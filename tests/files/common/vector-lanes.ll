@@ -101,8 +101,6 @@ define void @swap_fields(ptr %p, ptr %q) {
   ret void
 }
 
-; fallback: no instruction covers
-; compare: no
 define <32 x i1> @long_mask_argument(<32 x i1> %a, <32 x i1> %b) {
   %r = xor <32 x i1> %a, %b
   ret <32 x i1> %r
