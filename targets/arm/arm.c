@@ -14,6 +14,8 @@ static bool has_triple(const char *triple) {
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     bool has_neon = may_use_neon(rules, features);
     return (ir_pass_options){.skipped = PASS_BIT(PASS_SPLIT_EDGES) | PASS_BIT(PASS_MARK_NEIGHBOURS),
+                             .rebases_induction = !(features & FEATURE_OPTSIZE),
+                             .paired_bytes = UINT32_MAX,
                              .move_bytes = has_neon ? 16 : 4,
                              .max_moves = has_neon ? 4 : 8,
                              .max_moves_for_size = 2,
