@@ -108,6 +108,13 @@ static void shuffle(const ir_datum *operands, ir_datum *result) {
     }
 }
 
+static void lanes_at(const ir_datum *operands, ir_datum *result) {
+    for (uint32_t lane = 0; lane < ir_lanes(result->type); lane++) {
+        ir_datum value = whole_lane(&operands[0], (uint64_t)ir_datum_lane(&operands[1], lane));
+        ir_datum_insert(result, lane * ir_bits(result->type), &value);
+    }
+}
+
 static bool eval_whole(ir_op op, const ir_datum *operands, ir_datum *result) {
     ir_type type = result->type;
     switch (op) {
@@ -129,6 +136,11 @@ static bool eval_whole(ir_op op, const ir_datum *operands, ir_datum *result) {
             ir_datum_insert(result, (uint32_t)operands[2].words[0] * ir_bits(type), &operands[1]);
         return true;
     case IR_SHUFFLE: shuffle(operands, result); return true;
+    case IR_LANES_AT: lanes_at(operands, result); return true;
+    case IR_RAMP:
+        for (uint32_t lane = 0; lane < ir_lanes(type); lane++)
+            ir_datum_set_lane(result, lane, ir_datum_lane(operands, lane) * lane);
+        return true;
     case IR_REDUCE_ADD: return reduce(IR_ADD, operands, result);
     case IR_REDUCE_MUL: return reduce(IR_MUL, operands, result);
     case IR_REDUCE_AND: return reduce(IR_AND, operands, result);

@@ -200,6 +200,8 @@ static ir_facts of_shuffle(ir_type type, const ir_operand_facts *operands) {
 }
 
 static ir_facts of_lane_sum(ir_type type, const ir_operand_facts *vector) {
+    if (ir_is_scalable(vector->type))
+        return ir_facts_unknown(type);
     int64_t growth = ir_bit_length(ir_lanes(vector->type) - 1);
     return with_top(vector->facts->leading_zeros - growth, vector->facts->sign_bits - growth, type);
 }

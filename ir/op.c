@@ -29,7 +29,7 @@ static bool all_are(ir_type type, const ir_type *operands, uint32_t count) {
 }
 
 static bool converts(ir_op op, ir_type to, ir_type from) {
-    if (ir_lanes(to) != ir_lanes(from))
+    if (ir_mask_type(to) != ir_mask_type(from))
         return false;
     switch (op) {
     case IR_ZEXT:
@@ -45,7 +45,12 @@ static bool converts(ir_op op, ir_type to, ir_type from) {
 
 static bool accepts_free(ir_op op, ir_type result, const ir_type *operands) {
     switch (op) {
-    case IR_BITCAST: return is_data(result) && is_data(operands[0]) && ir_size(result) == ir_size(operands[0]);
+    case IR_BITCAST:
+        return is_data(result) && is_data(operands[0]) && ir_size(result) == ir_size(operands[0]) &&
+               ir_is_scalable(result) == ir_is_scalable(operands[0]);
+    case IR_LANES_AT:
+        return is_data(result) && ir_is_int(operands[1]) && ir_bits(operands[1]) <= 64 &&
+               result == ir_with_lane(operands[1], operands[0]);
     case IR_LOAD:
         return is_data(result) && ir_size(result) % 8 == 0 && operands[0] == IR_STATE && is_scalar_int(operands[1]);
     case IR_RETURNED: return is_data(result) && operands[0] == IR_STATE;
@@ -83,7 +88,9 @@ bool ir_op_accepts(ir_op op, ir_type result, const ir_type *operands) {
     uint32_t arity = ir_ops[op].arity;
     switch ((ir_typing)ir_ops[op].typing) {
     case TYPING_FREE: return accepts_free(op, result, operands);
-    case TYPING_SAME: return all_are(result, operands, arity);
+    case TYPING_SAME:
+        return all_are(result, operands, arity) && (op != IR_RAMP || (ir_is_int(result) && ir_bits(result) <= 128)) &&
+               (op != IR_VSCALE || is_scalar_int(result));
     case TYPING_INT:
         return ir_is_int(result) && all_are(result, operands, arity) && (op != IR_BSWAP || ir_bits(result) % 8 == 0);
     case TYPING_FLOAT: return ir_is_float(result) && all_are(result, operands, arity);
@@ -103,7 +110,7 @@ bool ir_op_accepts(ir_op op, ir_type result, const ir_type *operands) {
     case TYPING_INSERT: return operands[0] == result && operands[1] == ir_lane_type(result) && operands[2] == IR_I32;
     case TYPING_SHUFFLE:
         return operands[0] == operands[1] && ir_lane_type(result) == ir_lane_type(operands[0]) &&
-               ir_lanes(result) <= 16 && operands[2] == IR_I128;
+               ir_lanes(result) <= 16 && operands[2] == IR_I128 && !ir_is_scalable(result | operands[0]);
     case TYPING_EFFECT: return accepts_effect(op, result, operands);
     }
     return false;

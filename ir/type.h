@@ -9,6 +9,8 @@ __extension__ typedef __int128 int128;
 
 /* Bits 0-13: width of a lane. Bits 14-27: lanes, 0 for a scalar. Bits 28-29: kind. */
 typedef uint32_t ir_type;
+/* A vector whose lanes are its stated number times `vscale`, which is known only at run time. */
+#define IR_SCALABLE (1U << 31)
 typedef enum { IR_KIND_NONE, IR_KIND_INT, IR_KIND_FLOAT, IR_KIND_STATE } ir_kind;
 
 enum {
@@ -52,12 +54,16 @@ static inline bool ir_is_vector(ir_type type) {
     return (type >> 14 & IR_TYPE_FIELD) != 0;
 }
 
+static inline bool ir_is_scalable(ir_type type) {
+    return (type & IR_SCALABLE) != 0;
+}
+
 /* The width of one lane. */
 static inline uint32_t ir_bits(ir_type type) {
     return type & IR_TYPE_FIELD;
 }
 
-/* 1 for a scalar. */
+/* 1 for a scalar. Of a scalable vector, this and its size are the least that it can have. */
 static inline uint32_t ir_lanes(ir_type type) {
     return ir_is_vector(type) ? type >> 14 & IR_TYPE_FIELD : 1;
 }
@@ -68,7 +74,7 @@ static inline uint32_t ir_size(ir_type type) {
 }
 
 static inline ir_type ir_lane_type(ir_type type) {
-    return type & ~((uint32_t)IR_TYPE_FIELD << 14);
+    return type & ~((uint32_t)IR_TYPE_FIELD << 14 | IR_SCALABLE);
 }
 
 /* A vector has two lanes or more: one lane gives the scalar. */
@@ -78,7 +84,12 @@ static inline ir_type ir_vector(ir_type lane, uint32_t lanes) {
 
 /* As many lanes as `shape`, each a `lane`. */
 static inline ir_type ir_with_lane(ir_type shape, ir_type lane) {
-    return ir_vector(lane, ir_lanes(shape));
+    return ir_vector(lane, ir_lanes(shape)) | (shape & IR_SCALABLE);
+}
+
+/* The fixed type that it is on a processor with that `vscale`. */
+static inline ir_type ir_at_vscale(ir_type type, uint32_t vscale) {
+    return ir_is_scalable(type) ? ir_vector(type, ir_lanes(type) * vscale) : type;
 }
 
 /* The type of a comparison of two `type`s. */
@@ -96,7 +107,8 @@ static inline int128 ir_sign_extend(uint128 value, uint32_t bits) {
 }
 
 /* A value splits at the largest power of two below its lane count, or below its width if it is a scalar integer:
- * i128 is two i64, i96 is i64 and i32, v3f32 is v2f32 and f32. IR_NO_TYPE if it cannot split. */
+ * i128 is two i64, i96 is i64 and i32, v3f32 is v2f32 and f32. A scalable vector splits into its
+ * halves, if they have two lanes or more. IR_NO_TYPE if it cannot split. */
 ir_type ir_lo_type(ir_type type);
 ir_type ir_hi_type(ir_type type);
 /* The type that splits into these two, or IR_NO_TYPE. Two scalar integers give a wider one. */
@@ -106,6 +118,6 @@ typedef struct {
     char chars[16];
 } ir_type_text;
 
-/* Names are i32, f64, v4i16 and state. Parsing gives IR_NO_TYPE for anything else. */
+/* Names are i32, f64, v4i16, nxv4i16 and state. Parsing gives IR_NO_TYPE for anything else. */
 ir_type_text ir_type_name(ir_type type);
 ir_type ir_type_parse(const char *chars, size_t length);

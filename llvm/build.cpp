@@ -250,7 +250,8 @@ MachineMemOperand *Builder::memory_of(const mir_memory &memory) {
         flag(memory.access.invariant, Operand::MOInvariant) | static_cast<Operand::Flags>(entry.target_flags);
     auto tag = [&](size_t index) { return static_cast<MDNode *>(entry.tags.nodes[index]); };
     return machine.getMachineMemOperand(
-        pointer_of(memory, entry), flags, LLT::scalar(static_cast<unsigned>(alignTo(memory.bits, 8))),
+        pointer_of(memory, entry), flags,
+        memory.bits ? LLT::scalar(static_cast<unsigned>(alignTo(memory.bits, 8))) : LLT(),
         Align(uint64_t{1} << memory.access.log_alignment), AAMDNodes(tag(0), nullptr, tag(1), tag(2), tag(3)), nullptr,
         memory.access.ordering ? static_cast<SyncScope::ID>(entry.scope) : SyncScope::ID{SyncScope::System},
         ordering_of(memory.access.ordering), ordering_of(entry.failure_ordering));

@@ -105,7 +105,8 @@ ir_value DagReader::access(const MemSDNode *node) {
     made.log_alignment = std::min(Log2(node->getAlign()), max_log_alignment) & 15U;
     made.space = node->getAddressSpace() & 15U;
     made.invariant = node->isInvariant();
-    if (!node->isSimple() || (node->getMemoryVT().isVector() && node->getMemoryVT().getScalarSizeInBits() % 8 != 0))
+    if (!node->isSimple() || node->getMemoryVT().isScalableVector() ||
+        (node->getMemoryVT().isVector() && node->getMemoryVT().getScalarSizeInBits() % 8 != 0))
         refuse("this kind of access in LLVM's lowering");
     return ir_build_constant(&at, IR_I64, made.bits);
 }

@@ -89,12 +89,14 @@ SDValue DagReader::leaves(const ir_value *&values, Type *type) {
 ir_type DagReader::type_of(EVT type) {
     EVT lane = type.getScalarType();
     bool is_float = lane == MVT::f16 || lane == MVT::f32 || lane == MVT::f64 || lane == MVT::f128;
-    if ((!is_float && !lane.isInteger()) || type.isScalableVT() || type.getFixedSizeInBits() > IR_MAX_TYPE_BITS) {
+    if ((!is_float && !lane.isInteger()) || type.getSizeInBits().getKnownMinValue() > IR_MAX_TYPE_BITS) {
         refuse("the type " + type.getEVTString());
         return IR_I32;
     }
     auto bits = static_cast<uint32_t>(lane.getFixedSizeInBits());
-    return ir_vector(is_float ? ir_float(bits) : ir_int(bits), type.isVector() ? type.getVectorNumElements() : 1);
+    ir_type least =
+        ir_vector(is_float ? ir_float(bits) : ir_int(bits), type.isVector() ? type.getVectorMinNumElements() : 1);
+    return type.isScalableVector() ? least | IR_SCALABLE : least;
 }
 
 /* After a failure it gives some value of the right type, so that the nodes around it can still be built. */
@@ -171,6 +173,9 @@ ir_value DagReader::translate(SDValue node) {
 ir_value DagReader::translate_vector(SDValue node, ir_type type) {
     auto lane = [&](unsigned index) { return ir_build_resize(&at, IR_ZEXT, ir_lane_type(type), operand(node, index)); };
     auto position = [&](unsigned index) { return static_cast<uint32_t>(node.getConstantOperandVal(index)); };
+    if (ir_is_scalable(type) ||
+        any_of(node->op_values(), [](SDValue each) { return each.getValueType().isScalableVector(); }))
+        return refuse("a scalable argument or result that is not one register");
     SmallVector<ir_value, 16> parts;
     switch (node.getOpcode()) {
     case ISD::EXTRACT_VECTOR_ELT:

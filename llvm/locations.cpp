@@ -145,7 +145,7 @@ void eqsel::note_arrival(host_function &host, const Argument &parameter, ArrayRe
             trace_arrival(host.machine, part, first_bit, bits - first_bit, found);
         first_bit += static_cast<uint32_t>(part.getValueSizeInBits().getKnownMinValue());
     }
-    if (!type->isAggregateType() && (!type->isVectorTy() || first_bit == bits))
+    if (!type->isAggregateType() && !type->isScalableTy() && (!type->isVectorTy() || first_bit == bits))
         host.arrivals[&parameter] = found;
 }
 

@@ -45,8 +45,8 @@ typedef enum { MIR_FROM_ACCESS, MIR_FROM_POOL, MIR_FROM_GOT, MIR_FROM_TABLE, MIR
 typedef struct {
     bool loads, stores; /* neither if the instruction has no memory operand */
     bool dereferenceable;
-    uint8_t source; /* a mir_memory_source */
-    uint32_t bits;
+    uint8_t source;   /* a mir_memory_source */
+    uint32_t bits;    /* 0 if that is known only at run time */
     ir_access access; /* its index and offset count only with MIR_FROM_ACCESS */
 } mir_memory;
 

@@ -77,7 +77,7 @@ static void print_memory(const mir_function *function, const mir_memory *memory,
                 memory->loads ? "load " : "", memory->stores ? "store " : "");
     if (access.ordering != IR_NOT_ATOMIC)
         print_atomicity(access, entry, out);
-    text_printf(out, "(s%u)", memory->bits);
+    text_printf(out, memory->bits ? "(s%u)" : "unknown-size", memory->bits);
     if (pointer)
         text_printf(out, " %s %s", !memory->loads ? "into" : memory->stores ? "on" : "from", pointer);
     if (pointer && access.offset)

@@ -26,12 +26,12 @@ static int128 trailing_zeros(uint128 value) {
 }
 
 ir_type expr_number_type(int128 number) {
-    if ((uint128)number >> 30)
+    if (((uint128)number & ~(uint128)IR_SCALABLE) >> 30)
         return IR_NO_TYPE;
     ir_type type = (ir_type)number;
     uint32_t bits = ir_bits(type);
     bool has_lane = ir_is_float(type) ? bits == 16 || bits == 32 || bits == 64 || bits == 128 : ir_is_int(type) && bits;
-    if (!has_lane)
+    if (!has_lane || (ir_is_scalable(type) && !ir_is_vector(type)))
         return type == IR_STATE ? type : IR_NO_TYPE;
     return ir_size(type) <= IR_MAX_TYPE_BITS && type == ir_with_lane(type, type) ? type : IR_NO_TYPE;
 }
@@ -42,6 +42,10 @@ static ir_type scalar_type(ir_type make(uint32_t), int128 bits) {
 
 static ir_type vector_type(ir_type lane, int128 lanes) {
     return lanes < 1 || lanes > IR_MAX_TYPE_BITS ? IR_NO_TYPE : expr_number_type(ir_vector(lane, (uint32_t)lanes));
+}
+
+static ir_type with_lane(ir_type shape, ir_type lane) {
+    return expr_number_type(ir_with_lane(shape, lane));
 }
 
 static inline uint32_t measure_type(expr_builtin builtin, ir_type type) {
@@ -61,8 +65,9 @@ static int128 of_type(expr_builtin builtin, ir_type type, int128 other) {
         return 0;
     switch (builtin) {
     case BUILTIN_VECTOR: return vector_type(type, other);
-    case BUILTIN_WITH_LANE: return vector_type(expr_number_type(other), ir_lanes(type));
-    case BUILTIN_WITH_BITS: return vector_type(scalar_type(ir_int, other), ir_lanes(type));
+    case BUILTIN_WITH_LANE: return with_lane(type, expr_number_type(other));
+    case BUILTIN_WITH_BITS: return with_lane(type, scalar_type(ir_int, other));
+    case BUILTIN_SCALABLE: return expr_number_type(type | IR_SCALABLE);
     case BUILTIN_LO_TYPE: return ir_lo_type(type);
     case BUILTIN_HI_TYPE: return ir_hi_type(type);
     case BUILTIN_PAIR_TYPE: return expr_number_type(other) ? ir_pair_type(type, (ir_type)other) : IR_NO_TYPE;

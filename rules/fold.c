@@ -28,7 +28,15 @@ static bool fold_lanes(ir_op op, ir_type type, const rule_binding *operands, uin
     return ir_eval_lane(op, ir_lane_type(type), ir_lane_type(operand), lanes, lane);
 }
 
+static bool has_scalable(ir_type type, const rule_binding *operands, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++)
+        type |= operands[index].type;
+    return ir_is_scalable(type);
+}
+
 static bool fold_whole(ir_op op, ir_type type, const rule_binding *operands, uint128 *lane) {
+    if (op != IR_BITCAST && op != IR_PAIR && has_scalable(type, operands, ir_ops[op].arity))
+        return false;
     ir_datum data[IR_MAX_ARITY];
     for (uint32_t index = 0; index < ir_ops[op].arity; index++) {
         if (ir_size(operands[index].type) > IR_DATUM_BITS)
@@ -88,7 +96,8 @@ static uint32_t meaning_node(void *context, ir_op op, ir_type type, const uint32
 
 static bool fold_defined(const rule_set *set, feature_set features, const rule *definition, ir_type type,
                          const rule_binding *operands, uint128 *lane) {
-    if (definition->results.count == 0)
+    if (definition->results.count == 0 ||
+        (definition->lengths != LENGTHS_ANY && has_scalable(type, operands, definition->patterns.count)))
         return false;
     meaning built = {.set = set, .features = features};
     for (uint32_t index = 0; index < definition->patterns.count; index++)

@@ -15,6 +15,7 @@ struct value_graph {
     /* What a new class takes from the rewrite that makes it. */
     uint32_t maker, origin;
     uint8_t taints, generation;
+    bool has_scalable;
 };
 
 static value_info *infos(const value_graph *graph) {
@@ -109,8 +110,9 @@ static bool has_hidden_input(const value_graph *graph, const enode *node) {
 }
 
 static void make(void *context, const enode *node, void *data) {
-    const value_graph *graph = context;
+    value_graph *graph = context;
     value_info *info = data;
+    graph->has_scalable |= ir_is_scalable(node->sort);
     *info = (value_info){.type = node->sort, .origin = graph->origin, .maker = graph->maker};
     info->type_bit = type_filter_bit(node->sort);
     egraph_set_group(graph->egraph, (eclass)(info - infos(graph)), info->type_bit);
@@ -272,6 +274,10 @@ egraph *graph_egraph(const value_graph *graph) {
 
 const rule_set *graph_rules(const value_graph *graph) {
     return graph->set;
+}
+
+bool graph_has_scalable(const value_graph *graph) {
+    return graph->has_scalable;
 }
 
 feature_set graph_features(const value_graph *graph) {

@@ -47,6 +47,7 @@ value_info *graph_info(const value_graph *graph, eclass value);
 const rule *graph_node_rule(const value_graph *graph, enode_id node);
 
 const rule_set *graph_rules(const value_graph *graph);
+bool graph_has_scalable(const value_graph *graph);
 feature_set graph_features(const value_graph *graph);
 /* Until the next call, new nodes are the work of `maker` on the class `rewritten`. NULL ends that. */
 void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten, uint8_t generation);

@@ -5,6 +5,7 @@ library_sources += files(
   'fold.c',
   'graph.c',
   'greedy.c',
+  'lengths.c',
   'meaning.c',
   'reader/declare.c',
   'reader/define.c',

@@ -21,7 +21,7 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     const rule *entry = query->entry;
     const value_info *infos = egraph_data(run->classes);
     const flat_guards *guards = filter_match(infos, shape, registers, run->env.features);
-    if (!guards)
+    if (!guards || (run->has_scalable && mistakes_length(infos, shape, registers)))
         return false;
     run->generation = latest_generation(infos, shape, registers);
     if (!shape->required && query->ages && run->generation++ >= LAST_GENERATION)
@@ -125,8 +125,11 @@ static void apply(void *context, const ematch_shape *shape, const eclass *regist
 }
 
 rewriting rewriting_start(value_graph *graph, rewrite_log *log, rule_binding *bindings) {
-    return (rewriting){
-        .graph = graph, .classes = graph_egraph(graph), .log = log, .env = {bindings, graph_features(graph)}};
+    return (rewriting){.graph = graph,
+                       .classes = graph_egraph(graph),
+                       .log = log,
+                       .env = {bindings, graph_features(graph)},
+                       .has_scalable = graph_has_scalable(graph)};
 }
 
 saturation_report rewrite_saturate(value_graph *graph, const rule_matchers *matchers, saturation_budget budget,

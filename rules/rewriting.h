@@ -9,6 +9,7 @@ typedef struct {
     rule_env env;
     uint8_t generation; /* of what the match that was accepted last would make */
     bool unfolded;      /* the rule gives a way to compute a constant, so its nodes must not fold */
+    bool has_scalable;  /* the graph has such a vector */
     enode last;         /* the node that was built last */
 } rewriting;
 

@@ -171,6 +171,9 @@ typedef enum {
     RULE_OPERAND,
 } rule_kind;
 
+/* Which vectors an entry may match: see rules/lengths.h. */
+typedef enum { LENGTHS_FIXED, LENGTHS_ANY, LENGTHS_SCALABLE } rule_lengths;
+
 /* Any entry with patterns. An `inst` or an `operand` is a tile, as it covers part of a graph. */
 typedef struct {
     rule_kind kind;
@@ -178,7 +181,8 @@ typedef struct {
     const char *name;
     source_position where;
     feature_set needs, forbids;
-    bool finite; /* what it makes starts no new generation */
+    bool finite;     /* what it makes starts no new generation */
+    uint8_t lengths; /* a rule_lengths */
     VEC(rule_variable) variables;
     guard_vec guards; /* for a match of every pattern and output */
     /* Of a tile: the guards that read only leaves, which are the variables with an operand class and each `#c`. They

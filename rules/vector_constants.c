@@ -67,7 +67,8 @@ static eclass add_constant(value_graph *graph, const ir_datum *datum) {
 static bool may_fold(ir_op op, ir_type type, ir_type operand) {
     if (op == IR_PAIR || op == IR_PIN || op == IR_EITHER || op == IR_FPEXT || op == IR_FPTRUNC)
         return false;
-    return ir_ops[op].typing != TYPING_FLOAT && ir_is_vector(operand) && ir_bits(type) <= 128;
+    return ir_ops[op].typing != TYPING_FLOAT && ir_is_vector(operand) && ir_bits(type) <= 128 &&
+           !ir_is_scalable(type | operand);
 }
 
 bool fold_vector_constants(value_graph *graph, ir_op op, ir_type type, const eclass *args, eclass *folded) {

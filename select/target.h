@@ -8,6 +8,7 @@ typedef struct target_hooks target_hooks; /* see select/hooks.h */
 /* What the importer must know of a target. */
 typedef struct {
     bool has_library;
+    bool has_scalable_vectors;
     uint16_t constant_spaces; /* a bit for each address space that nothing writes */
     uint8_t stack_space;
     bool flat_pointers; /* an address picks one of several memories, so `nuw` on one must also mean `inbounds` */

@@ -20,7 +20,7 @@ SEVENTH = "define i32 @seventh(i32 %a) {\n  %q = udiv i32 %a, 7\n  ret i32 %q\n}
 FLIP = "define i32 @flip(i32 %a) {\n  %b = xor i32 %a, 12345\n  ret i32 %b\n}\n"
 CLEAR = "define void @clear(ptr %p) {\n  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 0)\n  ret void\n}\n"
 REFUSED = """define void @scalable(ptr %p) "target-features"="+sve" {
-  store volatile <vscale x 4 x i32> zeroinitializer, ptr %p
+  store volatile <vscale x 16 x i1> zeroinitializer, ptr %p
   ret void
 }
 """

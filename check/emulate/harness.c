@@ -1,9 +1,14 @@
 #include "check/emulate/harness.h"
 
+#include "check/run/machine.h"
+
+#include <sys/prctl.h>
+
 static const char *spelling_of(arena *mem, ir_type type) {
     static const char *const floats[] = {"half", "float", "double", "", "fp128"};
     if (ir_is_vector(type))
-        return arena_printf(mem, "<%u x i%u>", ir_lanes(type), ir_bits(type));
+        return arena_printf(mem, "<%s%u x i%u>", ir_is_scalable(type) ? "vscale x " : "", ir_lanes(type),
+                            ir_bits(type));
     return ir_is_float(type) ? floats[ir_bits(type) / 32] : arena_printf(mem, "i%u", ir_bits(type));
 }
 
@@ -29,9 +34,11 @@ static void print_outline(text *out, const probe *one, uint32_t index, type_list
                     spelling_of(out->mem, type));
     }
     /* A call whose result has no use would not take it. */
-    for (uint32_t slot = 0; slot < one->parameters.count; slot++)
-        text_printf(out, "  store volatile %s %%a%u, ptr null\n", spelling_of(out->mem, one->parameters.items[slot]),
+    for (uint32_t slot = 0; slot < one->parameters.count; slot++) {
+        ir_type type = one->parameters.items[slot];
+        text_printf(out, "  call void @deliver0.%s(%s %%a%u)\n", ir_type_name(type).chars, spelling_of(out->mem, type),
                     slot);
+    }
     text_puts(out, "  ret void\n}\n");
 }
 
@@ -53,13 +60,23 @@ static void print_main(text *out, uint32_t first, uint32_t count) {
                 "@record = global [%zu x i8] zeroinitializer, section \".record\", align 16\n"
                 "declare i32 @read(i32, ptr, ptr)\n"
                 "declare i32 @write(i32, ptr, ptr)\n"
+                "declare i32 @prctl(i32, ...)\n"
                 "define i32 @main() {\n"
                 "  %%size = inttoptr i32 %zu to ptr\n"
                 "  br label %%next\n"
                 "next:\n"
                 "  %%got = call i32 @read(i32 0, ptr @record, ptr %%size)\n"
                 "  %%more = icmp sgt i32 %%got, 0\n"
-                "  br i1 %%more, label %%run, label %%done\n"
+                "  br i1 %%more, label %%prepare, label %%done\n"
+                "prepare:\n"
+                "  %%vscale = load i32, ptr getelementptr (i8, ptr @record, i32 %zu)\n"
+                "  %%matters = icmp ne i32 %%vscale, 0\n"
+                "  br i1 %%matters, label %%resize, label %%run\n"
+                "resize:\n"
+                "  %%bytes = mul i32 %%vscale, %d\n"
+                "  %%length = inttoptr i32 %%bytes to ptr\n"
+                "  call i32 (i32, ...) @prctl(i32 %d, ptr %%length)\n"
+                "  br label %%run\n"
                 "run:\n"
                 "  %%number = load i32, ptr getelementptr (i8, ptr @record, i32 %zu)\n"
                 "  %%index = sub i32 %%number, %u\n"
@@ -71,7 +88,8 @@ static void print_main(text *out, uint32_t first, uint32_t count) {
                 "done:\n"
                 "  ret i32 0\n"
                 "}\n",
-                sizeof(probe_record), sizeof(probe_record), offsetof(probe_record, probe), first, count);
+                sizeof(probe_record), sizeof(probe_record), offsetof(probe_record, vscale), GRANULE_BITS / 8,
+                PR_SVE_SET_VL, offsetof(probe_record, probe), first, count);
 }
 
 void harness_print(text *out, const probe *probes, uint32_t count) {

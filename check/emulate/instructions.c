@@ -1,6 +1,7 @@
 #include "check/emulate/instructions.h"
 
 #include "check/emulate/program.h"
+#include "check/run/machine.h"
 #include "ir/bits.h"
 #include "ir/eval_parts.h"
 #include "support/folder.h"
@@ -99,7 +100,7 @@ static void add_probes(batch *work, uint32_t test) {
 static ir_datum record_value(const probe_record *record, uint32_t slot, ir_type type) {
     ir_datum whole = {0};
     memcpy(whole.words, record->values[slot], PROBE_VALUE_BYTES);
-    return ir_datum_slice(&whole, 0, type);
+    return ir_is_scalable(type) ? scalable_lanes(&whole, type, record->vscale) : ir_datum_slice(&whole, 0, type);
 }
 
 /* A meaning does not say which NaN arithmetic gives. */
@@ -157,7 +158,8 @@ static void compare_run(arena *mem, const probe *run, const probe_record *before
     text out = {.mem = mem};
     text_printf(&out, "%s  with the arguments (", run->listing);
     for (uint32_t i = 0; i < run->parameters.count; i++) {
-        ir_datum value = record_value(before, i, ir_int(ir_size(run->parameters.items[i])));
+        ir_datum value =
+            record_value(before, i, ir_int(ir_size(ir_at_vscale(run->parameters.items[i], before->vscale))));
         text_puts(&out, i ? ", " : "");
         ir_datum_print(&value, &out);
     }

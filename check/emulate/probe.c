@@ -54,6 +54,7 @@ typedef struct {
     VEC(tile_use *) uses;
     type_list result_carriers, compared;
     vreg flags;
+    uint32_t vscale; /* of the next run */
     bool failed;
 } builder;
 
@@ -66,6 +67,9 @@ static vreg add_register(builder *b, uint16_t operand_class, ir_type type) {
 /* A type that fills the register, and that the convention passes in its bank. */
 static ir_type carrier(builder *b, vreg name) {
     const machine_register *reg = &b->machine.registers.items[name];
+    if (ir_is_scalable(reg->type))
+        return (ir_bits(reg->type) == 1 ? ir_vector(IR_I1, GRANULE_BITS / 8) : ir_vector(IR_I32, GRANULE_BITS / 32)) |
+               IR_SCALABLE;
     uint32_t bits = class_holding(&b->maker->uses, reg->operand_class, reg->type)->bits;
     const ir_type options[] = {ir_int(bits), ir_vector(IR_I32, bits / 32), ir_float(bits)};
     for (size_t i = 0; i < COUNT_OF(options) && bits <= 8 * PROBE_VALUE_BYTES; i++)
@@ -227,6 +231,7 @@ static outcome interpret(const builder *b, const ir_datum *arguments, uint64_t s
     outcome result = {.stays_inside = true};
     sparse_memory memory = {.mem = b->scratch, .seed = seed};
     machine_thread *thread = machine_thread_new(b->scratch, &b->machine, &memory, seed);
+    thread->run.vscale = result.before.vscale = result.after.vscale = b->vscale;
     for (uint32_t i = 0; i < b->parameters.count; i++) {
         machine_write(thread, b->parameters.items[i], &arguments[i]);
         memcpy(result.before.values[i], thread->registers[b->parameters.items[i]].words, PROBE_VALUE_BYTES);
@@ -238,7 +243,7 @@ static outcome interpret(const builder *b, const ir_datum *arguments, uint64_t s
     uint32_t exit = b->ir.blocks.count > 1 ? block_successor(b->ir.blocks.items, thread->run.choice) : 0;
     for (uint32_t i = 0; i < b->results.count; i++)
         memcpy(result.after.values[i],
-               machine_read(thread, b->machine.blocks[exit].returned[i], b->compared.items[i]).words,
+               machine_read(thread, b->machine.blocks[exit].returned[i], ir_int(8 * PROBE_VALUE_BYTES)).words,
                PROBE_VALUE_BYTES);
     for (uint32_t i = 0; result.has_access && result.stays_inside && i < PROBE_MEMORY; i++) {
         result.before.memory[i] = memory_read(&(sparse_memory){.seed = seed}, PROBE_ADDRESS + i).value;
@@ -270,6 +275,23 @@ static outcome try_run(builder *b) {
         arguments[i] = original;
     }
     return result;
+}
+
+static bool mentions_vscale(const term *node) {
+    bool found = node->kind == TERM_OPERATOR && node->op == IR_VSCALE;
+    for (uint32_t i = 0; node->kind == TERM_OPERATOR && i < node->arity; i++)
+        found |= mentions_vscale(node->args[i]);
+    return found;
+}
+
+static bool needs_vscale(const builder *b) {
+    vec_each (reg, &b->machine.registers)
+        if (ir_is_scalable(reg->type))
+            return true;
+    vec_each (use, &b->uses)
+        if (mentions_vscale((*use)->tile->outputs.items[0].meaning))
+            return true;
+    return false;
 }
 
 static const char *listing_of(const builder *b) {
@@ -318,6 +340,7 @@ bool make_probe(probe_maker *maker, random_source *random, const rule *tile, con
     if (use)
         build(&b, use);
     for (uint32_t i = 0; use && !b.failed && i < runs && (i < 4 || made->runs.count); i++) {
+        b.vscale = needs_vscale(&b) ? 1 + i % CLAIM_VSCALE : 0;
         outcome result = try_run(&b);
         if (!result.is_valid)
             continue;

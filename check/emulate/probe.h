@@ -4,14 +4,15 @@
 #include "check/emulate/uses.h"
 #include "select/machine.h"
 
-enum { PROBE_ADDRESS = 0x30000000, PROBE_VALUES = 12, PROBE_VALUE_BYTES = 16, PROBE_MEMORY = 128, PROBE_BLOCKS = 3 };
+enum { PROBE_ADDRESS = 0x30000000, PROBE_VALUES = 12, PROBE_VALUE_BYTES = 32, PROBE_MEMORY = 256, PROBE_BLOCKS = 3 };
 
 /* One run, before or after. The test program keeps it at PROBE_ADDRESS. */
 typedef struct {
     uint8_t memory[PROBE_MEMORY];
     uint8_t values[PROBE_VALUES][PROBE_VALUE_BYTES]; /* parameters, which results replace */
     uint32_t probe;
-    uint8_t padding[12];
+    uint32_t vscale; /* 0 if it does not matter */
+    uint8_t padding[8];
 } probe_record;
 
 typedef struct {

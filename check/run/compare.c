@@ -37,7 +37,7 @@ typedef struct {
 
 /* Pointers are aligned and close, so that accesses overlap. Other values are made to keep their promises. */
 static ir_datum sample_argument(const contest *c, random_source *random, const ir_argument *argument) {
-    ir_datum value = ir_sample_datum(random, argument->type);
+    ir_datum value = ir_sample_datum(random, ir_at_vscale(argument->type, CHECKED_VSCALE));
     if ((argument->attributes & IR_POINTER) && !ir_is_vector(argument->type) && random_below(random, 16))
         value =
             ir_datum_splat(argument->type, POINTERS + 16 * random_below(random, random_below(random, 2) ? 4 : 4096));
@@ -58,7 +58,8 @@ static value_vec receive(contest *c, reference_thread *thread, const ir_argument
     random_source random = {seed};
     value_vec parts = {0};
     vec_each (argument, arguments) {
-        open_value value = {sample_argument(c, &random, argument), {.type = argument->type}};
+        ir_datum bits = sample_argument(c, &random, argument);
+        open_value value = {bits, {.type = bits.type}};
         if (argument->value != IR_NONE)
             reference_set(thread, argument->value, &value);
         vec_push(c->mem, &parts, value);
@@ -87,7 +88,8 @@ static void call_pure(const contest *c, reference_thread *thread, const ir_call 
     }
     thread->undefined |= !known;
     vec_each (result, &call->signature.results) {
-        open_value value = {ir_sample_datum(&hash, result->type), {.type = result->type}};
+        ir_type type = ir_at_vscale(result->type, CHECKED_VSCALE);
+        open_value value = {ir_sample_datum(&hash, type), {.type = type}};
         if (result->value != IR_NONE)
             thread->values[result->value] = value;
     }
@@ -229,7 +231,8 @@ static void call_pure_routine(machine_thread *thread, const machine_call *call) 
         hash.state = hash_part(hash.state, &part);
     }
     for (uint32_t i = 0; i < call->info->signature.results.count; i++) {
-        ir_datum part = ir_sample_datum(&hash, call->info->signature.results.items[i].type);
+        ir_datum part =
+            ir_sample_datum(&hash, ir_at_vscale(call->info->signature.results.items[i].type, CHECKED_VSCALE));
         machine_write(thread, call->results[i], &part);
     }
 }
@@ -329,13 +332,21 @@ static bool needs_preparing(const ir_function *function) {
     return false;
 }
 
+static const ir_function *with_fixed_types(arena *mem, const ir_function *function) {
+    ir_function *copy = arena_copy(mem, function, sizeof *function);
+    copy->nodes.items = arena_copy(mem, function->nodes.items, function->nodes.count * sizeof(ir_node));
+    vec_each (node, &copy->nodes)
+        node->type = ir_at_vscale(node->type, CHECKED_VSCALE);
+    return copy;
+}
+
 comparison compare_function(arena *mem, const select_job *job, const machine_function *function,
                             const comparison_options *options) {
     comparison result = {0};
     const ir_function *sides[] = {job->function, function->ir};
     for (uint32_t side = 0; side < 2; side++)
         vec_each (node, &sides[side]->nodes)
-            if (ir_size(node->type) > IR_DATUM_BITS)
+            if (ir_size(ir_at_vscale(node->type, CHECKED_VSCALE)) > IR_DATUM_BITS)
                 return (comparison){.why_not = arena_printf(mem, "it has a value of more than %d bits", IR_DATUM_BITS)};
     vec_each (call, &function->ir->calls)
         if (call->transfer.kind && call->callee == IR_NONE && call->transfer.symbol == IR_NONE)
@@ -345,7 +356,7 @@ comparison compare_function(arena *mem, const select_job *job, const machine_fun
     const uint64_t *slots = address_map_new(mem, function->ir).slots;
     contest c = {.mem = arena_new(),
                  .machine = function,
-                 .reference = sides[needs_preparing(job->function)],
+                 .reference = with_fixed_types(mem, sides[needs_preparing(job->function)]),
                  .first_slot = slots[0],
                  .own_slots = slots[job->function->slots.count],
                  .end_of_slots = slots[function->ir->slots.count]};

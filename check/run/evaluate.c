@@ -87,6 +87,7 @@ static ir_datum apply(evaluator *run, ir_op op, ir_type type, const ir_datum *op
                  (memory_use){operands[1], operands[2], {.bits = operands[3].words[0]}, true});
         break;
     case IR_RETURNED: memcpy(result.words, operands[0].words, ir_size(type) / 8); break;
+    case IR_VSCALE: return ir_datum_splat(type, ir_datum_lane(operands, 0) * run->vscale);
     case IR_TRAP: run->trapped = true; break;
     case IR_BRANCH:
     case IR_DISPATCH: run->choice = operands[1].words[0]; break;

@@ -18,6 +18,9 @@ typedef struct {
     bool stores;
 } memory_use;
 
+/* Longer than types state, so that code which relies on the stated length shows. */
+enum { CHECKED_VSCALE = 2 };
+
 typedef struct evaluator evaluator;
 struct evaluator {
     arena *mem;
@@ -30,6 +33,7 @@ struct evaluator {
     /* Optional: a defined operator without a meaning. False leaves it a hash of its operands, or no effect. */
     bool (*unknown_operator)(evaluator *run, ir_op op, const ir_datum *operands, ir_datum *result);
     void *context;
+    uint32_t vscale; /* values have the fixed types that scalable ones come to */
 
     /* Since evaluator_begin. Loads see none of the stores until evaluator_commit. */
     VEC(ir_datum) values;

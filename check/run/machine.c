@@ -11,7 +11,8 @@ machine_thread *machine_thread_new(arena *mem, const machine_function *function,
                 .rules = function->rules,
                 .function = function->ir,
                 .addresses = address_map_new(mem, function->ir),
-                .memory = memory},
+                .memory = memory,
+                .vscale = CHECKED_VSCALE},
         .registers = ARENA_ARRAY(mem, ir_datum, function->registers.count),
         .flags = VREG_NONE,
         .junk = {seed},
@@ -28,12 +29,32 @@ static void note_fault(machine_thread *thread, vreg name, const char *what) {
         thread->fault = arena_printf(thread->run.mem, "%%%u is read %s", name, what);
 }
 
+/* Of a fixed type that a scalable one has come to. */
+static uint32_t lane_spacing(ir_type type, uint32_t vscale) {
+    return (ir_bits(type) == 1 ? GRANULE_BITS / 8 : GRANULE_BITS) * vscale / ir_lanes(type);
+}
+
+ir_datum scalable_lanes(const ir_datum *reg, ir_type type, uint32_t vscale) {
+    ir_datum value = {.type = ir_at_vscale(type, vscale)};
+    for (uint32_t lane = 0; lane < ir_lanes(value.type); lane++) {
+        ir_datum one = ir_datum_slice(reg, lane * lane_spacing(value.type, vscale), ir_lane_type(type));
+        ir_datum_insert(&value, lane * ir_bits(type), &one);
+    }
+    return value;
+}
+
+static bool holds_scalable(const machine_thread *thread, vreg name, ir_type type) {
+    return ir_is_vector(type) && ir_is_scalable(thread->function->registers.items[name].type);
+}
+
 ir_datum machine_read(machine_thread *thread, vreg name, ir_type type) {
     if (thread->registers[name].type == IR_NO_TYPE)
         note_fault(thread, name, "before it is written");
     else if (kind_of(thread, thread->function->registers.items[name].operand_class) == OPERAND_CLASS_PHYSICAL &&
              thread->flags != name)
         note_fault(thread, name, "after its flags were overwritten");
+    if (holds_scalable(thread, name, type))
+        return scalable_lanes(&thread->registers[name], type, thread->run.vscale);
     return ir_datum_slice(&thread->registers[name], 0, type);
 }
 
@@ -43,7 +64,13 @@ void machine_write(machine_thread *thread, vreg name, const ir_datum *value) {
     for (uint32_t i = 0; i < JUNK_WORDS; i++)
         reg->words[i] = random_next(&thread->junk);
     reg->type = ir_int(IR_DATUM_BITS);
-    ir_datum_insert(reg, 0, value);
+    bool spreads = holds_scalable(thread, name, value->type);
+    for (uint32_t lane = 0; spreads && lane < ir_lanes(value->type); lane++) {
+        ir_datum one = ir_datum_slice(value, lane * ir_bits(value->type), ir_lane_type(value->type));
+        ir_datum_insert(reg, lane * lane_spacing(value->type, thread->run.vscale), &one);
+    }
+    if (!spreads)
+        ir_datum_insert(reg, 0, value);
     if (kind_of(thread, thread->function->registers.items[name].operand_class) == OPERAND_CLASS_PHYSICAL)
         thread->flags = name;
 }
@@ -92,6 +119,7 @@ static uint32_t evaluate_term(machine_thread *thread, tile_values *tile, const t
                    : node->type && !is_leaf
                        ? expr_number_type(expr_eval(node->type, &(rule_env){use->bindings, thread->function->features}))
                        : use->bindings[node->variable].type;
+    type = ir_at_vscale(type, thread->run.vscale);
     if (is_input || node->kind != TERM_OPERATOR)
         return *value = evaluate_leaf(thread, use, node, type);
     uint32_t args[IR_MAX_ARITY] = {0};

@@ -31,3 +31,8 @@ void machine_enter(machine_thread *thread, uint32_t from, uint32_t to);
 
 /* The block that follows one whose branch or dispatch had this operand; IR_NONE if there is none. */
 uint32_t block_successor(const ir_block *block, uint64_t choice);
+
+/* A register for scalable vectors has this many bits for each `vscale`, and one for masks a bit for each byte of that.
+ * The lanes share it equally, each in the low bits of its part. */
+enum { GRANULE_BITS = 128 };
+ir_datum scalable_lanes(const ir_datum *reg, ir_type type, uint32_t vscale);

@@ -10,7 +10,8 @@
 reference_thread *reference_thread_new(arena *mem, const rule_set *rules, const ir_function *function,
                                        sparse_memory *memory) {
     reference_thread *thread = ARENA_NEW(mem, reference_thread);
-    thread->run = (evaluator){mem, rules, function, address_map_new(mem, function), .memory = memory};
+    thread->run =
+        (evaluator){mem, rules, function, address_map_new(mem, function), .memory = memory, .vscale = CHECKED_VSCALE};
     thread->values = ARENA_ARRAY(mem, open_value, function->nodes.count);
     return thread;
 }

@@ -31,8 +31,23 @@ static unsigned field_number(importer *im, LLVMValueRef index) {
     return (unsigned)node_of(im, splat)->constant;
 }
 
+static void add_scalable_index(importer *im, address *total, LLVMValueRef index, ir_type element) {
+    ir_type type = type_of(im, total->sum);
+    ir_value count = import_resize(im, value_of(im, index), type, IR_SEXT);
+    uint32_t bytes = ir_size(element) / 8;
+    ir_value term = node_of(im, count)->op == IR_CONST ? emit_vscale(im, type, node_of(im, count)->constant * bytes)
+                                                       : emit_binary(im, IR_MUL, count, emit_vscale(im, type, bytes));
+    total->sum = emit_binary(im, IR_ADD, total->sum, term);
+    total->varies = true;
+}
+
 static void add_indices(importer *im, address *total, LLVMValueRef gep) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind && LLVMGetNumOperands(gep) == 2 &&
+        !ir_is_vector(type_of(im, total->sum)) && ir_bits(import_shape(im, type)->items[0].type) > 1) {
+        add_scalable_index(im, total, LLVMGetOperand(gep, 1), import_shape(im, type)->items[0].type);
+        return;
+    }
     import_check_fixed_size(im, type);
     for (unsigned i = 1, count = (unsigned)LLVMGetNumOperands(gep); i < count; i++) {
         LLVMValueRef index = LLVMGetOperand(gep, i);

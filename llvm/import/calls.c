@@ -97,6 +97,9 @@ static void lower_call(importer *im, call_request *request) {
 }
 
 static void import_assembly(importer *im, LLVMValueRef call) {
+    import_check_fixed_size(im, LLVMTypeOf(call));
+    for (unsigned position = 0; position < LLVMGetNumArgOperands(call); position++)
+        import_check_fixed_size(im, LLVMTypeOf(LLVMGetOperand(call, position)));
     index_vec arguments = operand_parts(im, call, LLVMGetNumArgOperands(call));
     ir_value *results = import_results(im, import_shape(im, LLVMTypeOf(call))->count);
     ir_builder at = import_builder(im);
@@ -282,6 +285,7 @@ void import_call(importer *im, LLVMValueRef instruction) {
 }
 
 static void store_results(importer *im, LLVMTypeRef type, const ir_value *values) {
+    import_check_fixed_size(im, type);
     const shape *parts = import_shape(im, type);
     memory_ref to = {im->result_address, .access.index = IR_UNNAMED_ACCESS,
                      .alignment = LLVMABIAlignmentOfType(im->layout, type)};

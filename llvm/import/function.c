@@ -105,7 +105,7 @@ static void watch(importer *im, LLVMValueRef value) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
     bool is_single = kind != LLVMVoidTypeKind && kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind;
     if (is_single && bound->parts && !bound->remade && LLVMGetFirstUse(value) &&
-        type_of(im, bound->parts[0]) != IR_STATE)
+        type_of(im, bound->parts[0]) != IR_STATE && !ir_is_scalable(type_of(im, bound->parts[0])))
         vec_push(im->mem, &im->function->watches, (ir_watch){value, bound->parts[0], 0});
 }
 

@@ -122,6 +122,9 @@ void import_alloca(importer *im, LLVMValueRef alloca);
 /* vectors.c */
 ir_value import_lane(importer *im, ir_value vector, uint32_t lane);
 ir_value import_with_lane(importer *im, ir_value vector, ir_value scalar, uint32_t lane);
+/* Of scalable vectors. `first` counts lanes as their types do, and is a multiple of the subvector's. */
+ir_value import_subvector(importer *im, ir_value whole, ir_type type, uint32_t first);
+ir_value import_with_subvector(importer *im, ir_value whole, ir_value inserted, uint32_t first);
 ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode);
 ir_value import_shuffle(importer *im, LLVMValueRef instruction);
 
@@ -258,6 +261,10 @@ static inline ir_value emit_test(importer *im, ir_op op, ir_value a, ir_value b)
 
 static inline ir_value emit_test_constant(importer *im, ir_op op, ir_value a, uint128 b) {
     return emit_test(im, op, a, emit_constant(im, type_of(im, a), b));
+}
+
+static inline ir_value emit_vscale(importer *im, ir_type type, uint128 factor) {
+    return emit1(im, IR_VSCALE, type, emit_constant(im, type, factor));
 }
 
 static inline ir_value emit_bitcast(importer *im, ir_type type, ir_value value) {

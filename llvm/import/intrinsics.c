@@ -88,6 +88,10 @@ static ir_value reduce_floats(importer *im, LLVMValueRef call, ir_op op) {
     ir_flags flags = import_fast_math(call);
     ir_value start = has_start ? operand_of(im, call, 0) : IR_NONE;
     ir_value vector = operand_of(im, call, has_start);
+    if (ir_is_scalable(type_of(im, vector))) {
+        import_intrinsic_call(im, call);
+        return IR_NONE;
+    }
     if (op == IR_FADD && is_negative_zero(node_of(im, start)))
         start = IR_NONE;
     if (has_start && !(flags & IR_REASSOC))
@@ -155,6 +159,28 @@ static ir_value first_argument(importer *im, LLVMValueRef call, UNUSED ir_op op)
 
 static ir_value zero(importer *im, LLVMValueRef call, UNUSED ir_op op) {
     return emit_constant(im, import_type_of(im, call), 0);
+}
+
+static ir_value vector_scale(importer *im, LLVMValueRef call, UNUSED ir_op op) {
+    return import_resize(im, emit_vscale(im, IR_I64, 1), import_type_of(im, call), IR_ZEXT);
+}
+
+static ir_value lane_numbers(importer *im, LLVMValueRef call, ir_op op) {
+    ir_type type = import_type_of(im, call);
+    if (ir_bits(type) > 128)
+        import_refuse(im, "llvm.stepvector with lanes of more than 128 bits");
+    return emit1(im, op, type, emit_constant(im, type, 1));
+}
+
+static ir_value subvector(importer *im, LLVMValueRef call, ir_op op) {
+    bool inserts = op == IR_INSERT;
+    ir_type inner = import_type_of(im, inserts ? LLVMGetOperand(call, 1) : call);
+    if (!ir_is_scalable(inner))
+        import_refuse(im, "llvm.vector.%s of a fixed number of lanes", ir_ops[op].name);
+    uint32_t first = (uint32_t)import_integer(LLVMGetOperand(call, inserts ? 2 : 1));
+    ir_value whole = operand_of(im, call, 0);
+    return inserts ? import_with_subvector(im, whole, operand_of(im, call, 1), first)
+                   : import_subvector(im, whole, inner, first);
 }
 
 static ir_value unknown_size(importer *im, LLVMValueRef call, UNUSED ir_op op) {
@@ -301,6 +327,7 @@ static const translation translations[] = {
     {"llvm.ssub.with.overflow", checked_sum, IR_SUB_OVERFLOW},
     {"llvm.stackguard", load_guard, 0},
     {"llvm.stackprotector", store_guard, 0},
+    {"llvm.stepvector", lane_numbers, IR_RAMP},
     {"llvm.strip.invariant.group", first_argument, 0},
     {"llvm.thread.pointer", as_lowered, 0},
     {"llvm.threadlocal.address", first_argument, 0},
@@ -319,6 +346,8 @@ static const translation translations[] = {
     {"llvm.va_end", hint, 0},
     {"llvm.va_start", as_lowered, 0},
     {"llvm.var.annotation", hint, 0},
+    {"llvm.vector.extract", subvector, IR_EXTRACT},
+    {"llvm.vector.insert", subvector, IR_INSERT},
     {"llvm.vector.reduce.add", reduce_integers, IR_REDUCE_ADD},
     {"llvm.vector.reduce.and", reduce_integers, IR_REDUCE_AND},
     {"llvm.vector.reduce.fadd", reduce_floats, IR_FADD},
@@ -334,6 +363,7 @@ static const translation translations[] = {
     {"llvm.vector.reduce.umax", reduce_integers, IR_REDUCE_UMAX},
     {"llvm.vector.reduce.umin", reduce_integers, IR_REDUCE_UMIN},
     {"llvm.vector.reduce.xor", reduce_integers, IR_REDUCE_XOR},
+    {"llvm.vscale", vector_scale, 0},
 };
 
 static int by_name(const void *name, const void *entry) {

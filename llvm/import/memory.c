@@ -90,12 +90,14 @@ static ir_value descriptor_at(importer *im, const memory_ref *base, uint64_t off
 }
 
 /* Lanes that are not whole bytes are packed in an integer. */
-static ir_type type_in_memory(ir_type type) {
+static ir_type type_in_memory(importer *im, ir_type type) {
+    if (ir_is_scalable(type) && ir_bits(type) == 1)
+        import_refuse(im, "a scalable mask in memory");
     return ir_bits(type) % 8 == 0 ? type : ir_int((ir_size(type) + 7) / 8 * 8);
 }
 
 ir_value import_load_at(importer *im, const memory_ref *base, uint64_t offset, ir_type type) {
-    ir_type stored = type_in_memory(type);
+    ir_type stored = type_in_memory(im, type);
     ir_value address = address_at(im, base, offset);
     ir_value access = descriptor_at(im, base, offset);
     bool plain = ir_access_is_plain(base->access);
@@ -123,8 +125,8 @@ void import_store_at(importer *im, const memory_ref *base, uint64_t offset, ir_v
     ir_type type = type_of(im, value);
     if (node_of(im, value)->undefined && ir_access_is_plain(base->access))
         return;
-    if (type_in_memory(type) != type)
-        value = import_resize(im, emit_bitcast(im, ir_int(ir_size(type)), value), type_in_memory(type), IR_ZEXT);
+    if (type_in_memory(im, type) != type)
+        value = import_resize(im, emit_bitcast(im, ir_int(ir_size(type)), value), type_in_memory(im, type), IR_ZEXT);
     emit_write(im, IR_STORE, base, offset, value);
 }
 
@@ -141,6 +143,8 @@ static void add_ordering(importer *im, LLVMValueRef instruction, ir_access *acce
 
 static memory_ref accessed_ref(importer *im, LLVMValueRef instruction, unsigned pointer, const shape *parts) {
     uint64_t size = parts->count ? vec_last(parts).offset + (ir_size(vec_last(parts).type) + 7) / 8 : 0;
+    if (parts->count && ir_is_scalable(parts->items[0].type))
+        size = UINT64_MAX;
     memory_ref result =
         import_memory_ref(im, LLVMGetOperand(instruction, pointer), LLVMGetAlignment(instruction), size);
     result.access.is_volatile = LLVMGetVolatile(instruction) != 0;
@@ -151,6 +155,8 @@ static memory_ref accessed_ref(importer *im, LLVMValueRef instruction, unsigned 
 /* An aggregate that is only loaded to be stored moves in the widest chunks, whatever its members are. */
 static const shape *moved_shape(importer *im, LLVMValueRef value) {
     const shape *members = import_shape(im, LLVMTypeOf(value));
+    if (members->count > 1)
+        import_check_fixed_size(im, LLVMTypeOf(value));
     LLVMValueRef store = LLVMIsALoadInst(value) && has_one_use(value) ? LLVMGetUser(LLVMGetFirstUse(value)) : NULL;
     if (members->count <= 2 || !LLVMIsAStoreInst(store) || LLVMGetVolatile(value) || LLVMGetVolatile(store) ||
         LLVMGetInstructionParent(store) != LLVMGetInstructionParent(value))

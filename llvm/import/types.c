@@ -34,14 +34,27 @@ static ir_type scalar_type(importer *im, LLVMTypeRef type) {
     }
 }
 
+static bool is_scalable(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind;
+}
+
+/* Others could not be halved down to what a register holds. */
+static bool may_scale(const importer *im, ir_type lane, uint32_t lanes) {
+    uint32_t bits = ir_bits(lane);
+    return im->options->has_scalable_vectors && lanes > 1 && __builtin_popcount(lanes) == 1 &&
+           (bits == 1 || bits == 8 || bits == 16 || bits == 32 || bits == 64);
+}
+
 static part part_at(importer *im, member leaf) {
-    bool is_vector = LLVMGetTypeKind(leaf.type) == LLVMVectorTypeKind;
+    bool is_vector = LLVMGetTypeKind(leaf.type) == LLVMVectorTypeKind || is_scalable(leaf.type);
     LLVMTypeRef lane = is_vector ? LLVMGetElementType(leaf.type) : leaf.type;
     uint32_t lanes = is_vector ? LLVMGetVectorSize(leaf.type) : 1;
     ir_type lane_type = scalar_type(im, lane);
     if ((uint64_t)lanes * ir_bits(lane_type) > IR_MAX_TYPE_BITS)
         import_refuse(im, "a vector of more than %d bits", IR_MAX_TYPE_BITS);
-    return (part){.type = ir_vector(lane_type, lanes),
+    if (is_scalable(leaf.type) && !may_scale(im, lane_type, lanes))
+        refuse_type(im, leaf.type);
+    return (part){.type = ir_vector(lane_type, lanes) | (is_scalable(leaf.type) ? IR_SCALABLE : 0),
                   .offset = (uint32_t)leaf.offset,
                   .is_pointer = LLVMGetTypeKind(lane) == LLVMPointerTypeKind};
 }
@@ -58,7 +71,11 @@ static uint64_t member_count(LLVMTypeRef aggregate) {
     return is_struct(aggregate) ? LLVMCountStructElementTypes(aggregate) : LLVMGetArrayLength2(aggregate);
 }
 
+/* A scalable member has no offset: such a struct is never in memory. */
 static member member_at(importer *im, member whole, unsigned index) {
+    if (is_struct(whole.type) && is_scalable(LLVMStructGetTypeAtIndex(whole.type, index)))
+        return (member){LLVMStructGetTypeAtIndex(whole.type, index), 0};
+    import_check_fixed_size(im, whole.type);
     if (is_struct(whole.type))
         return (member){LLVMStructGetTypeAtIndex(whole.type, index),
                         whole.offset + LLVMOffsetOfElement(im->layout, whole.type, index)};
@@ -82,7 +99,6 @@ static void flatten(importer *im, LLVMTypeRef type, shape *parts) {
             import_refuse(im, "an aggregate value of more than %d members", MAX_PARTS);
         if (!LLVMTypeIsSized(next.type))
             refuse_type(im, next.type);
-        import_check_fixed_size(im, next.type);
         for (unsigned i = (unsigned)count; i-- > 0;)
             vec_push(im->scratch, &pending, member_at(im, next, i));
     }

@@ -14,6 +14,10 @@ ir_value import_lane(importer *im, ir_value vector, uint32_t lane) {
     ir_type type = node->type;
     if (!ir_is_vector(type))
         return vector;
+    if (ir_is_scalable(type) && node->op == IR_CONST)
+        return emit_constant(im, ir_lane_type(type), node->constant);
+    if (ir_is_scalable(type) && node->op == IR_SPLAT)
+        return node->args[0];
     if (node->op == IR_SHUFFLE && node->args[0] == node->args[1] && node_of(im, node->args[0])->op == IR_SPLAT &&
         (uint8_t)(node_of(im, node->args[2])->constant >> 8 * lane) != NO_LANE)
         return node_of(im, node->args[0])->args[0];
@@ -34,9 +38,31 @@ static ir_value lone_lane(importer *im, ir_type type, ir_value scalar, uint32_t 
 
 ir_value import_with_lane(importer *im, ir_value vector, ir_value scalar, uint32_t lane) {
     ir_type type = type_of(im, vector);
+    if (ir_is_scalable(type) && node_of(im, vector)->undefined)
+        return import_spread(im, scalar, type);
     if (ir_is_vector(type) && ir_lanes(type) <= SHUFFLE_LANES && node_of(im, vector)->undefined)
         return lone_lane(im, type, scalar, lane);
     return ir_is_vector(type) ? emit3(im, IR_INSERT, type, vector, scalar, emit_constant(im, IR_I32, lane)) : scalar;
+}
+
+ir_value import_subvector(importer *im, ir_value whole, ir_type type, uint32_t first) {
+    while (type_of(im, whole) != type) {
+        ir_type half = ir_lo_type(type_of(im, whole));
+        whole = emit1(im, first & ir_lanes(half) ? IR_HI : IR_LO, half, whole);
+    }
+    return whole;
+}
+
+/* Each level of the recursion halves a type of bounded size. */
+ir_value import_with_subvector(importer *im, ir_value whole, ir_value inserted, uint32_t first) {
+    ir_type type = type_of(im, whole);
+    if (type == type_of(im, inserted))
+        return inserted;
+    ir_type half = ir_lo_type(type);
+    ir_value halves[] = {emit1(im, IR_LO, half, whole), emit1(im, IR_HI, half, whole)};
+    ir_value *changed = &halves[(first & ir_lanes(half)) != 0];
+    *changed = import_with_subvector(im, *changed, inserted, first);
+    return emit2(im, IR_PAIR, type, halves[0], halves[1]);
 }
 
 ir_value import_lane_access(importer *im, LLVMValueRef value, LLVMOpcode opcode) {
@@ -152,9 +178,12 @@ static ir_value shuffled(importer *im, const shuffle *whole, uint32_t *mask, ir_
 }
 
 ir_value import_shuffle(importer *im, LLVMValueRef instruction) {
+    ir_type type = import_type_of(im, instruction);
+    /* Its mask can only be zero or poison. */
+    if (ir_is_scalable(type))
+        return import_spread(im, import_lane(im, operand_of(im, instruction, 0), 0), type);
     if (!LLVMIsAInstruction(instruction))
         import_refuse(im, "a shufflevector constant expression");
-    ir_type type = import_type_of(im, instruction);
     shuffle whole = {.mask = ARENA_ARRAY(im->scratch, uint32_t, ir_lanes(type))};
     for (unsigned i = 0; i < 2; i++)
         whole.sources[i] = operand_of(im, instruction, i);

@@ -42,6 +42,15 @@ static inline const flat_guards *filter_match(const value_info *infos, const ema
     return guards;
 }
 
+/* Whether an entry that knows only fixed lengths has matched a scalable vector. */
+static inline bool mistakes_length(const value_info *infos, const ematch_shape *shape, const eclass *registers) {
+    const rule_query *query = shape->owner;
+    for (uint32_t index = 0; query->entry->lengths == LENGTHS_FIXED && index < shape->slot_count; index++)
+        if (ir_is_scalable(infos[registers[shape->slots[index].index]].type))
+            return true;
+    return false;
+}
+
 /* `infos` is the graph's analysis, and the class is canonical. */
 static inline void bind_class(const value_info *infos, eclass value, rule_binding *binding) {
     const value_info *info = &infos[value];

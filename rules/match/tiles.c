@@ -6,13 +6,14 @@ typedef struct {
     rule_env env;
     tile_visitor *visit;
     void *context;
+    bool has_scalable;
 } tile_search;
 
 static void try_tile(void *context, const ematch_shape *shape, const eclass *registers) {
     const tile_search *search = context;
     const rule_query *query = shape->owner;
     const flat_guards *guards = filter_match(search->infos, shape, registers, search->env.features);
-    if (!guards)
+    if (!guards || (search->has_scalable && mistakes_length(search->infos, shape, registers)))
         return;
     const rule *tile = query->entry;
     for (uint32_t variable = 0; tile->outputs.count > 1 && variable < tile->variables.count; variable++) {
@@ -30,7 +31,8 @@ void match_tiles(const value_graph *graph, const rule_matchers *matchers, eclass
         return;
     const egraph *classes = graph_egraph(graph);
     rule_binding bindings[RULE_MAX_VARIABLES];
-    tile_search search = {egraph_data(classes), {bindings, graph_features(graph)}, visit, context};
+    tile_search search = {
+        egraph_data(classes), {bindings, graph_features(graph)}, visit, context, graph_has_scalable(graph)};
     ematch_class(classes, matchers->tiles[operand_class], value, try_tile, &search);
 }
 

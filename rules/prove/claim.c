@@ -3,6 +3,7 @@
 #include "rules/meaning.h"
 
 static uint32_t push(claim *subject, claim_node node) {
+    node.type = ir_at_vscale(node.type, CLAIM_VSCALE);
     vec_push(subject->mem, &subject->nodes, node);
     return subject->nodes.count - 1;
 }
@@ -54,6 +55,9 @@ static uint32_t build_node(void *context, ir_op op, ir_type type, const uint32_t
 }
 
 uint32_t claim_add(claim *subject, ir_op op, ir_type type, const uint32_t *args) {
+    if (op == IR_VSCALE)
+        return claim_binary(subject, IR_MUL, args[0], claim_constant(subject, type, CLAIM_VSCALE));
+    type = ir_at_vscale(type, CLAIM_VSCALE);
     const rule_operator *known = &subject->set->operators.items[op];
     term_builder builder = {.constant = build_constant, .node = build_node, .context = subject};
     ir_type types[IR_MAX_ARITY] = {0};
@@ -140,14 +144,15 @@ static uint32_t add_result(claim *subject, const term *node, result_state *state
         types[i] = claim_type(subject, args[i]);
     }
     ir_type type = node->fixed_type;
-    if ((!type && !partial_type(&subject->env, node->type, &type)) || ir_size(type) > IR_DATUM_BITS)
+    if ((!type && !partial_type(&subject->env, node->type, &type)) ||
+        ir_size(ir_at_vscale(type, CLAIM_VSCALE)) > IR_DATUM_BITS)
         return CLAIM_NONE;
     if (subject->env.pin_count && !node->fixed_type)
         vec_push(subject->mem, &subject->result_types, (type_pin){node->type, type});
     uint32_t built = CLAIM_NONE;
     if (node->kind == TERM_CONSTANT)
         built = add_result_constant(subject, node, type);
-    else if (operator_accepts(subject->set, node->op, type, types))
+    else if (operator_accepts(subject->set, node->op, ir_at_vscale(type, CLAIM_VSCALE), types))
         built = node->op == IR_EITHER ? args[state->choices >> state->count++ & 1]
                                       : claim_add(subject, node->op, type, args);
     if (node->variable != RULE_NONE) {
@@ -159,7 +164,7 @@ static uint32_t add_result(claim *subject, const term *node, result_state *state
 
 void claim_add_results(claim *subject) {
     const rule *entry = subject->env.entry;
-    ir_type type = subject->env.types[entry->patterns.items[0]->variable];
+    ir_type type = ir_at_vscale(subject->env.types[entry->patterns.items[0]->variable], CLAIM_VSCALE);
     result_state state = {0};
     memcpy(state.named, subject->of_variable, sizeof state.named);
     for (uint32_t index = 0; index < entry->results.count; index++) {

@@ -9,6 +9,9 @@ enum {
 };
 #define CLAIM_NONE UINT32_MAX
 
+/* Nodes have fixed types. Scalable ones are longer than they state, so that a rule cannot rely on the stated length. */
+enum { CLAIM_VSCALE = 2 };
+
 /* Besides those two: IR_INPUT is `variable`; IR_CONST is `formula`, or `constant` without one; a load or a store has no
  * descriptor; and an operator that has no meaning is some function of its operands. */
 typedef struct {

@@ -190,6 +190,8 @@ static Z3_ast encode_lane(const encoder *e, const claim_node *node, uint32_t lan
     case IR_INSERT:
         return Z3_mk_ite(s->z3, Z3_mk_eq(s->z3, e->values[args[2]][0], smt_number(s, lane, 32)), e->values[args[1]][0],
                          e->values[args[0]][lane]);
+    case IR_LANES_AT: return pick_lane(e, args, 1, smt_resize(s, e->values[args[1]][lane], 64, false));
+    case IR_RAMP: return Z3_mk_bvmul(s->z3, e->values[args[0]][lane], smt_number(s, lane, ir_bits(node->type)));
     case IR_SHUFFLE: return pick_lane(e, args, 2, smt_slice(s, e->values[args[2]][0], 8 * lane, 8));
     default: return node->op >= IR_REDUCE_ADD && node->op <= IR_REDUCE_SMAX ? reduce(e, node) : NULL;
     }

@@ -279,7 +279,7 @@ const claim_goal *trial_failed_goal(trial *run) {
 static void describe_value(const char *name, ir_type type, const ir_datum *value, text *out) {
     text_printf(out, "  %s: %s", name, ir_type_name(type).chars);
     if (type != IR_STATE) {
-        text_puts(out, value->type == type ? " = " : ", in one lane = ");
+        text_puts(out, value->type == ir_at_vscale(type, CLAIM_VSCALE) ? " = " : ", in one lane = ");
         ir_datum_print(value, out);
     }
     text_putc(out, '\n');

@@ -1,5 +1,6 @@
 #include "rules/prove/typings.h"
 
+#include "rules/lengths.h"
 #include "rules/meaning.h"
 
 #include <stdlib.h>
@@ -9,6 +10,13 @@ static const char *const usual_types[] = {
     "f32",  "f64",   "f128",  "v2i1",  "v2i8",  "v2i16", "v2i32", "v2i64",  "v2f16", "v2f32", "v2f64",
     "v3i1", "v3i32", "v3f32", "v4i1",  "v4i8",  "v4i16", "v4i32", "v4i64",  "v4f16", "v4f32", "v4f64",
     "v8i1", "v8i8",  "v8i16", "v8i32", "v8f16", "v16i1", "v16i8", "v16i16", "v32i8",
+};
+
+/* For entries that speak of them. */
+static const char *const scalable_types[] = {
+    "nxv2i1",   "nxv4i1",  "nxv8i1",  "nxv16i1",  "nxv32i1", "nxv2i8",  "nxv4i8",  "nxv8i8",  "nxv16i8", "nxv32i8",
+    "nxv2i16",  "nxv4i16", "nxv8i16", "nxv16i16", "nxv2i32", "nxv4i32", "nxv8i32", "nxv2i64", "nxv4i64", "nxv16i24",
+    "nxv16i32", "nxv2f16", "nxv4f16", "nxv8f16",  "nxv2f32", "nxv4f32", "nxv8f32", "nxv2f64", "nxv4f64",
 };
 
 static void add_candidate(arena *mem, type_list *types, ir_type type) {
@@ -21,7 +29,7 @@ static void add_candidate(arena *mem, type_list *types, ir_type type) {
 
 static void add_named_types(arena *mem, type_list *types, const expr *formula) {
     ir_type type = formula->kind == EXPR_NUMBER ? expr_number_type(formula->number) : IR_NO_TYPE;
-    if (ir_size(type) && ir_size(type) <= IR_DATUM_BITS)
+    if (ir_size(type) && ir_size(type) <= IR_DATUM_BITS && !ir_is_scalable(type))
         add_candidate(mem, types, type);
     for (uint32_t i = 0; i < formula->arg_count; i++)
         add_named_types(mem, types, formula->args[i]);
@@ -31,6 +39,8 @@ type_list candidate_types(arena *mem, const guard_vec *guards, bool every_width)
     type_list types = {0};
     for (size_t i = 0; i < COUNT_OF(usual_types); i++)
         vec_push(mem, &types, ir_type_parse(usual_types[i], strlen(usual_types[i])));
+    for (size_t i = guards_mention_scalable(guards) ? 0 : SIZE_MAX; i < COUNT_OF(scalable_types); i++)
+        vec_push(mem, &types, ir_type_parse(scalable_types[i], strlen(scalable_types[i])));
     vec_each (guard, guards)
         add_named_types(mem, &types, guard->value);
     if (!every_width)

@@ -86,7 +86,9 @@ static bool share_type(inference *types, type_node a, type_node b) {
 }
 
 static const expr *part_of(reader *in, type_part part, uint16_t variable) {
-    return make_unary(in, part == PART_SHAPE ? BUILTIN_LANES : BUILTIN_LANE, matched_type(in, variable));
+    const expr *type = matched_type(in, variable);
+    return part == PART_SHAPE ? make_binary(in, BUILTIN_WITH_LANE, type, make_number(in, IR_I1))
+                              : make_unary(in, BUILTIN_LANE, type);
 }
 
 static void demand_part(reader *in, draft_guard_vec *guards, inference *implied, type_part part, uint16_t variable,

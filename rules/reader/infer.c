@@ -6,10 +6,15 @@ type_node infer_node(inference *types) {
     return node;
 }
 
+static const char *length_prefix(ir_type shape) {
+    return ir_is_scalable(shape) ? "vscale x " : "";
+}
+
 static void fix_class(inference *types, type_part part, part_class *root, uint32_t fixed, const syntax *where) {
     if (root->fixed && root->fixed != fixed) {
         if (part == PART_SHAPE)
-            fail(types->in, where, "types conflict: this must have both %u and %u lanes", root->fixed, fixed);
+            fail(types->in, where, "types conflict: this must have both %s%u and %s%u lanes",
+                 length_prefix(root->fixed), ir_lanes(root->fixed), length_prefix(fixed), ir_lanes(fixed));
         fail(types->in, where, "types conflict: this must be both %s and %s", ir_type_name(root->fixed).chars,
              ir_type_name(fixed).chars);
     }
@@ -22,7 +27,7 @@ void infer_fix_part(inference *types, type_part part, type_node node, uint32_t f
 
 void infer_fix(inference *types, type_node node, ir_type type, const syntax *where) {
     infer_fix_part(types, PART_LANE, node, ir_lane_type(type), where);
-    infer_fix_part(types, PART_SHAPE, node, ir_lanes(type), where);
+    infer_fix_part(types, PART_SHAPE, node, ir_mask_type(type), where);
 }
 
 void infer_give(inference *types, type_node node, const expr *type, const syntax *where) {
@@ -62,7 +67,7 @@ static void infer_mask(inference *types, type_node mask, type_node of, const syn
 }
 
 static void infer_lane(inference *types, type_node lane, type_node of, const syntax *where) {
-    infer_fix_part(types, PART_SHAPE, lane, 1, where);
+    infer_fix_part(types, PART_SHAPE, lane, IR_I1, where);
     infer_share(types, PART_LANE, lane, of, where);
 }
 
@@ -188,9 +193,9 @@ static bool is_determined(inference *types, type_node node) {
 }
 
 static bool can_be(inference *types, type_node node, ir_type type) {
-    uint32_t lanes = infer_fixed_part(types, PART_SHAPE, node);
+    ir_type shape = infer_fixed_part(types, PART_SHAPE, node);
     ir_type lane = infer_fixed_part(types, PART_LANE, node);
-    return type && (!lanes || lanes == ir_lanes(type)) && (!lane || lane == ir_lane_type(type));
+    return type && (!shape || shape == ir_mask_type(type)) && (!lane || lane == ir_lane_type(type));
 }
 
 /* True if the relation has just been used. */
@@ -237,7 +242,7 @@ const expr *compose_type(reader *in, const part_class *shape, const part_class *
     const expr *element = lane->fixed ? make_number(in, lane->fixed) : make_unary(in, BUILTIN_LANE, lane->source);
     if (!shape->fixed)
         return make_binary(in, BUILTIN_WITH_LANE, shape->source, element);
-    return shape->fixed == 1 ? element : make_binary(in, BUILTIN_VECTOR, element, make_number(in, shape->fixed));
+    return shape->fixed == IR_I1 ? element : make_binary(in, BUILTIN_WITH_LANE, make_number(in, shape->fixed), element);
 }
 
 const expr *infer_type(inference *types, type_node node) {

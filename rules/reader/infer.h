@@ -1,4 +1,4 @@
-/* Type inference. A type is a shape (its number of lanes) and a lane type, and the two are unified separately: a
+/* Type inference. A type is a shape (the type of its mask) and a lane type, and the two are unified separately: a
  * comparison then shares a shape with its operands, and a splat a lane. */
 #pragma once
 #include "rules/reader/reader.h"
@@ -9,7 +9,7 @@ typedef uint32_t type_node;
 /* An element of a union-find; the rest is valid at a root. */
 typedef struct {
     type_node parent;
-    uint32_t fixed;     /* a number of lanes or a lane type; 0 if it is not known while reading */
+    uint32_t fixed;     /* a mask's type or a lane type; 0 if it is not known while reading */
     const expr *source; /* a type that has this part, or NULL */
 } part_class;
 
@@ -62,9 +62,9 @@ static inline uint32_t infer_fixed_part(inference *types, type_part part, type_n
 
 /* IR_NO_TYPE if the text does not fix it. */
 static inline ir_type infer_fixed(inference *types, type_node node) {
-    uint32_t lanes = infer_fixed_part(types, PART_SHAPE, node);
+    ir_type shape = infer_fixed_part(types, PART_SHAPE, node);
     ir_type lane = infer_fixed_part(types, PART_LANE, node);
-    return lanes && lane ? ir_vector(lane, lanes) : IR_NO_TYPE;
+    return shape && lane ? ir_with_lane(shape, lane) : IR_NO_TYPE;
 }
 
 /* NULL if it is not determined. */

@@ -80,6 +80,7 @@ static const rule_function builtins[] = {
     PLAIN("vector", VECTOR, 2, 2),
     PLAIN("with-lane", WITH_LANE, 2, 2),
     PLAIN("with-bits", WITH_BITS, 2, 2),
+    PLAIN("scalable", SCALABLE, 1, 1),
     PLAIN("lo-type", LO_TYPE, 1, 1),
     PLAIN("hi-type", HI_TYPE, 1, 1),
     PLAIN("pair-type", PAIR_TYPE, 2, 2),

@@ -1,4 +1,5 @@
 /* Entries with patterns: the order in which their clauses are read, and the clauses of rewrites and intrinsics. */
+#include "rules/lengths.h"
 #include "rules/reader/draft.h"
 
 #define KEY(name) ((uint64_t)1 << KEY_##name)
@@ -207,6 +208,7 @@ static void finish(reader *in) {
     vec_keep(in, &entry->patterns);
     vec_keep(in, &entry->results);
     vec_keep(in, &entry->gives);
+    entry->lengths = (uint8_t)rule_find_lengths(in->set, entry);
     vec_push(in->set->mem, &in->set->rules, entry);
     vec_each (name, &in->draft->named)
         (*name)->variable = (*name)->label = RULE_NONE;

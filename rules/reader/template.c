@@ -321,6 +321,13 @@ static void read_memory(parser *p) {
     ir_access access = {.index = IR_UNNAMED_ACCESS};
     expect(p, "(");
     template_item item = {ITEM_MEMORY, read_memory_flags(p, &access), .index = MIR_FROM_ACCESS};
+    if (accept_word(p, "unknown-size")) {
+        /* A scalable type has no size that a memory operand could state. */
+        const expr *args[] = {make_number(p->in, access.bits), make_number(p->in, ir_vector(IR_I8, 2) | IR_SCALABLE)};
+        expect(p, ")");
+        push(p, with_exprs(p, item, args, 2));
+        return;
+    }
     expect(p, "(s");
     const char *size = p->at;
     const expr *bits = read_number(p);

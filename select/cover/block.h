@@ -108,7 +108,7 @@ typedef struct block_selection {
 
 /* Whether each block computes the value for itself, as it does constants and the addresses of symbols and slots. */
 static inline bool is_rematerialised(const ir_node *node) {
-    return node->op == IR_CONST || node->op == IR_SYMBOL || node->op == IR_SLOT;
+    return node->op == IR_CONST || node->op == IR_SYMBOL || node->op == IR_SLOT || node->op == IR_VSCALE;
 }
 
 /* Calls `visit` for each operand of a node, a call's callee and arguments included. */

@@ -28,7 +28,7 @@ static void emit_memory(emitter *out, const template_item *item, int128 descript
                                      .stores = item->flags & ITEM_STORES,
                                      .dereferenceable = is_known || item->flags & ITEM_DEREFERENCEABLE,
                                      .source = (uint8_t)item->index,
-                                     .bits = (ir_size((ir_type)type) + 7) & ~7U,
+                                     .bits = ir_is_scalable((ir_type)type) ? 0 : (ir_size((ir_type)type) + 7) & ~7U,
                                      .access = access};
 }
 

@@ -78,5 +78,6 @@ bool intrinsic_is(const char *name, const char *stem) {
     if (strncmp(name, stem, length) != 0)
         return false;
     const char *rest = name + length;
-    return !rest[0] || (rest[0] == '.' && rest[1] && strchr("ifvp", rest[1]) && isdigit((unsigned char)rest[2]));
+    return !rest[0] || !strncmp(rest, ".nxv", strlen(".nxv")) ||
+           (rest[0] == '.' && rest[1] && strchr("ifvp", rest[1]) && isdigit((unsigned char)rest[2]));
 }

@@ -17,12 +17,16 @@ static bool check_guards(term_match *search) {
     ir_match *match = (ir_match *)search;
     lowering *lower = match->lower;
     const ir_facts *facts = lower_facts(lower);
+    bool is_scalable = false;
     for (uint64_t rest = match->search.bound; rest; rest &= rest - 1) {
         rule_binding *binding = &match->search.bindings[__builtin_ctzll(rest)];
         binding->facts = &facts[binding->value];
+        is_scalable |= ir_is_scalable(binding->type);
     }
+    vec_each (given, &match->entry->gives)
+        is_scalable |= ir_is_scalable(match->search.bindings[*given].type);
     rule_env env = environment(match);
-    if (rule_check_guards(match->entry, &env))
+    if ((is_scalable && match->entry->lengths == LENGTHS_FIXED) || rule_check_guards(match->entry, &env))
         return false;
     if (match->entry->effect && !term_is_well_typed(lower->rules, match->entry->effect, &env))
         return false;

@@ -22,13 +22,23 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
 }
 
 static instruction_limits limits(const lowering *lower) {
-    return cpu_limits(lower, lower_has_feature(lower, "neon"));
+    instruction_limits found = cpu_limits(lower, lower_has_feature(lower, "neon"));
+    found.forbidden_banks |= found.forbidden_banks ? 1U << BANK_SVE | 1U << BANK_PREDICATE : 0;
+    return found;
 }
 
 static ir_type held_as(const lowering *lower, ir_type type) {
+    if (ir_is_scalable(type))
+        return lower_has_feature(lower, "sve") && ir_lanes(type) <= 16 && ir_size(type) <= 128 ? type : IR_NO_TYPE;
     if (ir_is_vector(type))
         return may_use_neon(lower->rules, lower->job->features) ? neon_held_as(type) : IR_NO_TYPE;
     return ir_is_float(type) || ir_bits(type) <= 64 ? type : IR_NO_TYPE;
+}
+
+static uint16_t bank_of(const rule_set *rules, ir_type type, bool divergent) {
+    if (ir_is_scalable(type))
+        return ir_bits(type) == 1 ? BANK_PREDICATE : BANK_SVE;
+    return home_bank(rules, type, divergent);
 }
 
 static uint16_t zero_bank(uint16_t home) {
@@ -57,7 +67,7 @@ static const transfer_entry transfers[] = {
 static const target_hooks hooks = {
     .limits = limits,
     .held_as = held_as,
-    .home = home_bank,
+    .home = bank_of,
     .zero_bank = zero_bank,
     .jump = "B",
     .transfers = transfers,
@@ -69,7 +79,7 @@ const target aarch64_target = {
     .has_triple = has_triple,
     .default_cpu = "generic",
     .natives = aarch64_natives,
-    .import_options = {.has_library = true},
+    .import_options = {.has_library = true, .has_scalable_vectors = true},
     .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"ADDlow(ADRP(aarch64-page),aarch64-pageoff|aarch64-nc)", NULL},
     .indirect_addresses = (const char *const[]){"LOADgot(aarch64-got)", NULL},

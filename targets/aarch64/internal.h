@@ -2,7 +2,7 @@
 #pragma once
 #include "targets/common/common.h"
 
-enum { BANK_ZERO = BANK_VEC + 1 };
+enum { BANK_ZERO = BANK_VEC + 1, BANK_FLAGS, BANK_SVE, BANK_PREDICATE };
 
 extern const rule_native aarch64_natives[];
 

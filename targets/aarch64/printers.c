@@ -74,6 +74,25 @@ static void print_scalar_subregister(emitter *out, const int128 *type) {
     print_sized(out, (const char *const[]){"bsub", "hsub", "ssub", "dsub"}, ir_bits((ir_type)*type));
 }
 
+static void print_element_letter(emitter *out, const int128 *type) {
+    print_sized(out, (const char *const[]){"B", "H", "S", "D"}, ir_bits((ir_type)*type));
+}
+
+static void print_container_letter(emitter *out, const int128 *type) {
+    print_sized(out, (const char *const[]){"B", "H", "S", "D"}, 128 / ir_lanes((ir_type)*type));
+}
+
+static void print_memory_letter(emitter *out, const int128 *type) {
+    print_sized(out, (const char *const[]){"B", "H", "W", "D"}, ir_bits((ir_type)*type));
+}
+
+static void print_unpacked_suffix(emitter *out, const int128 *type) {
+    if (ir_size((ir_type)*type) >= 128)
+        return;
+    emit_fragment(out, "_");
+    print_container_letter(out, type);
+}
+
 static void print_float_control(emitter *out, const int128 *type) {
     if (ir_is_float((ir_type)*type))
         emit_physical(out, "fpcr", MIR_IMPLICIT);
@@ -109,7 +128,7 @@ static void print_move(emitter *out, const int128 *arguments) {
         emit_immediate(out, shift);
 }
 
-/* neon.rules describes the arrangements. */
+/* neon.rules and sve.rules describe the arrangements. */
 const template_printer aarch64_printers[] = {
     {{"wx", "t", PRINTS_FRAGMENT, ""}, print_general_letter},
     {{"zr", "t", PRINTS_OPERANDS, "r"}, print_zero_register},
@@ -123,6 +142,10 @@ const template_printer aarch64_printers[] = {
     {{"vb", "t", PRINTS_FRAGMENT, ""}, print_byte_lanes},
     {{"vs", "t", PRINTS_FRAGMENT, ""}, print_structure_lanes},
     {{"sub", "t", PRINTS_FRAGMENT, ""}, print_scalar_subregister},
+    {{"z", "t", PRINTS_FRAGMENT, ""}, print_element_letter},
+    {{"zc", "t", PRINTS_FRAGMENT, ""}, print_container_letter},
+    {{"zm", "t", PRINTS_FRAGMENT, ""}, print_memory_letter},
+    {{"unpacked", "t", PRINTS_FRAGMENT, ""}, print_unpacked_suffix},
     {{"fpcr", "t", PRINTS_OPERANDS, ""}, print_float_control},
     /* The number is as neon_immediate gives it. */
     {{"move-immediate", "nt", PRINTS_INSTRUCTION, "i*"}, print_move},

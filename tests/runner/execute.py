@@ -134,13 +134,13 @@ def callers_ir(signatures: dict[str, Signature]) -> str:
     return "\n".join([f"@harness_callers = constant [{len(signatures)} x ptr] [{table}]", *lines])
 
 
-def make_calls(target: Target, program: Path, names: list[str], calls: list[Call]) -> list[Outcome]:
+def make_calls(target: Target, program: Path, names: list[str], calls: list[Call], scalable: bool) -> list[Outcome]:
     requests = bytearray()
     for call in calls:
         packed = b"".join(each.type.pack(lanes) for each, lanes in zip(call.signature.parameters, call.arguments))
         result_size = sum(kind.size for kind in call.signature.results)
         requests += REQUEST.pack(names.index(call.function.name), call.memory_seed, len(packed), result_size) + packed
-    replies = run(target.qemu, program, stdin=bytes(requests))
+    replies = run(target.qemu, program, *(["lengths"] if scalable else []), stdin=bytes(requests))
 
     outcomes, offset = [], 0
     for call in calls:
@@ -177,7 +177,7 @@ def complaints(test: TestFile, target: Target, assembly: Path, harness: Path, in
 
     def outcomes_of(code: Path) -> list[Outcome]:
         program = link(target, [harness, folder / "callers.o", code], code.with_suffix(".exe"))
-        return make_calls(target, program, list(signatures), calls)
+        return make_calls(target, program, list(signatures), calls, any("sve" in flag for flag in test.llc_flags))
 
     ours = reference = outcomes_of(assembly)
     if any(call.expected is None for call in calls):

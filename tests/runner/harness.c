@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 typedef struct {
     uint32_t caller, memory_seed, argument_size, result_size;
@@ -60,16 +61,20 @@ static reply answer(const request *asked, const char *arguments, char *results, 
     return (reply){.memory_hash = asked->memory_seed != NO_MEMORY ? hash(memory) : 0};
 }
 
-int main(void) {
+/* With an argument, calls take turns at vectors of 128, 256 and 512 bits. */
+int main(int count, __attribute__((unused)) char **words) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t index = 0; index < sizeof faults / sizeof *faults; index++)
         sigaction(faults[index], &(struct sigaction){.sa_handler = escape_from_fault, .sa_flags = SA_NODEFER}, NULL);
     uint32_t *memory = map_memory();
     char arguments[VALUES_SIZE];
     char results[VALUES_SIZE];
+    unsigned long calls = 0;
     for (request asked; fread(&asked, sizeof asked, 1, stdin) == 1;) {
         if (asked.argument_size > VALUES_SIZE || asked.result_size > VALUES_SIZE ||
             fread(arguments, 1, asked.argument_size, stdin) != asked.argument_size)
+            return 1;
+        if (count > 1 && prctl(PR_SVE_SET_VL, 16UL << calls++ % 3) < 0)
             return 1;
         memset(results, 0, asked.result_size);
         reply given = answer(&asked, arguments, results, memory);

@@ -34,7 +34,7 @@ class Target:
 
 
 KNOWN_TARGETS = [
-    Target("aarch64", "aarch64-linux-gnu", (), ("-Wa,-march=armv8.2-a+fp16+dotprod+crypto",), "qemu-aarch64"),
+    Target("aarch64", "aarch64-linux-gnu", (), ("-Wa,-march=armv8.2-a+fp16+dotprod+crypto+sve2",), "qemu-aarch64"),
     Target("arm", "armv7a-linux-gnueabihf", ("-mattr=+neon",), ("-mfpu=neon",), "qemu-arm"),
     Target("amdgpu", "amdgcn-amd-amdhsa", ("-mcpu=gfx900",)),
 ]

@@ -269,7 +269,7 @@ IMPORT_TEST(other_intrinsics_stay_calls) {
 
 IMPORT_TEST(refusals_name_the_construct) {
     const char *const cases[][2] = {
-        {"%v = load volatile <vscale x 4 x i32>, ptr %p", "scalable"},
+        {"%v = load volatile <vscale x 3 x i32>, ptr %p", "scalable"},
         {"%v = alloca [2 x <vscale x 4 x i32>]", "scalable"},
         {"%v = load volatile bfloat, ptr %p", "bfloat"},
         {"%v = load volatile i9000, ptr %p", "more than 8192 bits"},
