@@ -23,7 +23,6 @@ bench_sources = files(
   'summary.c',
   'tune/board.c',
   'tune/corpus.c',
-  'tune/derive.c',
   'tune/fit.c',
   'tune/measurements.c',
   'tune/search.c',

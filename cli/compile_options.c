@@ -9,7 +9,7 @@ enum { MOST_THREADS = 1024 };
 const cli_option cli_codegen_options[] = {
     {"-O", "0|1|2|3|s|z", "1 is a small budget, 2 the default, 3 extracts exactly, s and z minimise bytes"},
     {"-mtriple", "TRIPLE", "the target, in place of the file's"},
-    {"-mcpu", "CPU", "the processor of functions that name none; also picks the cost file"},
+    {"-mcpu", "CPU", "the processor of functions that name none; also picks the costs. 'help' lists them"},
     {"-mattr", "+A,-B", "features to add to each function's"},
     {"-relocation-model", "static|pic|dynamic-no-pic|ropi|rwpi|ropi-rwpi", "only static and pic are selected by eqsel"},
     {"-code-model", "tiny|small|kernel|medium|large", "eqsel selects small, and AArch64's tiny and large"},

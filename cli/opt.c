@@ -1,6 +1,9 @@
 #include "cli/compile_options.h"
 #include "cli/print.h"
+#include "driver/costs.h"
+#include "driver/targets.h"
 #include "support/file.h"
+#include "targets/tools.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -25,10 +28,30 @@ static emit_kind read_emit(const cli_arguments *arguments) {
     return strcmp(emit, "mir") ? EMIT_DAG : EMIT_MIR;
 }
 
+static int list_processors(arena *mem, const char *triple) {
+    text list = {.mem = mem};
+    diag error;
+    const target *only = triple ? target_find(triple, &error) : NULL;
+    if (triple && !only)
+        return cli_fail(&error);
+    for (const target_tools *const *each = all_tools; *each; each++) {
+        if (only && only != (*each)->target)
+            continue;
+        const session *loaded = session_new(mem, (*each)->target, &(session_options){0}, &error);
+        if (!loaded)
+            return cli_fail(&error);
+        text_printf(&list, "Processors of %s, and where their costs come from:\n", (*each)->name);
+        costs_list_processors(loaded, (*each)->triple, &list);
+    }
+    return file_write("-", list.chars, list.length, &error) ? EXIT_SUCCESS : cli_fail(&error);
+}
+
 static int run(const cli_arguments *arguments) {
     const char *output = cli_value(arguments, "-o", "-");
     const char *stats = cli_value(arguments, "--stats", NULL);
     compile_options how = cli_compile_options(arguments);
+    if (how.codegen.cpu && !strcmp(how.codegen.cpu, "help"))
+        return list_processors(arguments->mem, how.codegen.triple);
     how.emit = read_emit(arguments);
     how.want_stats = stats != NULL;
     if (how.emit == EMIT_OBJECT && !strcmp(output, "-") && isatty(STDOUT_FILENO))

@@ -99,7 +99,7 @@ static bool run_derive(tune_run *self) {
     report_names(self, "lacking", "Not modelled for this processor, so unchanged", lacking);
     static const char *const settings[] = {"-mtriple", "-mcpu", "-mattr", "--name"};
     text origin = {.mem = self->arguments->mem};
-    text_puts(&origin, "Latencies and throughputs in cycles, as llvm-mca models them:\neqsel tune derive");
+    text_puts(&origin, "Latencies and throughputs in cycles, as LLVM models them:\neqsel tune derive");
     for (size_t index = 0; index < COUNT_OF(settings); index++) {
         string_vec values = cli_values(self->arguments, settings[index]);
         vec_each (value, &values)
@@ -255,9 +255,9 @@ static int run(const cli_arguments *arguments) {
 
 const cli_command tune_command = {
     .name = "tune",
-    .summary = "Write a cost file from llvm-mca, from measurements on a board, or by search on a corpus",
+    .summary = "Write a cost file from LLVM's model, from measurements on a board, or by search on a corpus",
     .operands = "derive|board|fit|search [FILE|DIR...]",
-    .description = "derive takes latencies and throughputs from llvm-mca. board writes a microbenchmark in C, and fit "
+    .description = "derive takes latencies and throughputs from LLVM. board writes a microbenchmark in C, and fit "
                    "reads the CSV that it prints.\nsearch tries weights on a corpus, and resumes after an interrupt.\n"
                    "Each starts from --cost-model, or from the built-in model of the processor.",
     .examples = "eqsel tune derive -mtriple=aarch64-linux-gnu -mcpu=cortex-a72 -o a72.cost\n"

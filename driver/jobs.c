@@ -1,28 +1,29 @@
 #include "driver/jobs.h"
 
+#include "driver/costs.h"
 #include "driver/features.h"
 #include "llvm/import.h"
 
-static feature_set processor_features(job_maker *maker, host_function *host) {
-    const host_summary *summary = host_describe(host);
-    vec_each (known, &maker->processors)
-        if (known->key == summary->processor)
-            return known->features;
-    feature_set features = features_of_processor(maker->mem, maker->session->rules, host);
-    vec_push(maker->mem, &maker->processors, (known_processor){summary->processor, features});
-    return features;
+/* clang names a generic processor in every function, which must not hide -mcpu. */
+static const cost_model *choose_costs(const job_maker *maker, const host_summary *summary, const char *tuned_for) {
+    const char *candidates[] = {tuned_for, summary->cpu, maker->cpu};
+    const cost_model *costs = NULL;
+    for (size_t index = 0; index < COUNT_OF(candidates) && !costs; index++)
+        costs = costs_of_processor(maker->mem, maker->session, summary->triple, candidates[index]);
+    return costs_with_users(maker->mem, maker->session, costs ? costs : maker->session->default_costs);
 }
 
-/* clang names a generic processor in every function, which must not hide -mcpu. */
-static const cost_model *choose_costs(const job_maker *maker, const ir_function *function, const char *cpu) {
-    const session *loaded = maker->session;
-    if (loaded->forced_costs)
-        return loaded->forced_costs;
-    const char *candidates[] = {ir_function_attribute(function, "tune-cpu"), cpu, maker->cpu};
-    const cost_model *costs = loaded->default_costs;
-    for (size_t index = 0; index < COUNT_OF(candidates) && costs == loaded->default_costs; index++)
-        costs = session_costs(loaded, candidates[index]);
-    return costs;
+/* LLVM makes a subtarget for each processor, tuning and set of features. */
+static known_processor processor_of(job_maker *maker, host_function *host, const ir_function *described) {
+    const host_summary *summary = host_describe(host);
+    const char *tuned_for = ir_function_attribute(described, "tune-cpu");
+    vec_each (known, &maker->processors)
+        if (known->key == summary->processor)
+            return *known;
+    vec_push(maker->mem, &maker->processors,
+             (known_processor){summary->processor, features_of_processor(maker->mem, maker->session->rules, host),
+                               choose_costs(maker, summary, tuned_for)});
+    return vec_last(&maker->processors);
 }
 
 bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job, diag *why_not) {
@@ -30,9 +31,10 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
         return diag_fail(why_not, "%s", host_refusal(host));
     const session *loaded = maker->session;
     const host_summary *summary = host_describe(host);
-    feature_set features = processor_features(maker, host) | (summary->position_independent ? FEATURE_PIC : 0);
     ir_function described = {.mem = mem};
     host_list_attributes(host, &described);
+    known_processor processor = processor_of(maker, host, &described);
+    feature_set features = processor.features | (summary->position_independent ? FEATURE_PIC : 0);
     features |= features_of_attributes(loaded->rules, &described);
     if (loaded->target->function_features)
         features |= loaded->target->function_features(loaded->rules, summary->triple, &described);
@@ -47,6 +49,6 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
                         .cpu = summary->cpu,
                         .features = features,
                         .monitor = maker->monitor,
-                        .costs = choose_costs(maker, function, summary->cpu)};
+                        .costs = processor.costs};
     return true;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     const void *key;
     feature_set features;
+    const cost_model *costs;
 } known_processor;
 
 /* Set the first three fields, and zero the others. It serves one module. */

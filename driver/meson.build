@@ -1,6 +1,7 @@
 library_sources += files(
   'check.c',
   'compile.c',
+  'costs.c',
   'eqsel.c',
   'explain.c',
   'features.c',

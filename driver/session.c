@@ -140,13 +140,11 @@ static bool read_built_in_costs(arena *mem, session *loaded, bool want_default, 
     return loaded->default_costs || diag_fail(error, "%s%s.cost is not built in", folder, loaded->target->default_cpu);
 }
 
-static bool read_forced_costs(arena *mem, session *loaded, const char *path, diag *error) {
-    text contents = {.mem = mem};
-    if (!file_read(path, COST_MAX_FILE_BYTES, &contents, error))
-        return false;
-    loaded->forced_costs = cost_model_read(mem, loaded->rules, loaded->default_costs, path, text_string(&contents),
-                                           contents.length, error);
-    return loaded->forced_costs != NULL;
+static bool read_users_costs(arena *mem, session *loaded, const char *path, diag *error) {
+    text *file = &loaded->users_costs;
+    file->mem = mem;
+    return file_read(path, COST_MAX_FILE_BYTES, file, error) &&
+           cost_model_read(mem, loaded->rules, loaded->default_costs, path, text_string(file), file->length, error);
 }
 
 session *session_new(arena *mem, const target *chosen, const session_options *options, diag *error) {
@@ -156,7 +154,7 @@ session *session_new(arena *mem, const target *chosen, const session_options *op
     if (!load_rules(mem, loaded, options, error) || !read_built_in_costs(mem, loaded, true, error) ||
         !read_built_in_costs(mem, loaded, false, error))
         return NULL;
-    if (options->cost_file && !read_forced_costs(mem, loaded, options->cost_file, error))
+    if (options->cost_file && !read_users_costs(mem, loaded, options->cost_file, error))
         return NULL;
     loaded->load_seconds = clock_seconds() - start;
     return loaded;

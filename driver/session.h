@@ -22,7 +22,7 @@ typedef struct {
     selector selector;
     const cost_model *default_costs;
     VEC(cpu_costs) other_costs;
-    const cost_model *forced_costs; /* if not NULL, serves every processor */
+    text users_costs; /* a cost file for every processor; or empty */
     double load_seconds;
 } session;
 

@@ -22,6 +22,7 @@ library_sources += files(
   'opcodes.cpp',
   'pass.cpp',
   'questions.cpp',
+  'scheduling.cpp',
   'unwinding.cpp',
   'variables.cpp',
   'vetting.cpp',

@@ -20,6 +20,7 @@ typedef struct target {
     /* Whether a normalised triple has this target's architecture. */
     bool (*has_triple)(const char *triple);
     const char *default_cpu;    /* whose cost file serves a processor that has none */
+    bool has_modelled_costs;    /* unless LLVM has a scheduling model of it */
     const rule_native *natives; /* ends with a zeroed entry */
     import_options import_options;
     ir_pass_options (*pass_options)(const rule_set *rules, feature_set features);

@@ -57,6 +57,20 @@ class Derive(TuneTest):
         generic = self.cycles("-mcpu=cortex-a57", "--cost-model", ROOT / "targets/aarch64/costs/generic.cost")
         self.assertLessEqual(derived[0] ** 2 * derived[1], generic[0] ** 2 * generic[1])
 
+    def test_a_named_processor_gets_the_costs_that_derive_writes(self):
+        self.tune("derive", AARCH64, "-mcpu=cortex-a72")
+        self.write("times.ll", "define i64 @f(i64 %a, i64 %b) {\n  %r = mul i64 %a, %b\n  ret i64 %r\n}\n")
+        partial = self.write("partial.cost", "version 1\nweight byte 0.05\n")
+
+        def cost(*flags):
+            report = self.eqsel("explain", "times.ll", AARCH64, "--format=json", *flags).stdout
+            return json.loads(report)["blocks"][0]["cost"]
+
+        self.assertEqual(cost("-mcpu=cortex-a72"), cost("--cost-model=out.cost"))
+        self.assertEqual(cost("-mcpu=cortex-a72"), cost("-mcpu=cortex-a72", "--cost-model", partial))
+        self.assertNotEqual(cost("-mcpu=cortex-a72"), cost())
+        self.assertRegex(self.eqsel("opt", "-mcpu=help", AARCH64).stdout, r"cortex-a72 +LLVM's scheduling model")
+
     def test_an_unknown_processor_is_refused(self):
         self.assertIn("no model of 'cortex-z1'", self.refusal("derive", AARCH64, "-mcpu=cortex-z1"))
 

@@ -1,5 +1,6 @@
 #include "bench/tune/tuning.h"
 
+#include "driver/costs.h"
 #include "driver/embedded.h"
 #include "driver/targets.h"
 #include "support/file.h"
@@ -74,4 +75,10 @@ json_t *tuning_changes(const tuning *self) {
 
 double round_figure(double figure) {
     return figure > 0 ? round(figure * 100) / 100 : 0;
+}
+
+bool tune_derive(tuning *self, string_vec *lacking, diag *error) {
+    const char *features = self->llc.features ? self->llc.features : self->machine->assembler_features;
+    return costs_from_llvm(self->mem, self->rules, self->llc.triple, self->llc.cpu, features, &self->tuned, lacking) ||
+           diag_fail(error, "LLVM has no model of '%s'", self->llc.cpu);
 }

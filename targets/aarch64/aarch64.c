@@ -78,6 +78,7 @@ const target aarch64_target = {
     .name = "aarch64",
     .has_triple = has_triple,
     .default_cpu = "generic",
+    .has_modelled_costs = true,
     .natives = aarch64_natives,
     .import_options = {.has_library = true, .has_scalable_vectors = true},
     .pass_options = pass_options,

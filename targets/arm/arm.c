@@ -95,6 +95,7 @@ const target arm_target = {
     .name = "arm",
     .has_triple = has_triple,
     .default_cpu = "generic",
+    .has_modelled_costs = true,
     .natives = natives,
     .import_options = {.has_library = true},
     .pass_options = pass_options,
