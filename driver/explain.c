@@ -1,6 +1,8 @@
 #include "driver/explain.h"
 
 #include "driver/imports.h"
+#include "explain/assembly.h"
+#include "targets/tools.h"
 
 static bool find_function(const imported_module *imported, const char *name, uint32_t *found, diag *error) {
     const module *opened = imported->module;
@@ -36,6 +38,21 @@ static json_t *explain_opened(module *opened, const compile_options *options, co
     return explain(opened->mem, &subject, request, error);
 }
 
+static bool add_assemblies(arena *mem, const ir_input *input, compile_options options, json_t *document, diag *error) {
+    options.emit = EMIT_ASSEMBLY;
+    compilation ours;
+    text theirs = {.mem = mem};
+    module *opened = compile(mem, input, &options, &ours, error) ? module_open(input, &options.codegen, error) : NULL;
+    if (!opened)
+        return false;
+    bool ok = host_module_compile(opened->host, NULL, HOST_ASSEMBLY, &theirs, error);
+    const char *comment = strstr(host_module_triple(opened->host), "-apple-") ? ";" : tools_of(opened->target)->comment;
+    module_free(opened);
+    explanation_add_assembly(mem, document, "eqsel", text_string(&ours.output), comment);
+    explanation_add_assembly(mem, document, "llc", text_string(&theirs), comment);
+    return ok;
+}
+
 json_t *explain_input(const ir_input *input, const compile_options *options, const char *name,
                       const explain_request *request, diag *error) {
     module *opened = module_open(input, &options->codegen, error);
@@ -43,5 +60,13 @@ json_t *explain_input(const ir_input *input, const compile_options *options, con
         return NULL;
     json_t *document = explain_opened(opened, options, name, request, error);
     module_free(opened);
+    if (!document || request->block || request->why_not)
+        return document;
+    arena *mem = arena_new();
+    if (!add_assemblies(mem, input, *options, document, error)) {
+        json_decref(document);
+        document = NULL;
+    }
+    arena_free(mem);
     return document;
 }

@@ -27,6 +27,10 @@ const char *alternative_price(arena *mem, const json_t *alternative);
 const char *alternative_text(arena *mem, const json_t *alternative);
 const char *rule_text(arena *mem, const json_t *reference);
 void print_why_not(const json_t *block, text *out);
+const char *assembly_summary(arena *mem, const json_t *document);
+/* The source lines for which the two selectors take different numbers of instructions. */
+void print_differing_lines(const json_t *document, text *out);
+void print_assemblies(const json_t *document, text *out);
 
 /* For HTML, and for Graphviz's labels in its style. */
 void print_escaped(text *out, const char *string);

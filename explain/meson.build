@@ -1,6 +1,8 @@
 library_sources += files(
   'alternatives.c',
+  'assembly.c',
   'choices.c',
+  'comparison.c',
   'drawing.c',
   'explain.c',
   'export.c',

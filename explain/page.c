@@ -71,12 +71,25 @@ static bool print_block(const json_t *block, text *out, diag *error) {
     return drawn;
 }
 
+static void print_comparison(const json_t *document, text *out) {
+    text lines = {.mem = out->mem};
+    text code = {.mem = out->mem};
+    print_differing_lines(document, &lines);
+    print_assemblies(document, &code);
+    element(out, "p", assembly_summary(out->mem, document));
+    if (lines.length)
+        element(out, "pre", text_string(&lines));
+    element(out, "pre", text_string(&code));
+}
+
 bool explanation_print_html(const json_t *document, text *out, diag *error) {
     const char *title = arena_printf(out->mem, "Function %s on %s", string_at(out->mem, document, "function"),
                                      string_at(out->mem, document, "target"));
     text_printf(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<style>%s</style>\n", STYLE);
     element(out, "title", title);
     element(out, "h1", title);
+    if (json_object_get(document, "assembly"))
+        print_comparison(document, out);
     element(out, "p",
             "An alternative's number is what the block would cost more with it. In the graphs, a box is one value and "
             "each row a way to compute it, with the rule that found it. The chosen rows are green and bold.");

@@ -120,6 +120,12 @@ static void print_instruction(const json_t *instruction, text *out) {
 
 void explanation_print_text(const json_t *document, text *out) {
     text_printf(out, "function %s\n", string_at(out->mem, document, "function"));
+    if (json_object_get(document, "assembly")) {
+        text_printf(out, "\n%s\n", assembly_summary(out->mem, document));
+        print_differing_lines(document, out);
+        text_putc(out, '\n');
+        print_assemblies(document, out);
+    }
     each_member (block, document, "blocks") {
         text_printf(out, "\n%s: %s\n", block_title(out->mem, block), block_summary(out->mem, block));
         print_why_not(block, out);

@@ -183,5 +183,19 @@ class Wins(CommandTest):
         self.assertIn(" add-sign-bit:", unused)
 
 
+class Assembly(CommandTest):
+    def test_source_lines_that_differ_from_llc_are_quoted(self):
+        self.write("pick.c", "int pick(int error) {\r\n\treturn error < 0 ? -7 : 6; // <b>\r\n}\r\n")
+        self.run_command("clang-22", "--target=aarch64-linux-gnu", "-O2", "-g", "-S", "-emit-llvm", "pick.c")
+        document = json.loads(self.eqsel("explain", "pick.ll", "--format=json").stdout)
+        self.assertEqual(document["source"]["pick.c:2"], "return error < 0 ? -7 : 6; // <b>")
+        for selector in "eqsel", "llc":
+            self.assertEqual(document["assembly"][selector][-1], {"instruction": "ret", "source": "pick.c:2"})
+        self.assertIn("eqsel and llc each take 3 instructions.", self.eqsel("explain", "pick.ll").stdout)
+        slower = self.eqsel("explain", "pick.ll", "--disable-rule=select-by-negative-sign-as-xor",
+                            "--disable-rule=select-by-non-negative-sign-as-xor").stdout
+        self.assertRegex(slower, r"pick.c:\d takes \d, and \d with llc: \w+")
+
+
 if __name__ == "__main__":
     unittest.main()
