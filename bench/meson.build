@@ -4,6 +4,7 @@ scale = executable('scale', 'scale.c', 'shapes.c', dependencies: [core_dep, allo
 bench_sources = files(
   'assembly.c',
   'cycles.c',
+  'database.c',
   'discover/components.c',
   'discover/discover.c',
   'discover/enumerate.c',
@@ -14,6 +15,7 @@ bench_sources = files(
   'measure.c',
   'object.c',
   'previous.c',
+  'programs.c',
   'report_csv.c',
   'report_json.c',
   'report_table.c',

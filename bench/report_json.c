@@ -93,6 +93,21 @@ static json_t *comparison_json(const bench_results *results, const char *target,
                      total.shorter_but_slower, "metrics", metrics);
 }
 
+static json_t *coverage_json(const bench_results *results) {
+    json_t *targets = json_array();
+    vec_each (target, &results->targets) {
+        coverage total = summarise_coverage(results, *target);
+        json_t *reasons = json_array();
+        vec_each (group, &total.reasons)
+            json_array_append_new(reasons, json_pack("{s:o, s:i}", "reason", json_any_string(group->reason),
+                                                     "functions", group->functions));
+        json_array_append_new(targets, json_pack("{s:o, s:i, s:i, s:o?, s:o}", "target", json_any_string(*target),
+                                                 "functions", total.functions, "selected", total.selected, "share",
+                                                 number_json(total.share), "fallbacks", reasons));
+    }
+    return targets;
+}
+
 static json_t *results_json(const bench_results *results, bool with_code) {
     json_t *summaries = json_array();
     vec_each (target, &results->targets)
@@ -107,9 +122,10 @@ static json_t *results_json(const bench_results *results, bool with_code) {
         json_array_append_new(files, json_pack("{s:o, s:o, s:o}", "name", json_any_string(file->input.name), "target",
                                                json_any_string(file->target), "selectors", cells));
     }
-    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o}", "format", "eqsel-bench", "version", BENCH_FORMAT_VERSION,
-                     "level", results->level, "selectors", strings_json(results->columns), "skipped",
-                     strings_json(results->skipped), "summary", summaries, "files", files);
+    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o, s:o}", "format", "eqsel-bench", "version",
+                     BENCH_FORMAT_VERSION, "level", results->level, "selectors", strings_json(results->columns),
+                     "skipped", strings_json(results->skipped), "summary", summaries, "coverage",
+                     coverage_json(results), "files", files);
 }
 
 void report_json(text *out, const bench_results *results) {

@@ -144,14 +144,13 @@ static void put_functions(const table *self) {
 }
 
 static void put_fallbacks(const table *self) {
-    uint32_t count = 0;
-    each_file (file, self)
-        each_function (function, &file->cells[SUBJECT].measured)
-            if (function->fallback && count++ < self->top)
-                text_printf(self->out, "%s  %s:%s: %s\n", count == 1 ? "\nLeft to LLVM\n" : "", file->input.name,
-                            function->name, function->fallback);
-    if (self->top && count > self->top)
-        text_printf(self->out, "  (%u more)\n", count - self->top);
+    coverage total = summarise_coverage(self->results, self->target);
+    if (!isnan(total.share))
+        text_printf(self->out, "\nSelected by eqsel: %u of %u functions, with %.1f%% of the instructions\n",
+                    total.selected, total.functions, 100 * total.share);
+    vec_each (group, &total.reasons)
+        text_printf(self->out, "%s  %5u  %s, as in %s:%s\n", group == total.reasons.items ? "Left to LLVM\n" : "",
+                    group->functions, group->reason, group->file, group->function);
 }
 
 static void put_hot_blocks(const table *self, const file_results *file) {

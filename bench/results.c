@@ -1,5 +1,6 @@
 #include "bench/results.h"
 
+#include "bench/programs.h"
 #include "support/parallel.h"
 
 typedef struct pool pool;
@@ -98,12 +99,30 @@ static bool keep_prepared(const pool *self, diag *error) {
     return kept || diag_fail(error, "nothing in the suite could be built");
 }
 
+/* A file that is part of a program is measured there. */
+static bool link_programs(bench_results *results, diag *error) {
+    uint32_t count = results->files.count;
+    workload **files = ARENA_ARRAY(results->mem, workload *, count);
+    bool *absorbed = ARENA_ARRAY(results->mem, bool, count);
+    for (uint32_t i = 0; i < count; i++)
+        files[i] = &results->files.items[i].input;
+    if (!programs_link(results->mem, files, count, absorbed, error))
+        return false;
+    results->files.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!absorbed[i])
+            results->files.items[results->files.count++] = results->files.items[i];
+    return true;
+}
+
 static bool prepare_to_run(pool *self, diag *error) {
     bool found = false;
     vec_each (file, &self->results->files)
         found |= file->input.is_program;
     if (!found)
         return diag_fail(error, "nothing to run: no file for AArch64 or ARM defines main");
+    if (!link_programs(self->results, error))
+        return false;
     return self->run.command ||
            (self->run.counter = counter_build(self->results->mem, self->plan->folder->path, error));
 }

@@ -97,7 +97,7 @@ static bool link_program(arena *mem, const workload *input, const run_options *o
               "-Wl,--discard-none", object, "-o", program, NULL);
     vec_each (flag, &options->link_flags)
         vec_push(mem, &words, *flag);
-    vec_push(mem, &words, "-lm");
+    words_add(mem, &words, "-lm", input->needs_cxx_library ? "--driver-mode=g++" : NULL, NULL);
     return process_check(words, NULL, error);
 }
 

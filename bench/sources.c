@@ -6,8 +6,8 @@
 #include <fts.h>
 #include <strings.h>
 
-static bool is_source(const char *name) {
-    static const char *const suffixes[] = {".ll", ".bc", ".c", ".cl"};
+bool is_source_name(const char *name) {
+    static const char *const suffixes[] = {".ll", ".bc", ".c", ".cc", ".cpp", ".cxx", ".cl", ".hip"};
     const char *suffix = strrchr(name, '.');
     for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
         if (!strcasecmp(suffix, suffixes[i]))
@@ -19,15 +19,16 @@ static int by_name(const FTSENT **left, const FTSENT **right) {
     return strcmp((*left)->fts_name, (*right)->fts_name);
 }
 
-static void add_once(arena *mem, const char *path, source_list *sources, uint32_t earlier) {
+void sources_add_once(arena *mem, workload_source source, source_list *sources, uint32_t earlier) {
     for (uint32_t i = 0; i < earlier; i++)
-        if (!strcmp(sources->items[i].path, path))
+        if (!strcmp(sources->items[i].path, source.path))
             return;
-    path = arena_strdup(mem, path);
-    vec_push(mem, sources, (workload_source){.name = path, .path = path});
+    vec_push(mem, sources, source);
 }
 
 bool sources_add(arena *mem, const char *path, source_list *sources, diag *error) {
+    if (strrchr(path, '.') && !strcasecmp(strrchr(path, '.'), ".json"))
+        return sources_add_database(mem, path, sources, error);
     FTS *walk = fts_open((char *[]){arena_strdup(mem, path), NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return diag_fail(error, "cannot read '%s': %s", path, strerror(errno));
@@ -39,13 +40,16 @@ bool sources_add(arena *mem, const char *path, source_list *sources, diag *error
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_errno) {
             ok = diag_fail(error, "cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
-        } else if (entry->fts_info == FTS_F && is_source(entry->fts_name)) {
-            add_once(mem, entry->fts_path, sources, earlier);
+        } else if (entry->fts_info == FTS_F && is_source_name(entry->fts_name)) {
+            const char *name = arena_strdup(mem, entry->fts_path);
+            sources_add_once(mem, (workload_source){.name = name, .path = name}, sources, earlier);
             found = true;
         }
     }
     fts_close(walk);
-    return ok && (found || diag_fail(error, "'%s' is not a .ll, .bc, .c or .cl file, and holds none", path));
+    return ok &&
+           (found ||
+            diag_fail(error, "'%s' is not a .ll, .bc, .c, .cc, .cpp, .cxx, .cl or .hip file, and holds none", path));
 }
 
 /* A file of the suite starts with a comment that names its Debian packages. */
@@ -67,9 +71,9 @@ bool sources_add_suite(arena *mem, const char *folder, const char *triple, sourc
             if (!file_write(path, file->contents, strlen(file->contents), error))
                 return false;
             if ((!only || only == *each) && !strcmp(suffix, (*each)->qemu ? ".c" : ".cl"))
-                vec_push(
-                    mem, sources,
-                    (workload_source){name, path, triple ? triple : (*each)->triple, packages_of(mem, file->contents)});
+                vec_push(mem, sources,
+                         (workload_source){name, path, triple ? triple : (*each)->triple,
+                                           .packages = packages_of(mem, file->contents)});
         }
     return true;
 }

@@ -63,6 +63,40 @@ comparison summarise(const bench_results *results, const char *target, uint32_t 
     return total;
 }
 
+static void count_fallback(arena *mem, coverage *total, const char *file, const measured_function *function) {
+    uint32_t at = 0;
+    while (at < total->reasons.count && strcmp(total->reasons.items[at].reason, function->fallback) != 0)
+        at++;
+    if (at == total->reasons.count)
+        vec_push(mem, &total->reasons, (fallback_group){function->fallback, 0, file, function->name});
+    fallback_group *groups = total->reasons.items;
+    fallback_group counted = groups[at];
+    counted.functions++;
+    for (; at > 0 && groups[at - 1].functions < counted.functions; at--)
+        groups[at] = groups[at - 1];
+    groups[at] = counted;
+}
+
+coverage summarise_coverage(const bench_results *results, const char *target) {
+    coverage total = {0};
+    double all = 0;
+    vec_each (file, &results->files) {
+        if (file->target != target)
+            continue;
+        each_function (function, &file->cells[SUBJECT].measured) {
+            total.functions++;
+            total.selected += !function->fallback;
+            all += function->figures[METRIC_INSTRUCTIONS];
+            if (function->fallback)
+                count_fallback(results->mem, &total, file->input.name, function);
+            else
+                total.share += function->figures[METRIC_INSTRUCTIONS];
+        }
+    }
+    total.share = all > 0 ? total.share / all : NAN;
+    return total;
+}
+
 static int by_heat(const void *left, const void *right) {
     const hot_block *a = left;
     const hot_block *b = right;

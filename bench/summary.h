@@ -21,6 +21,21 @@ const measured_function *rival_of(const file_results *file, const measured_funct
 bool is_shorter_but_slower(const measured_function *function, const measured_function *rival);
 
 typedef struct {
+    const char *reason;
+    uint32_t functions;
+    const char *file, *function; /* the first of them */
+} fallback_group;
+
+/* How much the subject selected by itself. */
+typedef struct {
+    uint32_t functions, selected;
+    double share;                /* of the machine instructions; NAN if there are none */
+    VEC(fallback_group) reasons; /* the commonest first */
+} coverage;
+
+coverage summarise_coverage(const bench_results *results, const char *target);
+
+typedef struct {
     const measured_function *function;
     const measured_block *block;
 } hot_block;

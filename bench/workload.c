@@ -23,25 +23,39 @@ static bool find_machine(workload *result, diag *error) {
                         result->llc.triple);
 }
 
+static void add_language(arena *mem, const char *path, const workload *result, string_vec *words) {
+    const char *cpu = result->llc.cpu ? result->llc.cpu : result->machine->cpu;
+    if (has_suffix(path, ".hip")) {
+        words_add(mem, words, "-x", "hip", "--cuda-device-only", arena_printf(mem, "--offload-arch=%s", cpu),
+                  "-nogpuinc", "-nogpulib", NULL);
+        return;
+    }
+    words_add(mem, words, arena_printf(mem, "--target=%s", result->llc.triple), arena_printf(mem, "-mcpu=%s", cpu),
+              NULL);
+    if (has_suffix(path, ".cl"))
+        words_add(mem, words, "-x", "cl", "-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                  "/usr/lib/clc/amdgcn-amd-amdhsa.bc", NULL);
+    else /* Fusing a multiplication and an addition is left open to the selector, so it would let outputs differ. */
+        words_add(mem, words, "-x", has_suffix(path, ".c") ? "c" : "c++", "-ffp-contract=off", NULL);
+}
+
+static bool is_kernel_source(const char *path) {
+    return has_suffix(path, ".cl") || has_suffix(path, ".hip");
+}
+
 static bool run_clang(arena *mem, const char *path, string_vec flags, workload *result, ir_input *input, diag *error) {
-    bool is_kernel = has_suffix(path, ".cl");
     codegen_options *llc = &result->llc;
     if (!llc->triple)
-        llc->triple = (is_kernel ? &amdgpu_tools : &aarch64_tools)->triple;
+        llc->triple = (is_kernel_source(path) ? &amdgpu_tools : &aarch64_tools)->triple;
     if (!find_machine(result, error))
         return false;
     string_vec words = {0};
-    /* Fusing a multiplication and an addition is left open to the selector, so it would let outputs differ. */
-    words_add(mem, &words, "clang-22", arena_printf(mem, "--target=%s", llc->triple),
-              arena_printf(mem, "-mcpu=%s", llc->cpu ? llc->cpu : result->machine->cpu),
+    words_add(mem, &words, "clang-22",
               llc->for_least_size ? "-Oz"
               : llc->for_size     ? "-Os"
                                   : arena_printf(mem, "-O%u", llc->level),
-              "-w", "-emit-llvm", "-c", "-o", "-", "-idirafter", "/usr/include", "-x", is_kernel ? "cl" : "c",
-              is_kernel ? "-nogpulib" : "-ffp-contract=off", NULL);
-    if (is_kernel)
-        words_add(mem, &words, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", "/usr/lib/clc/amdgcn-amd-amdhsa.bc",
-                  NULL);
+              "-w", "-emit-llvm", "-c", "-o", "-", "-idirafter", "/usr/include", NULL);
+    add_language(mem, path, result, &words);
     vec_each (flag, &flags)
         vec_push(mem, &words, *flag);
     words_add(mem, &words, "--", path, NULL);
@@ -64,6 +78,26 @@ static const char *attribute_of(arena *mem, LLVMValueRef function, const char *k
 static bool is_unused_twin(LLVMValueRef function) {
     static const char prefix[] = "__clang_ocl_kern_imp_";
     return !strncmp(LLVMGetValueName2(function, &(size_t){0}), prefix, strlen(prefix)) && !LLVMGetFirstUse(function);
+}
+
+static void note_symbol(arena *mem, LLVMValueRef global, workload *result) {
+    const char *name = arena_strdup(mem, LLVMGetValueName2(global, &(size_t){0}));
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (LLVMIsDeclaration(global) || linkage == LLVMAvailableExternallyLinkage) {
+        vec_push(mem, &result->undefined, name);
+        result->needs_cxx_library |= !strncmp(name, "_Z", strlen("_Z")) || !strncmp(name, "__gxx", strlen("__gxx"));
+    } else if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage) {
+        vec_push(mem, &result->defined, name);
+    }
+}
+
+static void survey_symbols(arena *mem, LLVMModuleRef parsed, workload *result) {
+    for (LLVMValueRef each = LLVMGetFirstFunction(parsed); each; each = LLVMGetNextFunction(each))
+        note_symbol(mem, each, result);
+    for (LLVMValueRef each = LLVMGetFirstGlobal(parsed); each; each = LLVMGetNextGlobal(each))
+        note_symbol(mem, each, result);
+    for (LLVMValueRef each = LLVMGetFirstGlobalAlias(parsed); each; each = LLVMGetNextGlobalAlias(each))
+        note_symbol(mem, each, result);
 }
 
 /* Gives whether it deleted any. */
@@ -134,6 +168,7 @@ static bool read_module(arena *mem, ir_input *input, workload *result, diag *err
     if (ok) {
         if (!result->llc.triple)
             result->llc.triple = arena_strdup(mem, LLVMGetTarget(parsed));
+        survey_symbols(mem, parsed, result);
         bool marked = mark_for_size(parsed, &result->llc);
         if (survey_functions(mem, parsed, result) || marked)
             replace_by_bitcode(mem, parsed, input);
@@ -162,12 +197,18 @@ static void fill_in_defaults(arena *mem, workload *result) {
 bool workload_prepare(arena *mem, workload_source source, const codegen_options *llc, string_vec clang_flags,
                       const char *stem, workload *result, diag *error) {
     *result = (workload){.name = source.name, .ir = arena_printf(mem, "%s.ir", stem), .llc = *llc};
-    if (source.triple)
+    if (source.triple && (source.packages || !llc->triple))
         result->llc.triple = source.triple;
+    string_vec flags = {0};
+    vec_each (flag, &source.flags)
+        if (strncmp(*flag, "-m", strlen("-m")) != 0 || (!llc->triple && !llc->cpu))
+            vec_push(mem, &flags, *flag);
+    vec_each (flag, &clang_flags)
+        vec_push(mem, &flags, *flag);
     ir_input input;
     bool is_ir = has_suffix(source.path, ".ll") || has_suffix(source.path, ".bc");
     if (!(is_ir ? input_read(mem, source.path, &input, error)
-                : run_clang(mem, source.path, clang_flags, result, &input, error)) ||
+                : run_clang(mem, source.path, flags, result, &input, error)) ||
         !read_module(mem, &input, result, error) || !find_machine(result, error))
         return false;
     fill_in_defaults(mem, result);

@@ -1,4 +1,4 @@
-/* Inputs to measure: LLVM IR, C or OpenCL, each made into one file of IR that every selector gets. */
+/* Inputs to measure: LLVM IR or source code, each made into one file of IR that every selector gets. */
 #pragma once
 #include "bench/llc.h"
 #include "driver/input.h"
@@ -9,12 +9,17 @@ typedef struct {
     const char *path;
     const char *triple;   /* NULL leaves it to the options, the file or the default */
     const char *packages; /* those that a file of the built-in suite needs; else NULL */
+    string_vec flags;     /* for clang, from its build */
 } workload_source;
 
 typedef VEC(workload_source) source_list;
 
-/* Adds a file, or in order of name the .ll, .bc, .c and .cl files below a folder. */
+bool is_source_name(const char *name);
+/* Adds a file, those of a compile_commands.json, or in order of name the sources below a folder. */
 bool sources_add(arena *mem, const char *path, source_list *sources, diag *error);
+bool sources_add_database(arena *mem, const char *path, source_list *sources, diag *error);
+/* Unless one of the first `earlier` has its path. */
+void sources_add_once(arena *mem, workload_source source, source_list *sources, uint32_t earlier);
 /* Writes the built-in suite into `folder`, and adds it for every machine, or only for that of `triple`. */
 bool sources_add_suite(arena *mem, const char *folder, const char *triple, source_list *sources, diag *error);
 
@@ -25,6 +30,8 @@ typedef struct {
     codegen_options llc;        /* with the triple and a processor filled in */
     const char *cpu, *features; /* those that its first function is compiled for */
     bool is_program;            /* it defines main, and is not for a GPU */
+    bool needs_cxx_library;
+    string_vec defined, undefined; /* the symbols that it offers other files, and those that it wants of them */
 } workload;
 
 /* Writes the IR at the path `stem` plus a suffix. Threads may call this at once, with their own arenas. */

@@ -14,7 +14,7 @@ static const cli_option options[] = {
     {"--run-with", "COMMAND", "run each program as the argument of this shell command instead"},
     {"--arg", "WORD", "pass an argument to each program; may repeat"},
     {"--run-limit", "SECONDS", "stop a program after this long (default: 60)"},
-    {"--cflag", "FLAG", "pass a flag to clang for .c and .cl files; may repeat"},
+    {"--cflag", "FLAG", "pass a flag to clang for source files; may repeat"},
     {"--ldflag", "FLAG", "pass a flag or a file to clang when linking; may repeat"},
     {"--baseline", "globalisel|greedy|none", "measure only this baseline beside SelectionDAG; may repeat"},
     {"--compare", "OLD.json", "add the figures that --json saved earlier as a baseline"},
@@ -157,11 +157,12 @@ const cli_command bench_command = {
     .name = "bench",
     .summary = "Compare eqsel with SelectionDAG, GlobalISel and its own rules applied greedily",
     .operands = "[FILE|DIR...]",
-    .description =
-        "Files are .ll, .bc, .c or .cl. Without any, it measures a built-in suite of real code for all three "
-        "targets.\nC is compiled for AArch64 and OpenCL for AMDGPU, unless -mtriple names a target.",
+    .description = "Files are IR, C, C++, OpenCL, HIP or a compile_commands.json.\nWithout any, it measures a built-in "
+                   "suite of real code for all three "
+                   "targets.\nC is compiled for AArch64 and OpenCL for AMDGPU, unless -mtriple names a target.",
     .examples = "eqsel bench --html report.html\n"
                 "eqsel bench program.c -mtriple=armv7a-linux-gnueabihf --run\n"
+                "eqsel bench build/compile_commands.json\n"
                 "eqsel bench src --cflag=-Iinclude --json old.json\n"
                 "eqsel bench src --cflag=-Iinclude --rules mine.rules --compare old.json --max-regression=0.5",
     .max_operands = UINT32_MAX,

@@ -13,7 +13,7 @@ static const cli_option options[] = {
     {"-o", "FILE", "write the rules here (default: standard output)"},
     {"--json", NULL, "write JSON, which also names the programs, instead of a rule file"},
     {"--searches", "N", "search for the N most promising expressions (default: 1000)"},
-    {"--cflag", "FLAG", "pass a flag to clang for .c and .cl files; may repeat"},
+    {"--cflag", "FLAG", "pass a flag to clang for source files; may repeat"},
     {"-j", "N", "search on N threads (default: one for each core)"},
     {0},
 };
@@ -80,7 +80,7 @@ const cli_command discover_command = {
     .name = "discover",
     .summary = "Search for cheaper sequences for a corpus's hot expressions, and print proved rules",
     .operands = "FILE|DIR...",
-    .description = "Files are .ll, .bc, .c or .cl, and each counts as one program.",
+    .description = "Files are as for bench, and each source counts as one program.",
     .examples = "eqsel discover src --cflag=-Iinclude -o found.rules\n"
                 "eqsel bench src --cflag=-Iinclude --rules found.rules",
     .min_operands = 1,

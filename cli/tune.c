@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum { REPORT_VERSION = 1, DEFAULT_STEPS = 60, MOST_STEPS = 10000, MOST_THREADS = 256, JSON_DIGITS = 12 };
+enum { RUN_SECONDS = 600 };
 
 static const cli_option options[] = {
     {"-o", "FILE", "write the cost file, or board's program, here"},
@@ -18,8 +19,11 @@ static const cli_option options[] = {
     {"--seed", "N", "picks what is held out, and the weights to try (default: 1)"},
     {"--minimise", "cycles|bytes", "what search scores (default: cycles)"},
     {"--command", "COMMAND", "score by the number that this shell command prints, given a cost file and a source"},
+    {"--train", "ARGUMENTS", "score by the cycles of a run under QEMU with these arguments; may repeat"},
+    {"--test", "ARGUMENTS", "report the gain on a run with these, which search does not see; may repeat"},
+    {"--ldflag", "FLAG", "pass a flag or a file to clang when linking such a program; may repeat"},
     {"--steps", "N", "how many sets of weights search tries (default: 60)"},
-    {"--cflag", "FLAG", "pass a flag to clang for .c and .cl files; may repeat"},
+    {"--cflag", "FLAG", "pass a flag to clang for source files; may repeat"},
     {"-j", "N", "score N files at once (default: one for each core)"},
     {0},
 };
@@ -185,8 +189,10 @@ static bool run_search(tune_run *self) {
     const cli_arguments *arguments = self->arguments;
     if (!strcmp(self->output, "-"))
         cli_usage_error(arguments->command, "search saves its trials beside the output, so -o must name a file");
-    if (cli_has(arguments, "--command") && cli_has(arguments, "--minimise"))
-        cli_usage_error(arguments->command, "give --command or --minimise, not both");
+    if (cli_has(arguments, "--command") + cli_has(arguments, "--minimise") + cli_has(arguments, "--train") > 1)
+        cli_usage_error(arguments->command, "give only one of --command, --minimise and --train");
+    if (cli_has(arguments, "--train") != cli_has(arguments, "--test"))
+        cli_usage_error(arguments->command, "--train and --test need each other");
     uint32_t steps = (uint32_t)cli_integer(arguments, "--steps", 1, MOST_STEPS, DEFAULT_STEPS);
     temporary_folder folder;
     corpus inputs = {
@@ -195,6 +201,9 @@ static bool run_search(tune_run *self) {
         .selector = {"eqsel", SELECTOR_EQSEL, "/proc/self/exe", cli_session_flags(arguments)},
         .goal = strcmp(cli_value(arguments, "--minimise", ""), "bytes") ? METRIC_CYCLES : METRIC_BYTES,
         .command = cli_value(arguments, "--command", NULL),
+        .training_runs = cli_values(arguments, "--train"),
+        .held_out_runs = cli_values(arguments, "--test"),
+        .how_to_run = {.link_flags = cli_values(arguments, "--ldflag"), .seconds = RUN_SECONDS},
         .seed = self->seed,
         .threads = (uint32_t)cli_integer(arguments, "-j", 1, MOST_THREADS, 0),
     };
@@ -219,7 +228,8 @@ static const tune_mode *choose_mode(const cli_arguments *arguments) {
                                       {"board", run_board, 0, 0, "no files"},
                                       {"fit", run_fit, 1, 1, "one CSV file"},
                                       {"search", run_search, 1, UINT32_MAX, "the files or folders of a corpus"}};
-    static const char *const search_options[] = {"--minimise", "--command", "--steps", "--cflag", "-j"};
+    static const char *const search_options[] = {"--minimise", "--command", "--train", "--test",
+                                                 "--ldflag",   "--steps",   "--cflag", "-j"};
     const tune_mode *mode = modes;
     while (strcmp(mode->name, arguments->operands.items[0]) != 0)
         if (++mode == modes + COUNT_OF(modes))

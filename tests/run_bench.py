@@ -93,6 +93,23 @@ class Bench(unittest.TestCase):
         self.assertEqual(run["executed"] - run["in_libraries"], step["executed"] + cell["functions"]["main"]["executed"])
         self.assertEqual([block["runs"] for block in run["hot_blocks"][:2]], [1000, 1000])
 
+    def test_a_project_is_built_with_its_flags_and_run_as_one_program(self):
+        (self.folder / "my include").mkdir()
+        (self.folder / "my include/step.h").write_text("unsigned step(unsigned);\n")
+        (self.folder / "step.cpp").write_text("unsigned step(unsigned x) { if (!x) throw x; return x * FACTOR; }\n")
+        (self.folder / "unused.c").write_text("__attribute__((naked)) void bare(void) { __asm__(\"ret\"); }\n")
+        (self.folder / "main.cc").write_text('#include "step.h"\nint main(int n, char **) { return step(n) != 7; }\n')
+        (self.folder / "compile_commands.json").write_text(json.dumps([
+            {"directory": ".", "file": "step.cpp", "arguments": ["g++", "-D", "FACTOR=7", "-msse4", "-fipa-pta"]},
+            {"directory": ".", "file": "start.S", "command": "gcc -c start.S"},
+            {"directory": ".", "file": "unused.c", "command": "gcc -c unused.c"},
+            {"directory": str(self.folder), "file": "main.cc", "command": "g++ '-Imy include' -o main.o -c main.cc"}]))
+        report = json.loads(self.bench("compile_commands.json", "--run", "--baseline=none", "--json=-").stdout)
+        self.assertEqual([file["name"] for file in report["files"]], ["unused.c", "main.cc"])
+        cell = report["files"][1]["selectors"]["eqsel"]
+        self.assertEqual((cell["run"]["status"], sorted(cell["functions"])), (0, ["_Z4stepj", "main"]))
+        self.assertEqual(report["coverage"][0]["fallbacks"], [{"reason": "the attribute naked", "functions": 1}])
+
     def test_outputs_must_match(self):
         self.bench("program.c", "--baseline=none", "--run-with=qemu-aarch64")
         differing = self.bench("program.c", "--baseline=none", "--run-with=echo", status=1)
@@ -119,9 +136,11 @@ class Bench(unittest.TestCase):
 
     def test_bad_input_is_named(self):
         (self.folder / "broken.ll").write_text("\ndefine i32 @f() { ret i64 0 }\n")
+        (self.folder / "commands.json").write_text('[{"file": "program.c"}]')
         for words, message in [
             (["missing.c"], "cannot read 'missing.c'"),
             (["tmp"], "holds none"),
+            (["commands.json"], "commands.json: error: entry 1 needs"),
             (["broken.ll"], "broken.ll:2:"),
             (["module.ll"], "name one with -mtriple"),
             (["module.ll", "-mtriple=x86_64"], "unsupported target"),

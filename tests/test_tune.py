@@ -161,6 +161,13 @@ class Search(TuneTest):
         self.assertEqual(report["training"]["before"] + report["held_out"]["before"],
                          sum(each["bytes"] for each in measured["files"][0]["selectors"]["eqsel"]["functions"].values()))
 
+    def test_runs_are_scored_by_what_they_execute(self):
+        step = self.write("step.c", "unsigned step(unsigned x) { return x * 5 + 1; }")
+        main = self.write("main.c", """int atoi(const char *); unsigned step(unsigned);
+            int main(int count, char **words) { for (int i = atoi(words[1]); i; i--) count = step(count); }""")
+        report = self.tune("search", main, step, "--train=1000", "--train=1000", "--test=20000", "--steps=1")
+        self.assertAlmostEqual(report["held_out"]["before"] / report["training"]["before"], 10, delta=0.2)
+
     def test_a_command_is_minimised(self):
         report = self.tune("search", *self.sources(0.7, 0.7), "--command", self.DISTANCE)
         self.assertTrue(report["accepted"])

@@ -1,5 +1,6 @@
 #include "bench/tune/corpus.h"
 
+#include "bench/programs.h"
 #include "support/file.h"
 #include "support/parallel.h"
 #include "support/process.h"
@@ -14,6 +15,23 @@ static const char *stem_of(arena *mem, const corpus *self, uint32_t index) {
     return arena_printf(mem, "%s/%u", self->folder->path, index);
 }
 
+/* Leaves only the programs, each with the files that it needs. */
+static bool prepare_programs(corpus *self, diag *error) {
+    uint32_t count = self->files.count;
+    workload **files = ARENA_ARRAY(self->mem, workload *, count);
+    for (uint32_t i = 0; i < count; i++)
+        files[i] = &self->files.items[i];
+    if (!programs_link(self->mem, files, count, ARENA_ARRAY(self->mem, bool, count), error))
+        return false;
+    self->files.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (files[i]->is_program)
+            self->files.items[self->files.count++] = *files[i];
+    if (!self->files.count)
+        return diag_fail(error, "nothing to run: no file for AArch64 or ARM defines main");
+    return (self->how_to_run.counter = counter_build(self->mem, self->folder->path, error)) != NULL;
+}
+
 bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_flags, diag *error) {
     vec_each (source, &self->sources) {
         workload file;
@@ -25,14 +43,14 @@ bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_f
             return diag_fail_at(error, (source_position){.file = file.name}, "it is for %s, but %s is for %s",
                                 file.machine->name, self->files.items[0].name, self->files.items[0].machine->name);
     }
-    return true;
+    return !self->training_runs.count || prepare_programs(self, error);
 }
 
 typedef VEC(double) figure_vec;
 
 typedef struct {
     arena *mem;
-    figure_vec figures; /* one for each function, or one for the file */
+    figure_vec figures; /* one for each function; or one for the file; or those of its two kinds of run */
     bool ok;
     diag error;
 } file_score;
@@ -42,6 +60,36 @@ typedef struct {
     const char *model_path;
     file_score *files;
 } scoring;
+
+/* Takes the counts back, so that another run starts from none. */
+static double take_cycles(const measurement *measured) {
+    double cycles = 0;
+    each_function (function, measured)
+        vec_each (block, &function->blocks) {
+            if (block->executed)
+                cycles += block->cycles * (double)block->executed / block->instructions.count;
+            block->executed = block->runs = 0;
+        }
+    return cycles;
+}
+
+static bool measure_runs(const corpus *self, uint32_t index, string_vec runs, measurement *measured,
+                         file_score *result) {
+    arena *mem = result->mem;
+    run_options how = self->how_to_run;
+    double cycles = 0;
+    vec_each (line, &runs) {
+        how.arguments = words_split(mem, *line);
+        measured->run = (execution){0};
+        if (!measure_run(mem, &self->files.items[index], &how, stem_of(mem, self, index), measured, &result->error))
+            return false;
+        if (measured->run.status)
+            return diag_fail(&result->error, "it exits with %d on the arguments '%s'", measured->run.status, *line);
+        cycles += take_cycles(measured);
+    }
+    vec_push(mem, &result->figures, cycles);
+    return true;
+}
 
 static bool measure_functions(const scoring *job, uint32_t index, file_score *result) {
     const corpus *self = job->corpus;
@@ -53,8 +101,11 @@ static bool measure_functions(const scoring *job, uint32_t index, file_score *re
     measurement measured;
     bool ok = measure(result->mem, &self->files.items[index], &selector, stem_of(result->mem, self, index), &measured,
                       &result->error);
+    if (ok && self->training_runs.count)
+        ok = measure_runs(self, index, self->training_runs, &measured, result) &&
+             measure_runs(self, index, self->held_out_runs, &measured, result);
     each_function (function, &measured)
-        if (!function->fallback)
+        if (!function->fallback && !self->training_runs.count)
             vec_push(result->mem, &result->figures, function->figures[self->goal]);
     measurement_free(&measured);
     return ok;
@@ -84,6 +135,15 @@ static void score_file(void *context, uint32_t index) {
     file_score *result = &job->files[index];
     result->mem = arena_new();
     result->ok = (job->corpus->command ? run_command : measure_functions)(job, index, result);
+}
+
+static corpus_score sum_runs(figure_vec figures) {
+    corpus_score total = {0};
+    for (uint32_t index = 0; index + 1 < figures.count; index += 2) {
+        total.training += figures.items[index];
+        total.held_out += figures.items[index + 1];
+    }
+    return total;
 }
 
 /* One of each few neighbours is held out, so that both parts sample every file. */
@@ -129,6 +189,6 @@ bool corpus_score_model(const corpus *self, const text *model, corpus_score *sco
     if (ok && figures.count < 2)
         return diag_fail(error, "the corpus needs at least two %s, so that one can be held out",
                          self->command ? "files" : "functions that eqsel selects");
-    *score = combine(self, figures);
+    *score = self->training_runs.count ? sum_runs(figures) : combine(self, figures);
     return ok;
 }

@@ -15,7 +15,10 @@ typedef struct {
     contender selector;  /* eqsel, without a cost model */
     metric goal;         /* METRIC_CYCLES or METRIC_BYTES */
     const char *command; /* if not NULL, it scores each file instead */
-    uint64_t seed;       /* picks what is held out */
+    /* If there are any, programs are run with each, and the goal is the cycles of what runs. */
+    string_vec training_runs, held_out_runs;
+    run_options how_to_run;
+    uint64_t seed; /* picks what is held out */
     uint32_t threads;
     VEC(workload) files; /* filled in by corpus_prepare */
 } corpus;

@@ -47,6 +47,10 @@ static const char *search_key(const search *self) {
     cost_model_write(self->subject->base, self->subject->rules, NULL, &settings);
     for (const embedded_file *file = embedded_files; file->path; file++)
         add_digest(&settings, file->contents, strlen(file->contents));
+    vec_each (line, &inputs->training_runs)
+        text_printf(&settings, "train %s\n", *line);
+    vec_each (line, &inputs->held_out_runs)
+        text_printf(&settings, "test %s\n", *line);
     vec_each (flag, &inputs->selector.flags) {
         static const char rules[] = "--rules=";
         text_puts(&settings, *flag);

@@ -29,8 +29,8 @@ json_t *tuning_changes(const tuning *self);
 /* To the precision of a cost file. */
 double round_figure(double figure);
 
-/* Takes each class's latency and throughput from LLVM's scheduling model of llc.cpu. A class whose sample the processor lacks
- * keeps its figures, and is named in `lacking`. */
+/* Takes each class's latency and throughput from LLVM's scheduling model of llc.cpu. A class whose sample the processor
+ * lacks keeps its figures, and is named in `lacking`. */
 bool tune_derive(tuning *self, string_vec *lacking, diag *error);
 
 /* Appends a C program that times each class's sample, and prints a CSV file for tune_fit. */
