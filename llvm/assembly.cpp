@@ -110,6 +110,9 @@ bool Statement::choose_type(const Constraint &constraint, Group &group) const {
         return false;
     uint64_t room = group.type.getFixedSizeInBits();
     uint64_t size = own.getFixedSizeInBits();
+    /* A GPU's conditions are masks of lanes, and its 16-bit registers are halves of ours. */
+    if (host.analyses.uniformity && (size == 1 || info.getRegSizeInBits(allowed).getFixedValue() < 32))
+        return false;
     group.registers.resize(size > room ? 2 : 1);
     return size == room || (group.type.isScalarInteger() && (size == 2 * room || (size < room && !own.isVector())));
 }
@@ -204,10 +207,10 @@ void Statement::add_constant(const Constraint &constraint, SDValue operand) {
     site.operands.push_back(*made);
 }
 
-/* Every memory constraint of these targets accepts a plain base register. */
+/* Every memory constraint of the CPUs accepts a plain base register. */
 void Statement::add_memory(const Constraint &constraint, ir_value address) {
     InlineAsm::ConstraintCode code = host.lowering.getInlineAsmMemConstraint(constraint.ConstraintCode);
-    if (!constraint.isIndirect || code == InlineAsm::ConstraintCode::Unknown || code == InlineAsm::ConstraintCode::X)
+    if (!constraint.isIndirect || host.analyses.uniformity || code == InlineAsm::ConstraintCode::Unknown || code == InlineAsm::ConstraintCode::X)
         return refuse(constraint);
     InlineAsm::Flag flag(InlineAsm::Kind::Mem, 1);
     flag.setMemConstraint(code);
@@ -398,8 +401,6 @@ bool has_plain_operands(const CallBase &call) {
 bool host_lower_assembly(host_function *host, ir_builder *at, LLVMValueRef instruction, const ir_value *arguments,
                          ir_value *results, diag *why_not) {
     const CallBase &call = *unwrap<CallBase>(instruction);
-    if (host->analyses.uniformity)
-        return diag_fail(why_not, "inline assembly");
     if (isa<InvokeInst>(call) || cast<InlineAsm>(call.getCalledOperand())->canThrow())
         return diag_fail(why_not, "inline assembly that unwinds");
     if (!has_plain_operands(call))

@@ -182,6 +182,7 @@ ir_datum launch_result(const wave *run, uint32_t lane, const made_call *made, ui
     const ir_argument *result = &made->call->signature.results.items[index];
     if (!made->call->transfer.kind)
         return ir_datum_splat(result->type, stack_pointer(run->input, made->function));
+    lane = result->attributes & IR_UNIFORM_REGISTER ? 0 : lane;
     random_source random = source_for(run->input, ~(uint64_t)run->events, (run->first_item + lane) << 16 | index);
     return keeping_promise(made->function, result, ir_sample_datum(&random, result->type));
 }

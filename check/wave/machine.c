@@ -80,14 +80,18 @@ static void write_inactive_bit(const wave *run, uint32_t lane, const machine_ins
     machine_write(thread, name, &value);
 }
 
+static void spread_scalar(const wave *run, vreg name) {
+    each_lane (lane, all_lanes(run))
+        thread_of(run, lane)->registers[name] = thread_of(run, first_lane(run->active))->registers[name];
+}
+
 static void spread_result(const wave *run, const machine_instruction *instruction, vreg name) {
     uint16_t bank = bank_of(run, name);
     if (bank == BANK_MASK) {
         each_lane (lane, all_lanes(run) & ~run->active)
             write_inactive_bit(run, lane, instruction, name);
     } else if (bank != BANK_VECTOR) {
-        each_lane (lane, all_lanes(run))
-            thread_of(run, lane)->registers[name] = thread_of(run, first_lane(run->active))->registers[name];
+        spread_scalar(run, name);
     }
 }
 
@@ -99,6 +103,9 @@ static void execute_call(wave *run, const machine_call *call) {
             deliver(thread_of(run, lane), call->results[i], launch_result(run, lane, &made, i));
         thread_of(run, lane)->flags = VREG_NONE;
     }
+    for (uint32_t i = 0; call->info->transfer.kind && i < call->info->signature.results.count; i++)
+        if (call->results[i] != VREG_NONE && bank_of(run, call->results[i]) == BANK_SCALAR)
+            spread_scalar(run, call->results[i]);
     run->events += call->info->transfer.kind != NULL;
 }
 

@@ -85,10 +85,23 @@ static uint32_t build_node(void *context, ir_op op, ir_type type, const uint32_t
     return evaluate_operator(context, op, type, args);
 }
 
-static open_value lane_of(const open_value *value, uint32_t lane) {
-    ir_type type = ir_lane_type(value->bits.type);
-    uint32_t offset = ir_is_vector(value->bits.type) ? lane * ir_bits(type) : 0;
+static open_value part_of(const open_value *value, ir_type type, uint32_t index) {
+    uint32_t offset = ir_is_vector(value->bits.type) ? index * ir_size(type) : 0;
     return (open_value){ir_datum_slice(&value->bits, offset, type), ir_datum_slice(&value->unknown, offset, type)};
+}
+
+static open_value lane_of(const open_value *value, uint32_t lane) {
+    return part_of(value, ir_lane_type(value->bits.type), lane);
+}
+
+/* What an intrinsic's entry sees of a value: one lane of it, or all its words. */
+static ir_type element_type(const ir_call *call, ir_type type) {
+    return amdgpu_takes_words(call->intrinsic) ? amdgpu_as_words(type) : ir_lane_type(type);
+}
+
+static open_value element_of(const reference_thread *thread, const ir_call *call, uint32_t position, uint32_t element) {
+    const open_value *whole = &thread->values[call->signature.arguments.items[position].value];
+    return part_of(whole, element_type(call, whole->bits.type), element);
 }
 
 /* Binds an `intrinsic` entry to one element of a call's vectors. One that looks into its arguments is passed over for
@@ -100,13 +113,13 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
         entry->gives.count != signature->results.count)
         return false;
     for (uint32_t i = 0; i < entry->gives.count; i++)
-        env->bindings[entry->gives.items[i]] = (rule_binding){.type = ir_lane_type(signature->results.items[i].type)};
+        env->bindings[entry->gives.items[i]] = (rule_binding){.type = element_type(call, signature->results.items[i].type)};
     if (entry->memory != RULE_NONE)
         env->bindings[entry->memory] =
             (rule_binding){.value = evaluator_add(&thread->run, &(ir_datum){.type = IR_STATE}), .type = IR_STATE};
     for (uint32_t i = 0; i < entry->patterns.count; i++) {
         const term *pattern = entry->patterns.items[i];
-        ir_datum bits = lane_of(&thread->values[signature->arguments.items[i].value], element).bits;
+        ir_datum bits = element_of(thread, call, i, element).bits;
         if (pattern->kind == TERM_OPERATOR || (pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != bits.type))
             return false;
         env->bindings[pattern->variable] = (rule_binding){
@@ -121,8 +134,8 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
 
 static bool is_open(const reference_thread *thread, const ir_call *call, uint32_t element) {
     bool unknown = false;
-    vec_each (argument, &call->signature.arguments) {
-        open_value operand = lane_of(&thread->values[argument->value], element);
+    for (uint32_t i = 0; i < call->signature.arguments.count; i++) {
+        open_value operand = element_of(thread, call, i, element);
         unknown |= matters(&operand) || (call->flags & IR_NNAN && is_nan(&operand.bits));
     }
     return unknown;
@@ -182,7 +195,8 @@ static void execute_intrinsic(const wave *run, const ir_call *call) {
         move_subvector(thread_of(run, run->lane), &call->signature);
         return;
     }
-    for (uint32_t element = 0; element < (results->count ? ir_lanes(results->items[0].type) : 1); element++)
+    uint32_t count = results->count && !amdgpu_takes_words(call->intrinsic) ? ir_lanes(results->items[0].type) : 1;
+    for (uint32_t element = 0; element < count; element++)
         execute_element(run, call, element);
 }
 

@@ -73,6 +73,7 @@ static const transfer_entry transfers[] = {
     {"CALL", true, "SI_CALL_ISEL", {0}},
     {"TC_RETURN", true, "SI_TCRETURN", {0}},
     {"RET_GLUE", false, "SI_RETURN", {0}},
+    {"INLINEASM", false, "INLINEASM", {0}},
     {"ENDPGM", false, "S_ENDPGM", {0}},
     {0},
 };

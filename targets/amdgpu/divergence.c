@@ -19,6 +19,17 @@ static const struct {
     {"write-lane", DIFFERS},
     {"fetch-from-lane", DIFFERS},
     {"merge-lanes", DIFFERS},
+    {"move-by-dpp", DIFFERS},
+    {"permute-in-row", DIFFERS},
+    {"permute-across-rows", DIFFERS},
+    {"swap-wave-halves", DIFFERS},
+    {"swizzle", DIFFERS},
+    {"send-to-lane", DIFFERS},
+    {"matrix-product", DIFFERS},
+    {"buffer-place", DIFFERS},
+    {"read-cycles", SAME},
+    {"read-real-time", SAME},
+    {"read-setting", SAME},
     {"read-first-lane", SAME},
     {"read-lane", SAME},
     {"ballot", SAME},
@@ -155,7 +166,7 @@ static uint8_t of_node(const analysis *run, const ir_node *node) {
     case IR_PHI: return of_phi(run, node);
     case IR_RESULT: return of_result(run, node);
     case IR_LOAD: return of_load(run, node);
-    case IR_RETURNED: return TAINT_DIVERGENT;
+    case IR_RETURNED: return run->operators[run->function->nodes.items[node->args[0]].op] == SAME ? 0 : TAINT_DIVERGENT;
     default: break;
     }
     uint8_t operands = 0;
@@ -220,12 +231,22 @@ static bool has_unsafe_escape(const analysis *run) {
     return found;
 }
 
+/* It would take a loop over the different addresses. */
+static bool has_divergent_callee(const analysis *run) {
+    bool found = false;
+    vec_each (call, &run->function->calls)
+        found |= call->callee != IR_NONE && run->marks[call->callee] & TAINT_DIVERGENT;
+    return found;
+}
+
 void amdgpu_mark_divergence(lowering *lower, ir_facts *facts) {
     const amdgpu_function *plan = lower->target_data;
     analysis run = new_analysis(lower->mem, lower->rules, lower->out, plan->parks);
     settle(&run);
     if (has_unsafe_escape(&run))
         lower_refuse(lower, "a value that leaves a divergent loop without a phi");
+    if (has_divergent_callee(&run))
+        lower_refuse(lower, "a call whose callee differs between lanes");
     for (ir_value value = 0; value < lower->out->nodes.count; value++)
         facts[value].taints = run.marks[value] & (uint8_t)~HOLDS_LANES;
 }

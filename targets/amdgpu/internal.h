@@ -39,6 +39,11 @@ bool amdgpu_dominates(const ir_function *function, uint32_t above, uint32_t bloc
 /* The header of the loop that lanes leave one by one at the end of this block, or IR_NONE. */
 uint32_t amdgpu_divergent_loop(const ir_function *function, const uint32_t *parks, uint32_t latch);
 
+/* signatures.c */
+/* Whether an intrinsic takes and gives each vector whole, as words. The others work lane by lane. */
+bool amdgpu_takes_words(const char *intrinsic);
+ir_type amdgpu_as_words(ir_type type);
+
 /* reshape.c */
 const ir_function *amdgpu_reshape(lowering *lower);
 

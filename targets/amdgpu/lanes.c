@@ -36,6 +36,12 @@ void lanes_split(reshaper *copy, ir_value vector, ir_value *scalars) {
     lanes_split(copy, RESHAPE(copy, IR_HI, ir_hi_type(type), vector), scalars + ir_lanes(ir_lo_type(type)));
 }
 
+lanes lanes_of_vector(reshaper *copy, ir_value vector) {
+    lanes made = new_lanes(copy, ir_lanes(type_of(copy, vector)));
+    lanes_split(copy, vector, made.items);
+    return made;
+}
+
 static ir_value reinterpret(reshaper *copy, ir_value value, ir_type type) {
     return type_of(copy, value) == type ? value : RESHAPE(copy, IR_BITCAST, type, value);
 }
@@ -81,10 +87,7 @@ static ir_type moved_type(ir_type type) {
 }
 
 static lanes load(reshaper *copy, const ir_node *old, const ir_value *args) {
-    ir_type moved = moved_type(old->type);
-    lanes words = new_lanes(copy, ir_lanes(moved));
-    lanes_split(copy, reshape_node(copy, IR_LOAD, moved, args), words.items);
-    return lanes_as(copy, words, old->type);
+    return lanes_as(copy, lanes_of_vector(copy, reshape_node(copy, IR_LOAD, moved_type(old->type), args)), old->type);
 }
 
 static ir_value store(reshaper *copy, const ir_node *old, ir_value *args) {
@@ -244,6 +247,11 @@ static ir_value keep(reshaper *copy, ir_value state, lanes kept) {
     return state;
 }
 
+static ir_value update_vector(reshaper *copy, const ir_node *old, const ir_value *args) {
+    lanes operand = copy->copies[old->args[2]];
+    return RESHAPE(copy, IR_RMW, IR_STATE, args[0], args[1], lanes_join(copy, operand.items, operand.count), args[3]);
+}
+
 static bool involves_vector(const reshaper *copy, const ir_node *old) {
     bool found = ir_is_vector(old->type);
     for (uint32_t i = 0; i < old->arity; i++)
@@ -263,8 +271,8 @@ static lanes of_vector_node(reshaper *copy, const ir_node *old, const ir_value *
     case IR_HI: return (lanes){first.items + first.count - ir_lanes(old->type), ir_lanes(old->type)};
     case IR_PAIR: return joined(copy, first, copy->copies[old->args[1]]);
     case IR_KEEP: return one_lane(copy, keep(copy, args[0], copy->copies[old->args[1]]));
-    case IR_RMW:
-    case IR_RETURNED: lower_refuse(copy->lower, "an atomic operation on a vector"); return first;
+    case IR_RMW: return one_lane(copy, update_vector(copy, old, args));
+    case IR_RETURNED: return lanes_of_vector(copy, reshape_node(copy, IR_RETURNED, old->type, args));
     default:
         if (is_logic_on_bytes(copy, old))
             return word_by_word(copy, old);

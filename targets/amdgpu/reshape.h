@@ -50,6 +50,7 @@ lanes lanes_of_node(reshaper *copy, const ir_node *old);
 /* One vector of these scalars, and the reverse. */
 ir_value lanes_join(reshaper *copy, const ir_value *scalars, uint32_t count);
 void lanes_split(reshaper *copy, ir_value vector, ir_value *scalars);
+lanes lanes_of_vector(reshaper *copy, ir_value vector);
 /* The same bits as lanes of another type. */
 lanes lanes_as(reshaper *copy, lanes from, ir_type type);
 

@@ -12,17 +12,12 @@ static ir_value whole(reshaper *copy, ir_value old) {
     return reshape_here(copy, lanes_join(copy, copy->copies[old].items, copy->copies[old].count));
 }
 
-static void receive(reshaper *copy, ir_value old, ir_value value) {
-    copy->copies[old] = new_lanes(copy, ir_lanes(reshaped(copy, value)->type));
-    lanes_split(copy, value, copy->copies[old].items);
-}
-
 void reshape_parameter(reshaper *copy, ir_value old) {
     const ir_node *node = &copy->in->nodes.items[old];
     ir_value value = RESHAPE(copy, IR_PARAMETER, node->type, 0);
     vec_last(&copy->out->nodes).entry = node->entry;
     copy->out->signature.arguments.items[node->entry].value = value;
-    receive(copy, old, value);
+    copy->copies[old] = lanes_of_vector(copy, value);
 }
 
 static ir_value add_call(reshaper *copy, const ir_call *call, ir_value state) {
@@ -57,7 +52,44 @@ static ir_arguments one_lane_of(reshaper *copy, const ir_arguments *whole, uint3
     return scalars;
 }
 
-/* The intrinsics that have rules work lane by lane. Any other is refused later, by its name. */
+bool amdgpu_takes_words(const char *intrinsic) {
+    static const char *const starts[] = {"mfma.", "wmma.", "raw.", "fdot2", "sdot2", "udot2", "cvt.pkrtz"};
+    static const char prefix[] = "llvm.amdgcn.";
+    if (strncmp(intrinsic, prefix, strlen(prefix)) != 0)
+        return false;
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        found |= !strncmp(intrinsic + strlen(prefix), starts[i], strlen(starts[i]));
+    return found;
+}
+
+ir_type amdgpu_as_words(ir_type type) {
+    if (!ir_is_vector(type))
+        return type;
+    return ir_size(type) % 32 ? ir_int(ir_size(type)) : ir_vector(IR_I32, ir_size(type) / 32);
+}
+
+static ir_value call_with_words(reshaper *copy, const ir_call *old, ir_value state) {
+    ir_call call = *old;
+    call.signature.arguments = reshape_arguments(copy->mem, &old->signature.arguments);
+    call.signature.results = reshape_arguments(copy->mem, &old->signature.results);
+    vec_each (argument, &call.signature.arguments) {
+        argument->type = amdgpu_as_words(argument->type);
+        lanes words = lanes_as(copy, copy->copies[argument->value], argument->type);
+        argument->value = reshape_here(copy, lanes_join(copy, words.items, words.count));
+    }
+    vec_each (result, &call.signature.results)
+        *result = (ir_argument){.value = IR_NONE, .type = amdgpu_as_words(result->type)};
+    ir_value node = add_call(copy, &call, state);
+    for (uint32_t i = 0; i < old->signature.results.count; i++) {
+        const ir_argument *result = &old->signature.results.items[i];
+        if (result->value != IR_NONE)
+            copy->copies[result->value] = lanes_as(copy, lanes_of_vector(copy, add_result(copy, node, i)), result->type);
+    }
+    return node;
+}
+
+/* An intrinsic without a rule is refused later, by its name. */
 static ir_value call_for_each_lane(reshaper *copy, const ir_call *old, ir_value state) {
     const ir_arguments *results = &old->signature.results;
     uint32_t count = results->count ? ir_lanes(results->items[0].type) : 1;
@@ -90,12 +122,11 @@ static ir_value for_lane(reshaper *copy, ir_value stack_pointer) {
                    reshape_constant(copy, IR_I32, shift));
 }
 
-/* A callee's address must be the same for the whole wave, which only a symbol's surely is. */
 static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state) {
     ir_call call = *old;
     call.callee = old->callee == IR_NONE ? IR_NONE : whole(copy, old->callee);
     if (call.callee != IR_NONE && reshaped(copy, call.callee)->op != IR_SYMBOL)
-        lower_refuse(copy->lower, "an indirect call");
+        call.callee = RESHAPE(copy, lower_operator(copy->lower, "callee"), IR_I64, call.callee);
     call.signature.arguments = reshape_arguments(copy->mem, &old->signature.arguments);
     call.signature.results = reshape_arguments(copy->mem, &old->signature.results);
     vec_each (argument, &call.signature.arguments)
@@ -103,15 +134,16 @@ static ir_value call_function(reshaper *copy, const ir_call *old, ir_value state
     ir_value node = add_call(copy, &call, state);
     for (uint32_t i = 0; i < old->signature.results.count; i++) {
         ir_value result = add_result(copy, node, i);
-        receive(copy, old->signature.results.items[i].value, old->transfer.kind ? result : for_lane(copy, result));
+        copy->copies[old->signature.results.items[i].value] =
+            lanes_of_vector(copy, old->transfer.kind ? result : for_lane(copy, result));
     }
     return node;
 }
 
 /* llvm.vector.insert and llvm.vector.extract, whose last argument is a constant lane. False for any other call. */
 static bool move_subvector(reshaper *copy, const ir_call *call) {
-    bool inserts = call->intrinsic && intrinsic_is(call->intrinsic, "llvm.vector.insert");
-    if (!inserts && !(call->intrinsic && intrinsic_is(call->intrinsic, "llvm.vector.extract")))
+    bool inserts = intrinsic_is(call->intrinsic, "llvm.vector.insert");
+    if (!inserts && !intrinsic_is(call->intrinsic, "llvm.vector.extract"))
         return false;
     const ir_argument *arguments = call->signature.arguments.items;
     const ir_argument *result = call->signature.results.items;
@@ -133,7 +165,11 @@ void reshape_call(reshaper *copy, ir_value old) {
     const ir_call *call = &copy->in->calls.items[node->entry];
     ir_value state = copy->copies[node->args[0]].items[0];
     copy->copies[old] = new_lanes(copy, 1);
-    if (!move_subvector(copy, call))
-        state = call->intrinsic ? call_for_each_lane(copy, call, state) : call_function(copy, call, state);
+    if (!call->intrinsic)
+        state = call_function(copy, call, state);
+    else if (amdgpu_takes_words(call->intrinsic))
+        state = call_with_words(copy, call, state);
+    else if (!move_subvector(copy, call))
+        state = call_for_each_lane(copy, call, state);
     copy->copies[old].items[0] = state;
 }
