@@ -161,6 +161,7 @@ session *session_new(arena *mem, const target *chosen, const session_options *op
 }
 
 const cost_model *session_costs(const session *loaded, const char *cpu) {
+    cpu = cpu && loaded->target->priced_as ? loaded->target->priced_as(cpu) : cpu;
     vec_each (entry, &loaded->other_costs)
         if (cpu && !strcmp(entry->cpu, cpu))
             return entry->model;

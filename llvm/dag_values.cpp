@@ -88,6 +88,9 @@ SDValue DagReader::leaves(const ir_value *&values, Type *type) {
 
 ir_type DagReader::type_of(EVT type) {
     EVT lane = type.getScalarType();
+    /* A bfloat is its bits, unless lowering would convert it. */
+    if (lane == MVT::bf16 && host.lowering.isTypeLegal(lane))
+        lane = MVT::i16;
     bool is_float = lane == MVT::f16 || lane == MVT::f32 || lane == MVT::f64 || lane == MVT::f128;
     if ((!is_float && !lane.isInteger()) || type.getSizeInBits().getKnownMinValue() > IR_MAX_TYPE_BITS) {
         refuse("the type " + type.getEVTString());

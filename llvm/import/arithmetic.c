@@ -98,19 +98,24 @@ static ir_value same_operator(importer *im, LLVMValueRef value, ir_op op) {
     return emit(im, node);
 }
 
-static ir_value comparison(importer *im, LLVMValueRef value, predicate test, ir_flags flags) {
+/* `operands` may be NULL for the instruction's own. */
+static ir_value comparison(importer *im, LLVMValueRef value, predicate test, const ir_value *operands, ir_flags flags) {
     if (test.op == IR_CONST)
         return emit_constant(im, import_type_of(im, value), test.negated);
-    ir_value left = operand_of(im, value, test.swapped);
-    ir_value right = operand_of(im, value, !test.swapped);
+    ir_value left = operands ? operands[test.swapped] : operand_of(im, value, test.swapped);
+    ir_value right = operands ? operands[!test.swapped] : operand_of(im, value, !test.swapped);
     ir_value result = with_flags(im, emit_test(im, test.op, left, right), flags);
     return test.negated ? emit_with_constant(im, IR_XOR, result, 1) : result;
 }
 
+ir_value import_float_comparison(importer *im, LLVMValueRef value, const ir_value *operands) {
+    return comparison(im, value, float_predicates[LLVMGetFCmpPredicate(value)], operands, import_fast_math(value));
+}
+
 ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound) {
     switch (opcode) {
-    case LLVMICmp: return comparison(im, value, integer_predicates[LLVMGetICmpPredicate(value)], 0);
-    case LLVMFCmp: return comparison(im, value, float_predicates[LLVMGetFCmpPredicate(value)], import_fast_math(value));
+    case LLVMICmp: return comparison(im, value, integer_predicates[LLVMGetICmpPredicate(value)], NULL, 0);
+    case LLVMFCmp: return import_float_comparison(im, value, NULL);
     case LLVMPtrToInt:
     case LLVMPtrToAddr:
     case LLVMIntToPtr: return import_resize(im, operand_of(im, value, 0), import_type_of(im, value), IR_ZEXT);

@@ -60,6 +60,8 @@ void import_instruction(importer *im) {
     LLVMValueRef instruction = instruction_at(im, im->instruction);
     binding *bound = &im->bindings[im->instruction];
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (im->options->bfloat_intrinsics && import_bfloat(im, instruction, opcode))
+        return;
     switch (opcode) {
     case LLVMPHI: import_phi(im, instruction); break;
     case LLVMCall: import_call(im, instruction); break;

@@ -102,9 +102,15 @@ binding *import_binding(importer *im, LLVMValueRef value);
 /* The low 128 bits of an integer constant. */
 uint128 import_integer(LLVMValueRef constant);
 
+/* bfloat.c */
+/* False unless the instruction computes on `bfloat`. One that only moves its bits is imported like any other. */
+bool import_bfloat(importer *im, LLVMValueRef instruction, LLVMOpcode opcode);
+
 /* arithmetic.c */
 /* `value` is an instruction or a constant expression. */
 ir_value import_operation(importer *im, LLVMValueRef value, LLVMOpcode opcode, binding *bound);
+/* Of two `operands`, or if that is NULL of the instruction's own. */
+ir_value import_float_comparison(importer *im, LLVMValueRef value, const ir_value *operands);
 ir_flags import_fast_math(LLVMValueRef instruction);
 /* Truncates, or extends by `extension`. */
 ir_value import_resize(importer *im, ir_value value, ir_type type, ir_op extension);

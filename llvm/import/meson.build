@@ -1,6 +1,7 @@
 library_sources += files(
   'addresses.c',
   'arithmetic.c',
+  'bfloat.c',
   'blocks.c',
   'calls.c',
   'constants.c',

@@ -22,6 +22,10 @@ static _Noreturn void refuse_type(importer *im, LLVMTypeRef type) {
 static ir_type scalar_type(importer *im, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMHalfTypeKind: return IR_F16;
+    case LLVMBFloatTypeKind:
+        if (!im->options->bfloat_intrinsics)
+            refuse_type(im, type);
+        return IR_I16;
     case LLVMFloatTypeKind: return IR_F32;
     case LLVMDoubleTypeKind: return IR_F64;
     case LLVMFP128TypeKind: return IR_F128;

@@ -23,6 +23,8 @@ static const char *const inputs[] = {
     NULL,
 };
 
+static const char *const bfloat_intrinsics[] = {"llvm.amdgcn.mfma.", "llvm.amdgcn.wmma.", "llvm.amdgcn.raw.", NULL};
+
 /* There is no library to call: llc has made loops of the long block moves. */
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     (void)rules, (void)features;
@@ -32,6 +34,17 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
                              .max_moves = UINT32_MAX,
                              .max_moves_for_size = UINT32_MAX,
                              .unaligned_moves = true};
+}
+
+static const char *priced_as(const char *cpu) {
+    static const struct {
+        const char *start, *model;
+    } families[] = {{"gfx94", "gfx90a"},   {"gfx95", "gfx90a"},   {"gfx103", "gfx1030"},
+                    {"gfx110", "gfx1100"}, {"gfx115", "gfx1150"}, {"gfx120", "gfx1200"}};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (!strncmp(cpu, families[i].start, strlen(families[i].start)))
+            return families[i].model;
+    return cpu;
 }
 
 static bool flushes_singles(const ir_function *function) {
@@ -63,7 +76,8 @@ static bool branches_if_false(const machine_function *function, uint32_t block) 
 }
 
 static ir_type held_as(const lowering *lower, ir_type type) {
-    (void)lower;
+    if (type == ir_vector(IR_F32, 2) && lower_has_feature(lower, "packed-fp32-ops"))
+        return type;
     if (ir_is_vector(type))
         return ir_size(type) == 32 && ir_bits(type) == 16 ? type : IR_NO_TYPE;
     return ir_bits(type) <= 32 || ir_bits(type) == 64 ? type : IR_NO_TYPE;
@@ -98,11 +112,13 @@ const target amdgpu_target = {
     .name = "amdgpu",
     .has_triple = has_triple,
     .default_cpu = "gfx900",
+    .priced_as = priced_as,
     .natives = natives,
     .import_options = {.constant_spaces = 1 << SPACE_CONSTANT | 1 << SPACE_CONSTANT_32,
                        .stack_space = SPACE_PRIVATE,
                        .flat_pointers = true,
-                       .lowered_intrinsics = inputs},
+                       .lowered_intrinsics = inputs,
+                       .bfloat_intrinsics = bfloat_intrinsics},
     .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"PC_ADD_REL_OFFSET(amdgpu-rel32-lo,amdgpu-rel32-hi)", NULL},
     .indirect_addresses =

@@ -44,6 +44,7 @@ typedef struct {
     uint8_t *operators;  /* a behaviour for each */
     bool *has_waiting;   /* for each block: lanes reach it at different times from a divergent `if` or `else` */
     bool *leaves_singly; /* for each loop header */
+    bool has_scalar_floats;
 } analysis;
 
 bool amdgpu_dominates(const ir_function *function, uint32_t above, uint32_t block) {
@@ -137,8 +138,20 @@ static uint8_t of_load(const analysis *run, const ir_node *node) {
     return (seen_from(run, node->args[1], node->block) & TAINT_DIVERGENT) | (scalar ? 0 : TAINT_PER_THREAD);
 }
 
-/* Only the vector unit computes on floats. What merely moves its results stays with them. */
-static uint8_t unit_of(const ir_function *function, const ir_node *node, uint8_t operands) {
+static bool is_scalar_float(const analysis *run, const ir_node *node) {
+    static const ir_op scalar[] = {IR_FADD, IR_FSUB, IR_FMUL, IR_FMA, IR_UITOFP, IR_SITOFP, IR_FPTOUI, IR_FPTOSI};
+    bool found = false;
+    for (size_t i = 0; run->has_scalar_floats && i < COUNT_OF(scalar); i++)
+        found |= scalar[i] == node->op;
+    return found && ir_size(node->type) == 32 && !ir_is_vector(node->type) &&
+           ir_size(run->function->nodes.items[node->args[0]].type) == 32;
+}
+
+/* Mostly, only the vector unit computes on floats. What merely moves its results stays with them. */
+static uint8_t unit_of(const analysis *run, const ir_node *node, uint8_t operands) {
+    const ir_function *function = run->function;
+    if (is_scalar_float(run, node))
+        return operands & TAINT_PER_THREAD;
     switch (node->op) {
     case IR_BITCAST:
     case IR_LO:
@@ -172,13 +185,16 @@ static uint8_t of_node(const analysis *run, const ir_node *node) {
     uint8_t operands = 0;
     for (uint32_t i = 0; i < node->arity; i++)
         operands |= seen_from(run, node->args[i], node->block);
-    return behaving(run->operators[node->op], (operands & TAINT_DIVERGENT) | unit_of(run->function, node, operands));
+    return behaving(run->operators[node->op], (operands & TAINT_DIVERGENT) | unit_of(run, node, operands));
 }
 
-static analysis new_analysis(arena *mem, const rule_set *rules, const ir_function *function, const uint32_t *parks) {
+static analysis new_analysis(const lowering *lower, const uint32_t *parks) {
+    arena *mem = lower->mem;
+    const rule_set *rules = lower->rules;
+    const ir_function *function = lower->out;
     analysis run = {function, ARENA_ARRAY(mem, uint8_t, function->nodes.count),
                     ARENA_ARRAY(mem, uint8_t, rules->operators.count), ARENA_ARRAY(mem, bool, function->blocks.count),
-                    ARENA_ARRAY(mem, bool, function->blocks.count)};
+                    ARENA_ARRAY(mem, bool, function->blocks.count), lower_has_feature(lower, "salu-float")};
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
         run.operators[rule_set_operator(rules, exceptions[i].name)] = (uint8_t)exceptions[i].gives;
     for (uint32_t index = 0; index < function->blocks.count; index++) {
@@ -241,7 +257,7 @@ static bool has_divergent_callee(const analysis *run) {
 
 void amdgpu_mark_divergence(lowering *lower, ir_facts *facts) {
     const amdgpu_function *plan = lower->target_data;
-    analysis run = new_analysis(lower->mem, lower->rules, lower->out, plan->parks);
+    analysis run = new_analysis(lower, plan->parks);
     settle(&run);
     if (has_unsafe_escape(&run))
         lower_refuse(lower, "a value that leaves a divergent loop without a phi");

@@ -31,7 +31,13 @@ static const rule *tile_named(const rule_set *rules, const char *name) {
     return *entry;
 }
 
-/* Notes the registers that the block defines, and makes its copies of such registers read the exec mask. */
+static bool takes_part(const rule *tile) {
+    const term *meaning = tile->outputs.items[0].meaning;
+    return meaning->kind == TERM_OPERATOR && (meaning->op == IR_LO || meaning->op == IR_HI) &&
+           meaning->args[0]->kind == TERM_VARIABLE;
+}
+
+/* Notes the registers that the block changes, and makes its copies of such registers read the exec mask. */
 static void guard_block_copies(machine_block *block, bool *changes, const rule *plain, const rule *guarded) {
     vec_each (phi, &block->phis)
         changes[phi->result] = true;
@@ -39,6 +45,8 @@ static void guard_block_copies(machine_block *block, bool *changes, const rule *
         if (instruction->kind != MACHINE_TILE)
             continue;
         machine_tile *use = &instruction->use;
+        if (takes_part(use->tile) && !changes[use->bindings[use->tile->inputs.items[0]].value])
+            continue;
         vec_each (output, &use->tile->outputs)
             if (output->operand_class != STATE_OPERAND_CLASS)
                 changes[use->bindings[output->variable].value] = true;

@@ -17,10 +17,36 @@ static ir_value flagged(reshaper *copy, const ir_node *old, ir_value made) {
     return made;
 }
 
+static ir_value reinterpret(reshaper *copy, ir_value value, ir_type type) {
+    return type_of(copy, value) == type ? value : RESHAPE(copy, IR_BITCAST, type, value);
+}
+
+static const ir_node *under_bitcast(const reshaper *copy, ir_value value) {
+    const ir_node *node = reshaped(copy, value);
+    return node->op == IR_BITCAST ? reshaped(copy, node->args[0]) : node;
+}
+
+/* The value whose two halves these are, or IR_NONE. Rules would find it too, but not in another block. */
+static ir_value whole_of(const reshaper *copy, const ir_value *halves) {
+    const ir_node *low = under_bitcast(copy, halves[0]);
+    const ir_node *high = under_bitcast(copy, halves[1]);
+    bool is_cut = low->op == IR_LO && high->op == IR_HI && low->args[0] == high->args[0];
+    if (low->op == IR_TRUNC && high->op == IR_TRUNC) {
+        const ir_node *shift = reshaped(copy, high->args[0]);
+        is_cut = shift->op == IR_LSHR && shift->args[0] == low->args[0] &&
+                 reshaped(copy, shift->args[1])->op == IR_CONST &&
+                 reshaped(copy, shift->args[1])->constant == ir_size(low->type) && !ir_is_vector(shift->type);
+    }
+    return is_cut && ir_size(type_of(copy, low->args[0])) == 2 * ir_size(low->type) ? low->args[0] : IR_NONE;
+}
+
 ir_value lanes_join(reshaper *copy, const ir_value *scalars, uint32_t count) {
     if (count == 1)
         return scalars[0];
     ir_type type = ir_vector(type_of(copy, scalars[0]), count);
+    ir_value whole = count == 2 && lanes_together(copy, type) == 2 ? whole_of(copy, scalars) : IR_NONE;
+    if (whole != IR_NONE)
+        return reinterpret(copy, whole, type);
     uint32_t low = ir_lanes(ir_lo_type(type));
     ir_value lo = lanes_join(copy, scalars, low);
     return RESHAPE(copy, IR_PAIR, type, lo, lanes_join(copy, scalars + low, count - low));
@@ -42,14 +68,14 @@ lanes lanes_of_vector(reshaper *copy, ir_value vector) {
     return made;
 }
 
-static ir_value reinterpret(reshaper *copy, ir_value value, ir_type type) {
-    return type_of(copy, value) == type ? value : RESHAPE(copy, IR_BITCAST, type, value);
-}
-
 /* Bits `first` to `first + count` of the lanes, laid end to end, as an integer. */
 static ir_value bits_of(reshaper *copy, lanes from, uint32_t first, uint32_t count) {
     uint32_t width = ir_bits(type_of(copy, from.items[0]));
     ir_type type = ir_int(count);
+    ir_value whole =
+        width == 16 && count == 32 && first % width == 0 ? whole_of(copy, from.items + first / width) : IR_NONE;
+    if (whole != IR_NONE)
+        return reinterpret(copy, whole, type);
     if (first / width != (first + count - 1) / width) {
         uint32_t low = ir_bits(ir_lo_type(type));
         ir_value lo = bits_of(copy, from, first, low);
@@ -96,9 +122,16 @@ static ir_value store(reshaper *copy, const ir_node *old, ir_value *args) {
     return reshape_node(copy, IR_STORE, IR_STATE, args);
 }
 
+uint32_t lanes_together(const reshaper *copy, ir_type type) {
+    const char *feature = ir_bits(type) == 16 ? "gfx9-insts" : ir_lane_type(type) == IR_F32 ? "packed-fp32-ops" : NULL;
+    return ir_is_vector(type) && feature && lower_has_feature(copy->lower, feature) ? 2 : 1;
+}
+
 static bool is_packed(const reshaper *copy, const ir_node *old) {
-    if (!ir_is_vector(old->type) || ir_bits(old->type) != 16 || !lower_has_feature(copy->lower, "gfx9-insts"))
+    if (lanes_together(copy, old->type) == 1)
         return false;
+    if (ir_bits(old->type) == 32)
+        return old->op == IR_FADD || old->op == IR_FSUB || old->op == IR_FMUL || old->op == IR_FMA || old->op == IR_FNEG;
     static const ir_op packed[] = {IR_ADD,     IR_SUB,     IR_MUL,     IR_AND,     IR_OR,          IR_XOR,  IR_UMIN,
                                    IR_UMAX,    IR_SMIN,    IR_SMAX,    IR_SHL,     IR_LSHR,        IR_ASHR, IR_UADDSAT,
                                    IR_SADDSAT, IR_USUBSAT, IR_SSUBSAT, IR_FADD,    IR_FSUB,        IR_FMUL, IR_FMA,
@@ -109,12 +142,14 @@ static bool is_packed(const reshaper *copy, const ir_node *old) {
     return found;
 }
 
-/* Two lanes that are one constant become its splat. */
-static ir_value neighbours(reshaper *copy, const ir_value *scalars, uint32_t count) {
+ir_value lanes_pack(reshaper *copy, const ir_value *scalars, uint32_t count) {
     const ir_node *first = reshaped(copy, scalars[0]);
-    if (count == 2 && scalars[0] == scalars[1] && first->op == IR_CONST)
-        return reshape_constant(copy, ir_vector(first->type, 2), first->constant);
-    return lanes_join(copy, scalars, count);
+    const ir_node *last = reshaped(copy, scalars[count - 1]);
+    if (count == 1 || first->op != IR_CONST || last->op != IR_CONST || first->constant != last->constant)
+        return lanes_join(copy, scalars, count);
+    ir_type type = ir_vector(first->type, count);
+    return first->undefined && last->undefined ? reshape_undefined(copy, type)
+                                               : reshape_constant(copy, type, first->constant);
 }
 
 static lanes lane_by_lane(reshaper *copy, const ir_node *old) {
@@ -124,7 +159,7 @@ static lanes lane_by_lane(reshaper *copy, const ir_node *old) {
         uint32_t count = lane + step <= made.count ? step : 1;
         ir_value args[IR_MAX_ARITY] = {0};
         for (uint32_t i = 0; i < old->arity; i++)
-            args[i] = neighbours(copy, copy->copies[old->args[i]].items + lane, count);
+            args[i] = lanes_pack(copy, copy->copies[old->args[i]].items + lane, count);
         ir_value value = reshape_node(copy, old->op, ir_vector(old->type, count), args);
         lanes_split(copy, flagged(copy, old, value), made.items + lane);
     }

@@ -39,7 +39,7 @@ typedef struct {
 } phi_use;
 typedef VEC(phi_use) phi_uses;
 
-/* Makes a phi for each lane, and gives for each block the old inputs that come from it. */
+/* Makes a phi for each lane or packed pair of them, and gives for each block the old inputs that come from it. */
 static phi_uses *plan_phis(reshaper *copy) {
     const ir_function *in = copy->in;
     phi_uses *fed_by = ARENA_ARRAY(copy->mem, phi_uses, in->blocks.count);
@@ -48,7 +48,7 @@ static phi_uses *plan_phis(reshaper *copy) {
         const ir_phi *old = &in->phis.items[index];
         const ir_node *node = &in->nodes.items[old->node];
         copy->first_phi[index] = copy->out->phis.count;
-        for (uint32_t lane = 0; lane < ir_lanes(node->type); lane++) {
+        for (uint32_t lane = 0; lane < ir_lanes(node->type); lane += lanes_together(copy, node->type)) {
             ir_phi phi = *old;
             phi.inputs.items = arena_copy(copy->mem, old->inputs.items, old->inputs.count * sizeof(ir_phi_input));
             vec_push(copy->mem, &copy->out->phis, phi);
@@ -74,25 +74,30 @@ static ir_value phi_input(reshaper *copy, uint32_t phi, ir_value value) {
     return node->undefined ? reshape_undefined(copy, type) : RESHAPE(copy, IR_ZEXT, type, value);
 }
 
+static uint32_t packed_at(uint32_t lane, uint32_t step, uint32_t count) {
+    return lane + step <= count ? step : 1;
+}
+
 static lanes copy_phi(reshaper *copy, const ir_node *old) {
-    ir_type type = ir_lane_type(old->type);
     lanes made = new_lanes(copy, ir_lanes(old->type));
-    for (uint32_t lane = 0; lane < made.count; lane++) {
-        uint32_t entry = copy->first_phi[old->entry] + lane;
-        made.items[lane] = copy->out->phis.items[entry].node = RESHAPE(copy, IR_PHI, phi_type(type), 0);
+    uint32_t step = lanes_together(copy, old->type);
+    for (uint32_t lane = 0, entry = copy->first_phi[old->entry]; lane < made.count; lane += step, entry++) {
+        ir_type type = ir_vector(old->type, packed_at(lane, step, made.count));
+        ir_value value = copy->out->phis.items[entry].node = RESHAPE(copy, IR_PHI, phi_type(type), 0);
         vec_last(&copy->out->nodes).entry = entry;
-        if (phi_type(type) != type)
-            made.items[lane] = RESHAPE(copy, IR_TRUNC, type, made.items[lane]);
+        lanes_split(copy, phi_type(type) == type ? value : RESHAPE(copy, IR_TRUNC, type, value), made.items + lane);
     }
     return made;
 }
 
 static void feed_phis(reshaper *copy, const phi_uses *uses) {
     vec_each (use, uses) {
-        lanes given = copy->copies[copy->in->phis.items[use->phi].inputs.items[use->input].value];
-        for (uint32_t lane = 0; lane < given.count; lane++) {
-            uint32_t entry = copy->first_phi[use->phi] + lane;
-            ir_value input = phi_input(copy, entry, given.items[lane]);
+        const ir_phi *old = &copy->in->phis.items[use->phi];
+        lanes given = copy->copies[old->inputs.items[use->input].value];
+        uint32_t step = lanes_together(copy, copy->in->nodes.items[old->node].type);
+        for (uint32_t lane = 0, entry = copy->first_phi[use->phi]; lane < given.count; lane += step, entry++) {
+            ir_value packed = lanes_pack(copy, given.items + lane, packed_at(lane, step, given.count));
+            ir_value input = phi_input(copy, entry, packed);
             copy->out->phis.items[entry].inputs.items[use->input].value = reshape_here(copy, input);
         }
     }
@@ -131,6 +136,44 @@ static void copy_block(reshaper *copy, uint32_t index, const phi_uses *feeds) {
     block->end = copy->out->nodes.count;
 }
 
+static void mark_used(bool *used, ir_value value) {
+    if (value != IR_NONE)
+        used[value] = true;
+}
+
+static bool *used_outside_nodes(const reshaper *copy) {
+    const ir_function *out = copy->out;
+    bool *used = ARENA_ARRAY(copy->mem, bool, out->nodes.count);
+    vec_each (call, &out->calls) {
+        mark_used(used, call->callee);
+        vec_each (argument, &call->signature.arguments)
+            mark_used(used, argument->value);
+    }
+    vec_each (phi, &out->phis)
+        vec_each (input, &phi->inputs)
+            mark_used(used, input->value);
+    vec_each (block, &out->blocks) {
+        if (block->ending == IR_END_BRANCH || block->ending == IR_END_DISPATCH)
+            mark_used(used, block->condition);
+        vec_each (value, &block->returned)
+            mark_used(used, *value);
+    }
+    return used;
+}
+
+/* A lane that was taken out for nothing would count as a use of its vector, and keep a product from fusing. */
+static void drop_unused_lanes(reshaper *copy) {
+    bool *used = used_outside_nodes(copy);
+    for (ir_value value = copy->out->nodes.count; value-- > 0;) {
+        ir_node *node = &copy->out->nodes.items[value];
+        if (!used[value] && (node->op == IR_LO || node->op == IR_HI))
+            *node = (ir_node){IR_CONST, .type = node->type, .undefined = true, .block = node->block,
+                              .location = node->location, .source = node->source};
+        for (uint32_t i = 0; i < node->arity; i++)
+            used[node->args[i]] = true;
+    }
+}
+
 static void add_promise(reshaper *copy, ir_value value, ir_facts facts) {
     ir_function *out = copy->out;
     vec_push(copy->mem, &out->promises, (ir_promise){.value = value, .facts = facts});
@@ -148,7 +191,8 @@ static void copy_promises(reshaper *copy) {
             add_promise(copy, made.items[0], slot);
         for (; next < in->promises.count && in->promises.items[next].value == value; next++)
             for (uint32_t lane = 0; lane < made.count; lane++)
-                if (reshaped(copy, made.items[lane])->source == in->nodes.items[value].source)
+                if (reshaped(copy, made.items[lane])->source == in->nodes.items[value].source &&
+                    !reshaped(copy, made.items[lane])->undefined)
                     add_promise(copy, made.items[lane], in->promises.items[next].facts);
     }
 }
@@ -159,7 +203,8 @@ static void copy_watches(reshaper *copy) {
         ir_type type = copy->in->nodes.items[watch->value].type;
         lanes made = copy->copies[watch->value];
         for (uint32_t lane = 0; ir_bits(type) > 1 && lane < made.count; lane++)
-            if (reshaped(copy, made.items[lane])->type == ir_lane_type(type))
+            if (reshaped(copy, made.items[lane])->type == ir_lane_type(type) &&
+                !reshaped(copy, made.items[lane])->undefined)
                 vec_push(copy->mem, &copy->out->watches,
                          (ir_watch){watch->original, made.items[lane], watch->first_bit + lane * ir_bits(type)});
     }
@@ -184,6 +229,7 @@ const ir_function *amdgpu_reshape(lowering *lower) {
     for (uint32_t index = 0; index < in->blocks.count && !lower->failed; index++)
         copy_block(&copy, index, &fed_by[index]);
     if (!lower->failed) {
+        drop_unused_lanes(&copy);
         copy_promises(&copy);
         copy_watches(&copy);
         ir_sort_promises(out);

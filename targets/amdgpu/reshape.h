@@ -51,6 +51,10 @@ lanes lanes_of_node(reshaper *copy, const ir_node *old);
 ir_value lanes_join(reshaper *copy, const ir_value *scalars, uint32_t count);
 void lanes_split(reshaper *copy, ir_value vector, ir_value *scalars);
 lanes lanes_of_vector(reshaper *copy, ir_value vector);
+/* How many lanes of such a vector one instruction computes on: 1 or 2. */
+uint32_t lanes_together(const reshaper *copy, ir_type type);
+/* Joins that many. Two that are one constant become its splat. */
+ir_value lanes_pack(reshaper *copy, const ir_value *scalars, uint32_t count);
 /* The same bits as lanes of another type. */
 lanes lanes_as(reshaper *copy, lanes from, ir_type type);
 

@@ -9,7 +9,8 @@ static const test_processor test_processors[] = {
     {"gfx600", "mad-mac-f32-insts", 64, 4, 6},
     {"gfx700", "hsa flush ci-insts mad-mac-f32-insts", 64, 4, 6},
     {"gfx900", GFX9 "sdwa mad-mac-f32-insts", 64, 4, 6},
-    {"gfx1100", GFX11 "real-true16 mad-intra-fwd-bug dot7-insts dot8-insts dot10-insts", 64, 4, 6},
+    {"gfx942", GFX9 "sdwa gfx90a-insts gfx940-insts vgpr-align2 architected-flat-scratch packed-fp32-ops", 64, 4, 6},
+    {"gfx1100", GFX11 "real-true16 mad-intra-fwd-bug dot7-insts dot8-insts dot10-insts fma-mix-insts", 64, 4, 6},
     {0},
 };
 

@@ -47,7 +47,7 @@ def pass_arguments(wave, parameters, seed):
     # Lanes that share a pointer would race, unless they are all alike.
     alike = any("ptr" in each and "inreg" in each for each in parameters)
     for lane in range(LANES):
-        scalars = iter([*range(4 * (wave.program.wave_size == 32)), *range(16, 30)])
+        scalars = iter([*range(4 * wave.program.flat_scratch), *range(16, 30)])
         vectors = iter(range(31))
         for position, parameter in enumerate(parameters):
             file, free = (wave.s, scalars) if "inreg" in parameter else (wave.v[lane], vectors)
@@ -95,10 +95,12 @@ def start_kernel(wave, assembly, name, seed):
     for axis, group in zip("xyz", (0, seed % 2, 3)):
         wave.s[at] = group
         at += descriptor["system_sgpr_workgroup_id_" + axis] == "1"
+    wave.write("ttmp9", 0)
+    wave.write("ttmp7", 3 << 16 | seed % 2)
     rows = 2 if descriptor["system_vgpr_workitem_id"] != "0" else 1
     for lane in range(LANES):
         wave.v[lane][:3] = lane // rows, lane % rows, 0
-        wave.v[lane][0] |= lane % rows << 10 if wave.program.wave_size == 32 else 0
+        wave.v[lane][0] |= lane % rows << 10 if wave.program.packs_items else 0
     wave.store("global", DISPATCH + 4, 6, 1 << 32 | rows << 16 | LANES)
     wave.store("global", KERNARG, 1024, 0)
     source = random.Random(seed)
@@ -116,11 +118,11 @@ def start_kernel(wave, assembly, name, seed):
 
 
 @cache
-def program_of(assembly):
-    return Program(assembly)
+def program_of(assembly, wide):
+    return Program(assembly, wide)
 
 
-def outcome(assembly, definition, seed):
+def outcome(assembly, definition, seed, wide):
     result, name, parameters = definition
     is_kernel = "amdgpu_kernel" in result
 
@@ -128,7 +130,7 @@ def outcome(assembly, definition, seed):
         hashed = zlib.crc32(f"{seed} {address}".encode())
         return encoded(hashed / 2**31, 32) if is_kernel else hashed & 0xBFFFBFFF
 
-    wave = Wave(program_of(assembly), LANES, fill)
+    wave = Wave(program_of(assembly, wide), LANES, fill)
     if is_kernel:
         start_kernel(wave, assembly, name, seed)
     else:
@@ -142,12 +144,13 @@ def outcome(assembly, definition, seed):
     return [results(wave, result, lane) for lane in range(LANES)], written
 
 
-def differences(source, ours, theirs, inputs):
+def differences(source, ours, theirs, inputs, wide=False):
     """The names of the functions that differ, and how many agree or could not be run, by reason."""
     differing, tally = [], Counter()
     for definition in re.findall(r"^define ([^@]*)@([\w.]+)\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", source, re.M):
         try:
-            if all(outcome(ours, definition, seed) == outcome(theirs, definition, seed) for seed in range(inputs)):
+            runs = ((definition, seed, wide) for seed in range(inputs))
+            if all(outcome(ours, *run) == outcome(theirs, *run) for run in runs):
                 tally["agree"] += 1
             else:
                 differing.append(definition[1])

@@ -84,6 +84,11 @@ FLOAT = {
     "max3": bound(max),
     "maxmin": lambda a, b, c: bound(min)(bound(max)(a, b), c),
     "minmax": lambda a, b, c: bound(max)(bound(min)(a, b), c),
+    **{
+        f"{name}{three}": lambda *all, choose=choose: math.nan if any(map(math.isnan, all)) else bound(choose)(*all)
+        for name, choose in (("minimum", min), ("maximum", max))
+        for three in ("", "3")
+    },
     "med3": lambda *all: bound(min)(*all) if any(map(math.isnan, all)) else sorted(all)[1],
     "min_legacy": lambda a, b: a if a < b else b,
     "max_legacy": lambda a, b: a if a > b else b,
@@ -190,6 +195,13 @@ SPECIAL = {
     "mad_u32_u16": lambda a, b, c: (a & 0xFFFF) * (b & 0xFFFF) + c,
     "mad_i32_i16": lambda a, b, c: signed(a, 16) * signed(b, 16) + c,
     "sat_pk_u8_i16": lambda a: sum(min(max(signed(a >> 16 * at, 16), 0), 255) << 8 * at for at in (0, 1)),
+    "cvt_pkrtz_f16_f32": lambda a, b: toward_zero(a) | toward_zero(b) << 16,
+    "cvt_pk_rtz_f16_f32": lambda a, b: toward_zero(a) | toward_zero(b) << 16,
+    "cvt_pk_f16_f32": lambda a, b: encoded(number(a, 32), 16) | encoded(number(b, 32), 16) << 16,
+    "cvt_pk_bf16_f32": lambda a, b: bfloat(a) | bfloat(b) << 16,
+    "sad_u8": lambda a, b, c: sum(distances(a, b, 8)) + c,
+    "sad_u16": lambda a, b, c: sum(distances(a, b, 16)) + c,
+    "alignbyte_b32": lambda a, b, c: (a << 32 | b) >> c % 4 * 8,
     "cvt_pk_u16_u32": lambda a, b: min(a, 0xFFFF) | min(b, 0xFFFF) << 16,
     **{f"cvt_f32_ubyte{at}": lambda a, at=at: encoded(float(a >> 8 * at & 255), 32) for at in range(4)},
     **{
@@ -221,6 +233,33 @@ def compare(test, kind, bits, a, b):
         return b >> float_class(a, bits) & 1
     negated = kind == "f" and test.startswith("n")
     return ORDERED[test[negated:]](typed(a, kind, bits), typed(b, kind, bits)) != negated
+
+
+def logic(table, a, b, c):
+    rows = [(a if row & 4 else ~a) & (b if row & 2 else ~b) & (c if row & 1 else ~c) for row in range(8)]
+    return sum(bits for row, bits in enumerate(rows) if table >> row & 1)
+
+
+def dot(name, a, b, c, signs, clamp):
+    """`signs` are those that the modifiers of an `iu` instruction give its sources."""
+    count, total, kind, bits = re.fullmatch(r"dot(\d)c?_([fiu])32_(iu|[fiu])(\d+)", name).groups()
+    kinds = ["ui"[sign] for sign in signs] if kind == "iu" else [kind, kind]
+    lanes = [[typed(word >> at * int(bits), each, int(bits)) for at in range(int(count))] for word, each in zip((a, b), kinds)]
+    result = sum(map(operator.mul, *lanes)) + typed(c, total, 32)
+    return encoded(result, 32) if total == "f" else saturated(result, total, 32) if clamp else result
+
+
+def toward_zero(single):
+    half = encoded(number(single, 32), 16)
+    return half - (abs(number(half, 16)) > abs(number(single, 32)))
+
+
+def bfloat(single):
+    return (single | 0x400000 if math.isnan(number(single, 32)) else single + 0x7FFF + (single >> 16 & 1)) >> 16 & 0xFFFF
+
+
+def distances(a, b, bits):
+    return [abs((a >> at) % 2**bits - (b >> at) % 2**bits) for at in range(0, 32, bits)]
 
 
 def compute_float(stem, bits, sources):

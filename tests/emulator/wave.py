@@ -4,20 +4,32 @@ import re
 import zlib
 from functools import cache
 
-from .operations import Unknown, compare, compute, encoded, saturated, signed
+from .operations import Unknown, compare, compute, dot, encoded, fused, logic, number, saturated, signed
 
 RETURN_ADDRESS = 0xFFFFFFF0
 STACK = 0x800000
 IGNORED = re.compile(
     r"s_(waitcnt|nop|delay_alu|clause|barrier|setreg|denorm_mode|sendmsg|set_inst_prefetch|wait_)"
-    r"|buffer_(gl\d_inv|wbinvl1)"
+    r"|s_(setprio|sleep|inst_prefetch)|buffer_(gl\d_inv|wbinvl1|inv|wbl2)|global_(inv|wb)"
 )
 SPELLINGS = (
     ("_e32", ""),
     ("_e64", ""),
     ("_sdwa", ""),
     ("_dual", ""),
+    ("_dpp", ""),
     ("_nc_", "_"),
+    ("_num_", "_"),
+    ("s_add_co_ci", "s_addc"),
+    ("s_sub_co_ci", "s_subb"),
+    ("s_add_co", "s_add"),
+    ("s_addk_co", "s_addk"),
+    ("s_sub_co", "s_sub"),
+    ("mad_co", "mad"),
+    ("accvgpr_read", "mov"),
+    ("accvgpr_write", "mov"),
+    ("accvgpr_mov", "mov"),
+    ("dot2acc", "dot2c"),
     ("_not1", "n2"),
     ("add_co_ci", "addc_co"),
     ("sub_co_ci", "subb_co"),
@@ -34,6 +46,8 @@ NAMED = {
     "vcc_lo": (106, 1),
     "vcc_hi": (107, 1),
     "m0": (124, 1),
+    "ttmp7": (115, 1),
+    "ttmp9": (117, 1),
     "null": (200, 2),
     "exec": (126, 2),
     "exec_lo": (126, 1),
@@ -55,9 +69,10 @@ def register(text):
     """The file, the first register, how many, and which half of it; or None."""
     if text in NAMED:
         return ("s", *NAMED[text], None)
-    if found := re.fullmatch(r"([sv])(?:(\d+)|\[(\d+):(\d+)\])(?:\.([lh]))?", text):
+    if found := re.fullmatch(r"([asv])(?:(\d+)|\[(\d+):(\d+)\])(?:\.([lh]))?", text):
         first = int(found[2] or found[3])
-        return found[1], first, int(found[4] or first) - first + 1, found[5]
+        count = int(found[4] or first) - first + 1
+        return found[1].replace("a", "v"), first + 256 * (found[1] == "a"), count, found[5]
     return None
 
 
@@ -67,12 +82,31 @@ def parse_instruction(line):
         name = name.replace(old, new)
     options = dict(re.findall(r"\b([a-z]\w+):(\[.*?\]|\S+)", rest))
     rest = re.sub(r"\b[a-z]\w+:(\[.*?\]|\S+)", "", rest)
-    options |= dict.fromkeys(re.findall(r" (clamp|glc|offen|addr64)\b", rest), "")
+    options |= dict.fromkeys(re.findall(r" (clamp|glc|sc0|offen|addr64|row_mirror|row_half_mirror)\b", rest), "")
     return name, [each.split()[0] for each in rest.split(",") if each.strip()], options
 
 
+def dpp_source(options, lane):
+    """It may be outside the row."""
+    if "quad_perm" in options:
+        return lane & ~3 | int(options["quad_perm"][1 + 2 * (lane & 3)])
+    for key, source in (
+        ("row_shl", lambda by: lane + by),
+        ("row_shr", lambda by: lane - by),
+        ("row_ror", lambda by: (lane - by) % 16),
+        ("row_share", lambda by: by),
+        ("row_xmask", lambda by: lane ^ by),
+    ):
+        if key in options:
+            return source(int(options[key]))
+    if "row_mirror" in options or "row_half_mirror" in options:
+        return lane ^ (15 if "row_mirror" in options else 7)
+    raise Unknown("this pattern of DPP")
+
+
 class Program:
-    def __init__(self, assembly):
+    def __init__(self, assembly, wide=False):
+        """`wide` says that a processor which can run waves of 32 lanes runs 64."""
         self.code, self.labels = [], {}
         for line in assembly.splitlines():
             line = line.partition(";")[0]
@@ -81,7 +115,10 @@ class Program:
             elif re.match(r"\t[a-z]", line) and not IGNORED.match(line.strip()):
                 self.code.append(line)
         self.functions = set(re.findall(r"\.type\s+(\S+),@function", assembly))
-        self.wave_size = 32 if "gfx11" in assembly else 64
+        self.processor = re.search(r"gfx\w+|$", assembly)[0]
+        self.wave_size = 32 if self.processor.startswith("gfx1") and not wide else 64
+        self.flat_scratch = bool(re.match(r"gfx(9[45]|1[12])", self.processor))
+        self.packs_items = self.flat_scratch or self.processor == "gfx90a"
         self.counts_words = bool(re.search(r"gfx[67]", assembly))  # of a scalar load's offset
 
 
@@ -90,12 +127,12 @@ class Wave:
         """`fill` gives the word that an aligned address holds at first."""
         self.program, self.lanes, self.fill = program, lanes, fill
         self.s = [0xBAD] * 256
-        self.v = [[0xBAD] * 256 for _ in range(64)]
+        self.v = [[0xBAD] * 512 for _ in range(64)]
         self.scc = 0
         self.memory = {}
         self.set_scalar(EXEC, 2, (1 << lanes) - 1)
         self.set_scalar(30, 2, RETURN_ADDRESS)
-        self.s[32] = STACK * (1 if program.wave_size == 32 else 64)
+        self.s[32] = STACK * (1 if program.flat_scratch else program.wave_size)
 
     def scalar(self, first, count):
         return sum(self.s[first + at] << 32 * at for at in range(count))
@@ -186,6 +223,9 @@ class Wave:
         if self.control(name, operands):
             return
         stem, _, suffix = name.rpartition("_")
+        if re.search(r"_f(16|32)", name):
+            self.scalar_float(name, operands)
+            return
         if not re.fullmatch(r"[biu]\d+", suffix):
             raise Unknown(name)
         bits = max(int(suffix[1:]), 32)
@@ -200,6 +240,16 @@ class Wave:
         else:
             self.write(operands[0], self.scalar_result(stem, suffix, bits, values))
 
+    def scalar_float(self, name, operands):
+        bits = 16 if name.endswith("f16") else 32
+        values = [self.read(each, bits=bits, kind="f") for each in operands]
+        if name.startswith("cmp_"):
+            self.scc = compare(name.split("_")[1], "f", bits, *values)
+        elif name == "cvt_hi_f32_f16":
+            self.write(operands[0], compute("cvt_f32_f16", [values[1] >> 16]))
+        else:
+            self.write(operands[0], compute(name, values[1:] + values[:1] * name.startswith("fmac")))
+
     def scalar_result(self, stem, suffix, bits, values):
         if stem == "cselect":
             return values[1 if self.scc else 2]
@@ -212,6 +262,8 @@ class Wave:
             return before
         result = compute(f"{stem[:3] if stem in ('addc', 'subb') else stem}_{suffix}", values[1:])
         result += {"addc": self.scc, "subb": -self.scc}.get(stem, 0)
+        if suffix == "u64" and stem in ("add", "sub"):
+            return result
         if stem[:3] in ("add", "sub") or stem.endswith("_add"):
             self.scc = int(result != saturated(result, suffix[0], 32))
         elif stem in ("min", "max"):
@@ -244,14 +296,15 @@ class Wave:
 
     def packed(self, name, operands, options, lane):
         result = 0
+        bits = 32 if name.endswith("32") else 16
         for half, (select, negate) in enumerate((("op_sel", "neg_lo"), ("op_sel_hi", "neg_hi"))):
             values = [
-                self.read(text, lane, 16 if "." in text else 32) >> 16 * self.option_bit(options, select, at, half)
-                & 0xFFFF
-                ^ self.option_bit(options, negate, at, 0) << 15
+                (self.read(text, lane, bits if "." in text else 32) >> bits * self.option_bit(options, select, at, half))
+                % 2**bits
+                ^ self.option_bit(options, negate, at, 0) << bits - 1
                 for at, text in enumerate(operands)
             ]
-            result |= (compute(name, values, "clamp" in options) & 0xFFFF) << 16 * half
+            result |= compute(name, values, "clamp" in options) % 2**bits << bits * half
         return result
 
     def carrying(self, name, operands, lane):
@@ -274,10 +327,14 @@ class Wave:
                     self.read(operands[1], self.read(operands[2]) % 64 if operands[2:] else (lanes or [0])[0]),
                 )
             ]
+        if name.startswith("s_"):
+            return [(operands[0], self.lane_result(name[2:], operands, options, 0))]
+        if "row_mask" in options:
+            return self.moved_by_dpp(name, operands, options)
         if name.startswith("writelane"):
             return [(operands[0], self.read(operands[1]), self.read(operands[2]) % 64)]
         if found := re.fullmatch(r"cmp(x?)_(\w+)_([fiu])(\d+)", name):
-            operands = ["exec_lo", *operands[-2:]] if found[1] else operands
+            operands = ["exec_lo" if self.program.wave_size == 32 else "exec", *operands[-2:]] if found[1] else operands
             return [
                 (
                     operands[0],
@@ -310,6 +367,33 @@ class Wave:
             self.placed(operands[0], self.lane_result(name, operands, options, lane), lane, options) for lane in lanes
         ]
 
+    def moved_by_dpp(self, name, operands, options):
+        """The first source comes from another lane of the row. The lanes that run are in the first row."""
+        writes = []
+        for lane in self.active():
+            source = dpp_source(options, lane)
+            present = source in self.active()
+            enabled = int(options["row_mask"], 0) & int(options["bank_mask"], 0) >> lane // 4 & 1
+            if enabled and (present or "bound_ctrl" in options):
+                first = operands[1].strip("-|")
+                moved = operands[1].replace(first, str(self.read(first, source) if present else 0))
+                if moved.startswith("-") or name.startswith(("cmp", "cndmask")) or "_co" in name:
+                    raise Unknown("this instruction with DPP")
+                writes.append((operands[0], self.lane_result(name, [operands[0], moved, *operands[2:]], options, lane), lane))
+        return writes
+
+    def mixed(self, operands, options, lane):
+        """A multiply-add whose sources are singles, or either half of a register."""
+        values = []
+        for at, text in enumerate(operands):
+            is_half = self.option_bit(options, "op_sel_hi", at, 0)
+            bits = 16 if is_half else 32
+            bare = re.sub(r"^-(?!\d)|neg\(|[|)]", "", text)
+            value = number(self.read(bare, lane, bits) >> 16 * is_half * self.option_bit(options, "op_sel", at, 0), bits)
+            value = abs(value) if "|" in text else value
+            values.append(-value if re.match(r"-(?!\d)|neg", text) else value)
+        return encoded(fused(*values), 32)
+
     def chained(self, name, operands, options, lane):
         a, b = self.sources(name, operands[2:4], options, lane)
         a, b = (b, a) if "rev" in name else (a, b)
@@ -320,6 +404,16 @@ class Wave:
     def lane_result(self, name, operands, options, lane):
         if "mul" in options or "div" in options:
             raise Unknown("an output modifier")
+        if name == "fma_mix_f32":
+            return self.mixed(operands[1:], options, lane)
+        if name == "pk_mov_b32":
+            low, high = (self.read(operands[at + 1], lane) >> 32 * self.option_bit(options, "op_sel", at, 0) for at in (0, 1))
+            return low % 2**32 | high << 32
+        if name.startswith("bitop3"):
+            return logic(int(options.get("bitop3", "0"), 0), *self.sources(name, operands[1:], options, lane))
+        if name.startswith("dot"):
+            values = [self.read(each, lane) for each in (*operands[1:], operands[0])[:3]]
+            return dot(name, *values, [self.option_bit(options, "neg_lo", at, 0) for at in (0, 1)], "clamp" in options)
         if name.startswith("pk_"):
             return self.packed(name[3:], operands[1:], options, lane)
         if name.startswith("movrels"):
@@ -348,7 +442,7 @@ class Wave:
         values = [0 if each == "off" else self.read(each, lane) for each in operands]
         offset = int(options.get("offset", "0"), 0)
         if family == "buffer" and operands[1] == "s[0:3]" and "addr64" not in options:
-            return ("private", lane), values[0] + values[2] // 64 + offset
+            return ("private", lane), values[0] + values[2] // self.program.wave_size + offset
         if family == "buffer":
             values[1] %= 2**48
         return ("private", lane) if family == "scratch" else "local" if family == "ds" else "global", sum(
@@ -383,7 +477,7 @@ class Wave:
             operation = found[3] or found[6]
             if not re.match("cmp|swap|wrxchg", operation):
                 operation += f"_{'i' if found[2] == 's' or suffix[:1] == 'i' else 'u'}{bits}"
-            returns = found[7] or "glc" in options
+            returns = found[7] or "glc" in options or "sc0" in options or "RETURN" in options.get("th", "")
             self.atomic(found[1] or found[5], operation, bits, operands if returns else [None, *operands], options)
             return
         found = re.fullmatch(
