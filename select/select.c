@@ -245,6 +245,8 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
     if (lower.hooks->limits)
         function.limits = lower.hooks->limits(&lower);
     analyse(&function);
+    if (lower.failed)
+        return NULL;
     set_prices(&function);
     if (shared->greedy)
         function.greedy = greedy_plan_new(&function);

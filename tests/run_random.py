@@ -24,7 +24,7 @@ FUNCTIONS_AT_O3 = 10  # exact extraction takes a fifth of a second on one
 INPUTS = 24
 CSMITH_SECONDS = 2
 CPUS = {"aarch64": ("generic", "neoverse-n1", "cortex-a55"), "arm": ("generic", "cortex-a15", "cortex-a9"),
-        "amdgpu": ("gfx900", "gfx900", "gfx1100", "gfx700")}
+        "amdgpu": ("gfx700", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1151", "gfx1201")}
 
 
 def random_flags(source: random.Random, target: Target, most_steps: int) -> list[str]:

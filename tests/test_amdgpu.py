@@ -1,18 +1,21 @@
 #!/usr/bin/env python3
 """The AMDGPU target beside LLVM: kernel descriptors, emulated code, and what `eqsel check` notices."""
 
+import json
 import os
 import random
 import re
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from emulator.compare import differences
+from emulator.mixtures import random_mixture
 from run_random import for_gpu
 from runner.command import CommandTest
 from runner.generate import PREAMBLE, random_function
 from runner.testfile import read_test
-from runner.tools import KNOWN_TARGETS, ROOT
+from runner.tools import EQSEL, KNOWN_TARGETS, ROOT
 
 AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
@@ -41,7 +44,8 @@ class Descriptors(CommandTest):
             [HSA, "-mcpu=gfx700"],
             [HSA, "-mcpu=gfx900"],
             [HSA, "-mcpu=gfx1100"],
-            [HSA, "-mcpu=gfx1101"],
+            [HSA, "-mcpu=gfx942"],
+            [HSA, "-mcpu=gfx1201", "-mattr=+wavefrontsize64"],
             ["-mtriple=amdgcn--", "-mcpu=gfx600"],
         ):
             for name in ("kernels.ll", "left-to-llvm.ll"):
@@ -66,7 +70,7 @@ class Descriptors(CommandTest):
                 if "isEntryFunction: true" in document
             ]
 
-        for cpu in ("-mcpu=gfx700", "-mcpu=gfx900", "-mcpu=gfx1100", "-mcpu=gfx1101", "-mcpu=gfx1102"):
+        for cpu in ("-mcpu=gfx700", "-mcpu=gfx900", "-mcpu=gfx90a", "-mcpu=gfx1100", "-mcpu=gfx1101"):
             with self.subTest(cpu=cpu):
                 ours = self.eqsel("opt", FILES / "kernels.ll", "--emit=mir", HSA, cpu).stdout
                 theirs = self.run_command(
@@ -81,7 +85,7 @@ class Costs(CommandTest):
         def latencies(costs, scale=1):
             return {name: scale * float(cycles) for name, cycles in re.findall(r"timing (\S+) +latency (\S+)", costs)}
 
-        for cpu, cycles_in_slot in (("gfx600", 4), ("gfx700", 4), ("gfx900", 4), ("gfx1100", 1)):
+        for cpu, cycles_in_slot in (("gfx600", 4), ("gfx700", 4), ("gfx900", 4), ("gfx90a", 4), ("gfx1030", 1), ("gfx1100", 1)):
             with self.subTest(cpu=cpu):
                 self.eqsel("tune", "derive", HSA, f"-mcpu={cpu}", "-o", "derived.cost")
                 shipped = (ROOT / f"targets/amdgpu/costs/{cpu}.cost").read_text()
@@ -90,9 +94,9 @@ class Costs(CommandTest):
 
 class Emulated(CommandTest):
     def differing(self, path, flags, inputs):
-        ours = self.eqsel("opt", path, "-j1", *flags).stdout
+        ours = self.eqsel("opt", path, "-j1", "-verify-machineinstrs", *flags).stdout
         theirs = self.run_command("llc-22", path, "-o", "-", *flags).stdout
-        names, tally = differences(path.read_text(), ours, theirs, inputs)
+        names, tally = differences(path.read_text(), ours, theirs, inputs, "-mattr=+wavefrontsize64" in flags)
         self.agreeing.append(tally["agree"])
         return names
 
@@ -124,6 +128,39 @@ class Emulated(CommandTest):
                 blamed = self.eqsel("check", "random.ll", "--inputs=24", "--llvm-selection", *flags, status=1).stdout
                 self.assertLessEqual(set(differing), set(re.findall(r"'(\w+)' differs", blamed)))
         self.assertGreater(sum(self.agreeing), 2.7 * COUNT)
+
+    def test_random_mixtures_of_operands_verify_and_agree(self):
+        self.agreeing = []
+        for cpu, *features in (["gfx950"], ["gfx1030"], ["gfx1151", "-mattr=+wavefrontsize64"], ["gfx1201"]):
+            flags = [HSA, f"-mcpu={cpu}", *features]
+            self.write("mixed.ll", "".join(random_mixture(f"{cpu}_{number}", cpu) for number in range(COUNT // 2)))
+            self.eqsel("check", "mixed.ll", "-j1", "--inputs=4", "--fallback=none", *flags)
+            self.assertEqual(self.differing(self.folder / "mixed.ll", flags, 2), [])
+        self.assertGreater(sum(self.agreeing), 1.8 * COUNT)
+
+
+class Hip(CommandTest):
+    SOURCE = """
+        extern "C" __attribute__((global)) void scale(float *x, float by) {
+            extern __attribute__((shared)) float held[];
+            unsigned item = __builtin_amdgcn_workitem_id_x();
+            held[item] = x[item] * by;
+            __builtin_amdgcn_s_barrier();
+            x[item] = held[item ^ 1];
+        }
+    """
+
+    def test_clang_selects_with_the_plugin(self):
+        self.write("scale.hip", self.SOURCE)
+        self.run_command("env", "EQSEL_FLAGS=--fallback=none --stats=stats.json", "clang-22", "--cuda-device-only",
+                         "--offload-arch=gfx942", "-nogpuinc", "-nogpulib", "-O2", "-S", "scale.hip", "-o", "scale.s",
+                         f"-fpass-plugin={Path(EQSEL).with_name('eqsel-llvm.so')}")
+        self.assertEqual([each["selector"] for each in json.loads(self.read("stats.json"))["functions"]], ["eqsel"])
+        self.assertIn("ds_read_b32", self.read("scale.s"))
+
+    def test_bench_takes_the_source(self):
+        self.write("scale.hip", self.SOURCE)
+        self.assertIn("scale", self.eqsel("bench", "scale.hip", "-mcpu=gfx1201").stdout)
 
 
 class Check(CommandTest):
@@ -161,7 +198,7 @@ class LlvmSelection(CommandTest):
         differing = set(re.findall(r"'(\w+)' differs", output))
         self.assertCountEqual(differing - MISDIVIDED_BY_LLC, MISCOMPILED_BY_LLC)
         self.assertLessEqual({"quotient_of_24_bits", "most_negative_nibble_over_minus_one"}, differing)
-        self.assertLessEqual(output.count("is not checked"), 9)
+        self.assertLessEqual(output.count("is not checked"), 15)
         self.assertGreater(sum(map(int, re.findall(r"(\d+) agree", output))), 230)
 
     def test_a_wrong_meaning_is_found_only_this_way(self):

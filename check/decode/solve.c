@@ -43,7 +43,7 @@ static int by_rank(const void *a, const void *b) {
 
 static const typing_vec *typings_of(decoder *state, const rule *tile) {
     static const char *const names[] = {"i1",    "i8",    "i16",   "i32",   "i64",   "f16",   "f32",   "f64",
-                                        "v2i16", "v2f16", "v2i32", "v3i32", "v4i32", "v8i32", "v16i32"};
+                                        "v2i16", "v2f16", "v2f32", "v2i32", "v3i32", "v4i32", "v8i32", "v16i32"};
     if (state->typings[tile->index])
         return state->typings[tile->index];
     type_list candidates = {0};

@@ -1,4 +1,4 @@
-/* The operators of targets/amdgpu/control.rules, whose meaning involves the whole wave. */
+/* The operators of targets/amdgpu/control.rules and exchange.rules whose meaning involves the whole wave. */
 #include "check/wave/wave.h"
 
 /* The slots of evaluate.c are moved down to where private memory is. */
@@ -14,14 +14,14 @@ static sparse_memory *memory_for(const evaluator *thread, ir_access access) {
 static lane_set holding(const wave *run, uint32_t operand) {
     lane_set set = 0;
     each_lane (lane, run->active)
-        set |= (run->operands[lane][operand].words[0] & 1) << lane;
+        set |= (run->operands[run->exchange][lane][operand] & 1) << lane;
     return set;
 }
 
 /* What an inactive lane holds is unspecified; both interpreters take it for zero. */
 static uint64_t from_lane(const wave *run, uint64_t lane, uint32_t operand) {
     lane %= run->input->wave_size;
-    return run->active >> lane & 1 ? run->operands[lane][operand].words[0] : 0;
+    return run->active >> lane & 1 ? run->operands[run->exchange][lane][operand] : 0;
 }
 
 static bool is(const char *name, const char *wanted) {
@@ -84,8 +84,9 @@ static bool wave_operator(evaluator *thread, ir_op op, const ir_datum *operands,
     run->at_barrier |= is(info->name, "barrier");
     uint64_t value = 0;
     if (across_lanes(run, info->name, operands, &value)) {
-        if (run->collecting)
-            memcpy(run->operands[run->lane], operands, info->arity * sizeof *operands);
+        for (uint32_t i = 0; run->collecting && i < info->arity; i++)
+            run->operands[run->exchange][run->lane][i] = operands[i].words[0];
+        run->exchange = (run->exchange + 1) % MOST_EXCHANGES;
         run->collected = true;
     } else if (!within_lane(run, info->name, operands, &value)) {
         return gives_nan(thread, op, operands, result);
@@ -109,6 +110,7 @@ void wave_for_lanes(wave *run, lane_set lanes, void (*evaluate)(wave *run, const
         run->collecting = pass == 0;
         each_lane (lane, lanes) {
             run->lane = lane;
+            run->exchange = 0;
             evaluate(run, what);
         }
     }

@@ -133,10 +133,11 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
 }
 
 static bool is_open(const reference_thread *thread, const ir_call *call, uint32_t element) {
+    bool reads_payload = call->flags & IR_NNAN || !strcmp(call->intrinsic, "round-to-bfloat");
     bool unknown = false;
     for (uint32_t i = 0; i < call->signature.arguments.count; i++) {
         open_value operand = element_of(thread, call, i, element);
-        unknown |= matters(&operand) || (call->flags & IR_NNAN && is_nan(&operand.bits));
+        unknown |= matters(&operand) || (reads_payload && is_nan(&operand.bits));
     }
     return unknown;
 }
@@ -171,6 +172,7 @@ static void execute_element(const wave *run, const ir_call *call, uint32_t eleme
             open_value value = opened(&thread->run.values.items[result], approximate || is_open(thread, call, element));
             set_element(thread, &call->signature.results.items[i], element, &value);
         }
+        evaluator_commit(&thread->run);
         return;
     }
     thread->undefined = true;
@@ -219,12 +221,15 @@ static void open_missing_lanes(const reference_thread *thread, const ir_node *sh
             ir_datum_set_lane(&result->unknown, lane, ir_low_bits(ir_bits(shuffle->type)));
 }
 
-/* Our operators decide what LLVM leaves open: an undefined value is 0, and a minimum or maximum does not ignore a
- * signalling NaN. */
+/* Our operators decide what LLVM leaves open: an undefined value is 0, a minimum or maximum does not ignore a
+ * signalling NaN, and arithmetic makes one quiet. */
 static void open_for_llc(const reference_thread *thread, const ir_node *node, open_value *result) {
     uint32_t bits = ir_bits(node->type);
     if (node->op == IR_CONST && node->undefined)
         result->unknown = ir_datum_splat(node->type, ir_low_bits(bits));
+    for (uint32_t lane = 0; ir_is_float(node->type) && lane < ir_lanes(node->type); lane++)
+        if (ir_datum_lane(&result->unknown, lane) && ir_float_is_nan(ir_datum_lane(&result->bits, lane), bits))
+            ir_datum_set_lane(&result->unknown, lane, ir_low_bits(bits));
     for (uint32_t lane = 0; (node->op == IR_FMINNUM || node->op == IR_FMAXNUM) && lane < ir_lanes(node->type); lane++)
         for (uint32_t i = 0; i < node->arity; i++)
             if (ir_float_is_signalling(ir_datum_lane(&thread->values[node->args[i]].bits, lane), bits))

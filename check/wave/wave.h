@@ -7,7 +7,7 @@
 #include "targets/amdgpu/internal.h"
 #include "llvm/registers.h"
 
-enum { MOST_LANES = 64, MOST_WAVES = 2 };
+enum { MOST_LANES = 64, MOST_WAVES = 2, MOST_EXCHANGES = 2 };
 typedef uint64_t lane_set;
 
 typedef enum {
@@ -67,7 +67,8 @@ typedef struct {
     /* An operator that looks across lanes is evaluated twice: first to collect each lane's operands. */
     uint32_t lane;
     bool collecting, collected, at_barrier;
-    ir_datum operands[MOST_LANES][IR_MAX_ARITY];
+    uint32_t exchange; /* how many such operators the lane has evaluated in this node or instruction */
+    uint64_t operands[MOST_EXCHANGES][MOST_LANES][IR_MAX_ARITY];
 } wave;
 
 typedef enum { WAVE_ENDED_BLOCK, WAVE_WAITS, WAVE_RETURNED, WAVE_FAILED } wave_progress;

@@ -108,8 +108,13 @@ class Program:
     def __init__(self, assembly, wide=False):
         """`wide` says that a processor which can run waves of 32 lanes runs 64."""
         self.code, self.labels = [], {}
-        for line in assembly.splitlines():
+        counted_from = 0
+        for position, line in enumerate(assembly.splitlines()):
             line = line.partition(";")[0]
+            # A symbol's offset allows for whatever comes between reading the program counter and adding to it.
+            counted_from = position if "s_getpc" in line else counted_from
+            if found := re.search(r"@lo\+(\d+)", line):
+                line = line.replace(found[0], f"@lo+{int(found[1]) - 4 * (position - counted_from - 1)}")
             if found := re.match(r"([\w.$]+):", line):
                 self.labels[found[1]] = len(self.code)
             elif re.match(r"\t[a-z]", line) and not IGNORED.match(line.strip()):
@@ -193,6 +198,8 @@ class Wave:
         while self.next != RETURN_ADDRESS:
             if (steps := steps - 1) < 0:
                 raise Endless
+            if self.next >= len(self.program.code):
+                raise Unknown("a call out of the module")
             halves = [parse_instruction(each) for each in self.program.code[self.next].split("::")]
             self.next += 1
             if halves[0][0][0] == "v":
@@ -286,8 +293,9 @@ class Wave:
                 values.append(value ^ (text[0] == "-") << bits - 1)
             else:
                 counts = "ldexp" in name and at == 1 or "class" in name and at == 1
-                value = self.read(text, lane, *((32, "u") if counts else (bits, kind)))
-                values.append(value >> 16 * self.option_bit(options, "op_sel", at, 0))
+                is_high = self.option_bit(options, "op_sel", at, 0)
+                text = re.sub(r"[sv]\d+", r"\g<0>.h", text) if is_high and ".h" not in text else text
+                values.append(self.read(text, lane, *((32, "u") if counts else (bits, kind))))
         return values
 
     @staticmethod

@@ -13,16 +13,16 @@ done:
   ret void
 }
 
-; fallback: inline assembly
+; fallback: the intrinsic llvm.amdgcn.s.sendmsg
 ; expect: s_endpgm
 ; expect: buffer_store_dword
-define amdgpu_kernel void @with_assembly(i32 %n) {
+define amdgpu_kernel void @with_message(i32 %n) {
 entry:
   %slot = alloca [300 x i32], addrspace(5)
   %zero = icmp eq i32 %n, 0
   br i1 %zero, label %done, label %write
 write:
-  call void asm sideeffect "s_sleep 1", ""()
+  call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)
   store volatile i32 %n, ptr addrspace(5) %slot
   store volatile i32 %n, ptr addrspace(3) @tile
   br label %done
@@ -30,7 +30,7 @@ done:
   ret void
 }
 
-; fallback: an indirect call
+; fallback: a call whose callee differs between lanes
 define void @through_pointer(ptr %callee) {
   call void %callee()
   ret void
@@ -40,4 +40,17 @@ define void @through_pointer(ptr %callee) {
 define double @flushed_doubles(double %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
   %twice = fadd double %x, %x
   ret double %twice
+}
+
+; fallback: which no instruction covers
+define i32 @divergent_buffer(ptr addrspace(8) %buffer) {
+  %r = call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %buffer, i32 0, i32 0, i32 0)
+  ret i32 %r
+}
+
+; fallback: a conversion of a double to bfloat
+define void @rounded_once(double %x, ptr addrspace(1) %p) {
+  %r = fptrunc double %x to bfloat
+  store bfloat %r, ptr addrspace(1) %p
+  ret void
 }

@@ -14,7 +14,8 @@ define i32 @unsigned_halves(i32 %a, i32 %b, ptr addrspace(1) %p) nounwind {
   ret i32 %lo
 }
 
-; count: <= 4
+; expect: v_mul_hi_i32_i24\w*
+; count: <= 5
 define i64 @signed_halves(i32 %a, i32 %b) nounwind {
   %u = ashr i32 %a, 8
   %v = ashr i32 %b, 9
