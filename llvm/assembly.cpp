@@ -210,7 +210,8 @@ void Statement::add_constant(const Constraint &constraint, SDValue operand) {
 /* Every memory constraint of the CPUs accepts a plain base register. */
 void Statement::add_memory(const Constraint &constraint, ir_value address) {
     InlineAsm::ConstraintCode code = host.lowering.getInlineAsmMemConstraint(constraint.ConstraintCode);
-    if (!constraint.isIndirect || host.analyses.uniformity || code == InlineAsm::ConstraintCode::Unknown || code == InlineAsm::ConstraintCode::X)
+    if (!constraint.isIndirect || host.analyses.uniformity || code == InlineAsm::ConstraintCode::Unknown ||
+        code == InlineAsm::ConstraintCode::X)
         return refuse(constraint);
     InlineAsm::Flag flag(InlineAsm::Kind::Mem, 1);
     flag.setMemConstraint(code);

@@ -173,8 +173,8 @@ SDValue lowered_input(host_function &host, SelectionDAG &dag, Intrinsic::ID inpu
         dag.getNode(ISD::INTRINSIC_WO_CHAIN, SDLoc(), members_of(host, type)[0], number), dag);
 }
 
-/* The registers that hold a GPU function's work-item ids, and on gfx12 its work-group's, become live only once something
- * reads them. */
+/* The registers that hold a GPU function's work-item ids, and on gfx12 its work-group's, become live only once
+ * something reads them. */
 void claim_work_items(host_function &host, SelectionDAG &dag) {
     if (!host.services.machine.getTargetTriple().isAMDGCN())
         return;

@@ -1,6 +1,7 @@
-/* When a block computes an input of its successor's phi at no cost, LLVM's structurizer hoists that instruction, and then
- * takes the phi's value on the way round the block from an earlier phi. If the block has several predecessors, lanes that
- * came through another of them get the wrong value. So such a block gets an empty one before its successor. */
+/* When a block computes an input of its successor's phi at no cost, LLVM's structurizer hoists that instruction, and
+ * then takes the phi's value on the way round the block from an earlier phi. If the block has several predecessors,
+ * lanes that came through another of them get the wrong value. So such a block gets an empty one before its successor.
+ */
 #include "llvm/joins.hpp"
 
 #include <llvm/IR/CFG.h>

@@ -13,8 +13,8 @@ typedef struct {
     uint8_t stack_space;
     bool flat_pointers; /* an address picks one of several memories, so `nuw` on one must also mean `inbounds` */
     const char *const *lowered_intrinsics; /* those to take as LLVM lowers them, ending with NULL; or NULL */
-    /* NULL unless `bfloat` is imported, as its bits. Then the starts of the names of the target's intrinsics that may take
-     * or give one, ending with NULL. */
+    /* NULL unless `bfloat` is imported, as its bits. Then the starts of the names of the target's intrinsics that may
+     * take or give one, ending with NULL. */
     const char *const *bfloat_intrinsics;
 } import_options;
 
@@ -22,8 +22,8 @@ typedef struct target {
     const char *name; /* its folder in targets/, which holds NAME.rules and costs/CPU.cost */
     /* Whether a normalised triple has this target's architecture. */
     bool (*has_triple)(const char *triple);
-    const char *default_cpu;    /* whose cost file serves a processor that has none */
-    bool has_modelled_costs;    /* unless LLVM has a scheduling model of it */
+    const char *default_cpu; /* whose cost file serves a processor that has none */
+    bool has_modelled_costs; /* unless LLVM has a scheduling model of it */
     /* Optional: the processor whose cost file serves this one too, or else the same name. */
     const char *(*priced_as)(const char *cpu);
     const rule_native *natives; /* ends with a zeroed entry */

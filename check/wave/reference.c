@@ -113,7 +113,8 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
         entry->gives.count != signature->results.count)
         return false;
     for (uint32_t i = 0; i < entry->gives.count; i++)
-        env->bindings[entry->gives.items[i]] = (rule_binding){.type = element_type(call, signature->results.items[i].type)};
+        env->bindings[entry->gives.items[i]] =
+            (rule_binding){.type = element_type(call, signature->results.items[i].type)};
     if (entry->memory != RULE_NONE)
         env->bindings[entry->memory] =
             (rule_binding){.value = evaluator_add(&thread->run, &(ir_datum){.type = IR_STATE}), .type = IR_STATE};
@@ -122,8 +123,8 @@ static bool binds(reference_thread *thread, const rule *entry, const ir_call *ca
         ir_datum bits = element_of(thread, call, i, element).bits;
         if (pattern->kind == TERM_OPERATOR || (pattern->fixed_type != IR_NO_TYPE && pattern->fixed_type != bits.type))
             return false;
-        env->bindings[pattern->variable] = (rule_binding){
-            .number = bits.words[0], .value = evaluator_add(&thread->run, &bits), .type = bits.type};
+        env->bindings[pattern->variable] =
+            (rule_binding){.number = bits.words[0], .value = evaluator_add(&thread->run, &bits), .type = bits.type};
     }
     bool fits =
         !rule_check_guards(entry, env) && (!entry->effect || term_is_well_typed(thread->run.rules, entry->effect, env));

@@ -1,5 +1,5 @@
-/* A `bfloat` is carried as its bits, the upper half of a float's. Arithmetic is done in single precision, which has more
- * than twice the digits, and the target's rule for `round-to-bfloat` rounds the result. */
+/* A `bfloat` is carried as its bits, the upper half of a float's. Arithmetic is done in single precision, which has
+ * more than twice the digits, and the target's rule for `round-to-bfloat` rounds the result. */
 #include "llvm/import/importer.h"
 
 enum { SIGN_BIT = 0x8000, EXACT_INTEGER_BITS = 24 };

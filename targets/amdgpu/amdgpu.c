@@ -84,12 +84,9 @@ static ir_type held_as(const lowering *lower, ir_type type) {
 }
 
 static const transfer_entry transfers[] = {
-    {"CALL", true, "SI_CALL_ISEL", {0}},
-    {"TC_RETURN", true, "SI_TCRETURN", {0}},
-    {"RET_GLUE", false, "SI_RETURN", {0}},
-    {"INLINEASM", false, "INLINEASM", {0}},
-    {"ENDPGM", false, "S_ENDPGM", {0}},
-    {0},
+    {"CALL", true, "SI_CALL_ISEL", {0}},   {"TC_RETURN", true, "SI_TCRETURN", {0}},
+    {"RET_GLUE", false, "SI_RETURN", {0}}, {"INLINEASM", false, "INLINEASM", {0}},
+    {"ENDPGM", false, "S_ENDPGM", {0}},    {0},
 };
 
 static const target_hooks hooks = {

@@ -192,9 +192,12 @@ static analysis new_analysis(const lowering *lower, const uint32_t *parks) {
     arena *mem = lower->mem;
     const rule_set *rules = lower->rules;
     const ir_function *function = lower->out;
-    analysis run = {function, ARENA_ARRAY(mem, uint8_t, function->nodes.count),
-                    ARENA_ARRAY(mem, uint8_t, rules->operators.count), ARENA_ARRAY(mem, bool, function->blocks.count),
-                    ARENA_ARRAY(mem, bool, function->blocks.count), lower_has_feature(lower, "salu-float")};
+    analysis run = {function,
+                    ARENA_ARRAY(mem, uint8_t, function->nodes.count),
+                    ARENA_ARRAY(mem, uint8_t, rules->operators.count),
+                    ARENA_ARRAY(mem, bool, function->blocks.count),
+                    ARENA_ARRAY(mem, bool, function->blocks.count),
+                    lower_has_feature(lower, "salu-float")};
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
         run.operators[rule_set_operator(rules, exceptions[i].name)] = (uint8_t)exceptions[i].gives;
     for (uint32_t index = 0; index < function->blocks.count; index++) {

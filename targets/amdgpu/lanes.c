@@ -131,7 +131,8 @@ static bool is_packed(const reshaper *copy, const ir_node *old) {
     if (lanes_together(copy, old->type) == 1)
         return false;
     if (ir_bits(old->type) == 32)
-        return old->op == IR_FADD || old->op == IR_FSUB || old->op == IR_FMUL || old->op == IR_FMA || old->op == IR_FNEG;
+        return old->op == IR_FADD || old->op == IR_FSUB || old->op == IR_FMUL || old->op == IR_FMA ||
+               old->op == IR_FNEG;
     static const ir_op packed[] = {IR_ADD,     IR_SUB,     IR_MUL,     IR_AND,     IR_OR,          IR_XOR,  IR_UMIN,
                                    IR_UMAX,    IR_SMIN,    IR_SMAX,    IR_SHL,     IR_LSHR,        IR_ASHR, IR_UADDSAT,
                                    IR_SADDSAT, IR_USUBSAT, IR_SSUBSAT, IR_FADD,    IR_FSUB,        IR_FMUL, IR_FMA,

@@ -167,8 +167,12 @@ static void drop_unused_lanes(reshaper *copy) {
     for (ir_value value = copy->out->nodes.count; value-- > 0;) {
         ir_node *node = &copy->out->nodes.items[value];
         if (!used[value] && (node->op == IR_LO || node->op == IR_HI))
-            *node = (ir_node){IR_CONST, .type = node->type, .undefined = true, .block = node->block,
-                              .location = node->location, .source = node->source};
+            *node = (ir_node){IR_CONST,
+                              .type = node->type,
+                              .undefined = true,
+                              .block = node->block,
+                              .location = node->location,
+                              .source = node->source};
         for (uint32_t i = 0; i < node->arity; i++)
             used[node->args[i]] = true;
     }

@@ -84,7 +84,8 @@ static ir_value call_with_words(reshaper *copy, const ir_call *old, ir_value sta
     for (uint32_t i = 0; i < old->signature.results.count; i++) {
         const ir_argument *result = &old->signature.results.items[i];
         if (result->value != IR_NONE)
-            copy->copies[result->value] = lanes_as(copy, lanes_of_vector(copy, add_result(copy, node, i)), result->type);
+            copy->copies[result->value] =
+                lanes_as(copy, lanes_of_vector(copy, add_result(copy, node, i)), result->type);
     }
     return node;
 }
