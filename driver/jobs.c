@@ -38,6 +38,8 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
     features |= features_of_attributes(loaded->rules, &described);
     if (loaded->target->function_features)
         features |= loaded->target->function_features(loaded->rules, summary->triple, &described);
+    if (loaded->target->settled_features)
+        features = loaded->target->settled_features(loaded->rules, features);
     const ir_pipeline pipeline = {loaded->target->pass_options(loaded->rules, features), maker->monitor};
     ir_function *function = ir_import(mem, host, loaded->target, loaded->rules, &pipeline, why_not);
     if (!function || !ir_run_passes(&pipeline, function, why_not))

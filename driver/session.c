@@ -14,6 +14,17 @@ static rule_set *read_built_in_rules(arena *mem, const target *chosen, diag *err
     return rule_set_include(rules, path, error) ? rules : NULL;
 }
 
+static void keep_to_main_instruction_set(rule_set *rules, uint32_t first, const target *chosen) {
+    if (!chosen->other_instruction_set)
+        return;
+    feature_set other = (feature_set)1 << rule_set_feature(rules, chosen->other_instruction_set);
+    for (uint32_t index = first; index < rules->rules.count; index++) {
+        rule *entry = (rule *)rules->rules.items[index];
+        if (entry->lines.count || entry->fields.count)
+            entry->forbids |= other & ~entry->needs;
+    }
+}
+
 static bool read_rule_files(arena *mem, rule_set *rules, const target *chosen, string_vec files, diag *error) {
     uint32_t first = rules->rules.count;
     vec_each (path, &files) {
@@ -22,6 +33,7 @@ static bool read_rule_files(arena *mem, rule_set *rules, const target *chosen, s
             !rule_set_read(rules, arena_strdup(mem, *path), text_string(&contents), contents.length, error))
             return false;
     }
+    keep_to_main_instruction_set(rules, first, chosen);
     return check_templates(rules, first, chosen, error);
 }
 

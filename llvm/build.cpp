@@ -205,6 +205,14 @@ std::optional<MachineOperand> Builder::operand_of(const mir_operand &operand) {
         symbol.setOffset(symbol.getOffset() + operand.number);
         return symbol;
     }
+    case MIR_POOL_SYMBOL: {
+        const MachineOperand &symbol = host.symbols[ir.symbols.items[operand.index].operand];
+        if (!symbol.isGlobal())
+            return std::nullopt;
+        Align alignment = machine.getDataLayout().getPointerABIAlignment(0);
+        return MachineOperand::CreateCPI(machine.getConstantPool()->getConstantPoolIndex(symbol.getGlobal(), alignment),
+                                         0);
+    }
     case MIR_EXTERNAL: return MachineOperand::CreateES(machine.createExternalSymbolName(operand.name));
     case MIR_POOL: return MachineOperand::CreateCPI(constant_of(operand.index), static_cast<int>(operand.number));
     case MIR_TABLE: return MachineOperand::CreateJTI(table_of(operand.index));

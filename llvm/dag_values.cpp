@@ -363,8 +363,10 @@ ir_value DagReader::address(const GlobalValue *global) {
             return refuse("an address that LLVM's target does not lower");
         if (is_new && !global->isThreadLocal())
             reach->second = reach_of(lowered);
-        if (reach->second == Reach::Other)
+        if (reach->second == Reach::Other) {
+            const HandleSDNode used(lowered); /* a load without a use would be skipped */
             return value(lowered);
+        }
     }
     auto [descriptor, is_first] = host.descriptors.try_emplace(global);
     if (is_first) {

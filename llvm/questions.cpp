@@ -67,6 +67,10 @@ const char *printed(arena *mem, function_ref<void(raw_ostream &)> print) {
     return copied(mem, StringRef(text).ltrim());
 }
 
+bool is_arm(const MCSubtargetInfo &subtarget) {
+    return subtarget.getTargetTriple().isARM() || subtarget.getTargetTriple().isThumb();
+}
+
 } // namespace
 
 bool eqsel::may_alias(platform *self, const ir_access_entry *first, const ir_access_entry *second) {
@@ -139,7 +143,9 @@ bool host_decodes(host_function *host, uint32_t word) {
         LLVMInitializeAArch64Disassembler();
         LLVMInitializeARMDisassembler();
     });
-    const TargetSubtargetInfo &subtarget = host->machine.getSubtarget();
+    MCSubtargetInfo subtarget = host->machine.getSubtarget();
+    if (is_arm(subtarget)) /* the word is in the A32 encoding */
+        subtarget.ApplyFeatureFlag("-thumb-mode");
     std::unique_ptr<MCDisassembler> decoder(
         host->services.machine.getTarget().createMCDisassembler(subtarget, host->machine.getContext()));
     std::array<uint8_t, sizeof word> bytes{};
@@ -152,7 +158,7 @@ bool host_decodes(host_function *host, uint32_t word) {
 void host_list_attributes(host_function *host, ir_function *function) {
     AttributeSet attributes = host->function.getAttributes().getFnAttrs();
     const std::array<const char *, 1> lists = {"reqd_work_group_size"};
-    auto *listed = ARENA_ARRAY(function->mem, ir_attribute, attributes.getNumAttributes() + lists.size() + 1);
+    auto *listed = ARENA_ARRAY(function->mem, ir_attribute, attributes.getNumAttributes() + lists.size() + 2);
     uint32_t count = 0;
     for (Attribute attribute : attributes)
         listed[count++] = attribute.isStringAttribute()
@@ -160,6 +166,8 @@ void host_list_attributes(host_function *host, ir_function *function) {
                               : ir_attribute{kept(Attribute::getNameFromAttrKind(attribute.getKindAsEnum())), ""};
     if (host->lowering.hasInlineStackProbe(host->machine)) /* a module flag can ask for it too */
         listed[count++] = {"probes-inline", ""};
+    if (is_arm(host->machine.getSubtarget()) && host->services.machine.Options.FloatABIType != FloatABI::Hard)
+        listed[count++] = {"soft-float-abi", ""};
     for (const char *key : lists) {
         const MDNode *numbers = host->function.hasMetadata() ? host->function.getMetadata(key) : nullptr;
         if (!numbers)

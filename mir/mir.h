@@ -16,6 +16,7 @@ typedef enum {
     MIR_SLOT,        /* `index` into ir_function.slots */
     MIR_SYMBOL,      /* `index` into ir_function.symbols, plus `number` */
     MIR_EXTERNAL,    /* the symbol `name`, which the module need not declare */
+    MIR_POOL_SYMBOL, /* an entry of the constant pool that holds the address of the global `index` */
     MIR_POOL,        /* `index` into mir_function.pool, plus `number` */
     MIR_TABLE,       /* the jump table of block `index` */
     MIR_MASK,        /* the registers that a call preserves, such as "csr_aapcs" */

@@ -39,6 +39,7 @@ static void print_value(const mir_function *function, const mir_operand *operand
     case MIR_BLOCK: print_numbered("%bb.", operand->index, out); break;
     case MIR_SLOT: print_numbered("%stack.", operand->index, out); break;
     case MIR_SYMBOL: text_printf(out, "@%s", ir->symbols.items[operand->index].name); break;
+    case MIR_POOL_SYMBOL: text_printf(out, "%%const.@%s", ir->symbols.items[operand->index].name); break;
     case MIR_EXTERNAL: text_printf(out, "&%s", operand->name); break;
     case MIR_POOL: print_numbered("%const.", operand->index, out); break;
     case MIR_TABLE: print_numbered("%jump-table.", operand->index, out); break;

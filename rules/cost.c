@@ -2,6 +2,7 @@
 #include "rules/cost.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -315,4 +316,14 @@ double cost_model_price(const cost_model *model, const rule_set *set, uint16_t t
         return time + weights[WEIGHT_BYTE] * declared->bytes;
     /* A word costs 1, so that prices stay on the scale of the weights. Time adds less than a quarter of a byte. */
     return (declared->bytes + time / (time + 16) / 4) / 4;
+}
+
+double cost_model_resizing(const cost_model *model, const rule_set *set, const rule *tile, const rule_env *env) {
+    if (!tile->bytes)
+        return 0;
+    double bytes = fmax(0, (double)expr_eval(tile->bytes, env));
+    vec_each (cost, &tile->costs)
+        bytes -=
+            set->timings.items[cost->timing].bytes * (cost->count ? fmax(0, (double)expr_eval(cost->count, env)) : 1);
+    return bytes * (env->features & FEATURE_OPTSIZE ? 0.25 : model->weights[WEIGHT_BYTE]);
 }

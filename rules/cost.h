@@ -1,6 +1,6 @@
 /* Cost models: what each timing class takes on one processor, and how those figures add up to a price. */
 #pragma once
-#include "rules/rule.h"
+#include "rules/expr.h"
 #include "support/text.h"
 
 enum { COST_MAX_FILE_BYTES = 1 << 20 };
@@ -50,3 +50,6 @@ void cost_model_write(const cost_model *model, const rule_set *set, const char *
 
 /* The price of one instruction of a timing class. For size, bytes decide, and time only breaks ties. */
 double cost_model_price(const cost_model *model, const rule_set *set, uint16_t timing, bool for_size);
+/* What a tile's `bytes` adds to the prices of its timing classes. It is negative if the tile is smaller than they say.
+ */
+double cost_model_resizing(const cost_model *model, const rule_set *set, const rule *tile, const rule_env *env);

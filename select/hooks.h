@@ -3,7 +3,7 @@
 #include "select/emit/emitter.h"
 #include "select/legalize/lowering.h"
 
-/* The opcode for one of the nodes by which LLVM's target lowers a call or a return. */
+/* The opcode for one of the nodes by which LLVM's target lowers a call or a return, or for "BR", a jump. */
 typedef struct {
     const char *kind; /* as in ir_transfer */
     bool by_register;
@@ -14,6 +14,9 @@ typedef struct {
 typedef struct {
     uint32_t forbidden_banks; /* a bit for each */
     bool aligned_accesses;    /* a load or a store must be aligned to its size */
+    /* If llc does not schedule before it allocates registers: how many general ones, and how many others of 64 bits,
+     * our scheduler may fill. Otherwise 0. */
+    uint8_t scheduled_registers[2];
 } instruction_limits;
 
 /* Those marked optional may be NULL. */
@@ -39,10 +42,6 @@ struct target_hooks {
     /* Optional: has the last word on a selected function. */
     void (*finish)(machine_function *function);
 
-    /* If llc does not schedule before it allocates registers: how many general ones, and how many others of 64 bits,
-     * our scheduler may fill. Otherwise 0. */
-    uint8_t scheduled_registers[2];
-    const char *jump;                /* the opcode of an unconditional branch */
     const transfer_entry *transfers; /* the first that fits is used; ends with a zeroed entry */
     /* Optional: whether the block's last instruction names its second successor, so that the jump goes to the first. */
     bool (*branches_if_false)(const machine_function *function, uint32_t block);

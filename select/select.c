@@ -86,7 +86,7 @@ static void analyse(function_selection *function) {
     count_uses(function);
     if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0)
         mark_recurrences(function);
-    if (function->lower->hooks->scheduled_registers[0])
+    if (function->limits.scheduled_registers[0])
         mark_high_pressure_loops(function);
 }
 
@@ -255,7 +255,7 @@ machine_function *select_function(arena *mem, const select_job *job, diag *why_n
     name_arrivals(&function);
     note_lasting_holders(&function);
     resolve_registers(&function);
-    if (lower.hooks->scheduled_registers[0] && !lower.failed)
+    if (function.limits.scheduled_registers[0] && !lower.failed)
         schedule_function(&function);
     if (lower.hooks->finish)
         lower.hooks->finish(function.machine);

@@ -34,4 +34,8 @@ typedef struct target {
     const target_hooks *hooks;
     /* Optional: the features that the triple and a function's attributes imply. */
     feature_set (*function_features)(const rule_set *rules, const char *triple, const ir_function *function);
+    /* Optional: all of a function's features, without those that others rule out and with those that they imply. */
+    feature_set (*settled_features)(const rule_set *rules, feature_set features);
+    /* Optional: a feature that changes the instruction set. A user's tile serves it only if its `needs` say so. */
+    const char *other_instruction_set;
 } target;

@@ -13,6 +13,7 @@ library_sources += files(
   'amdgpu/signatures.c',
   'amdgpu/tools.c',
   'arm/arm.c',
+  'arm/carries.c',
   'arm/printers.c',
   'arm/tools.c',
   'common/common.c',

@@ -18,6 +18,12 @@ typedef struct {
     uint8_t spaces;        /* how many address spaces there are */
 } test_processor;
 
+/* Another instruction set, in which instructions are tested if they are not part of the main one. */
+typedef struct {
+    const char *triple, *cpu;
+    const char *features; /* those that the rules then see, with blanks between */
+} instruction_set;
+
 typedef struct {
     const target *target;
     const char *name;   /* in reports */
@@ -32,6 +38,7 @@ typedef struct {
     const char *test_features; /* as -mattr, for a file test, which has the target's default processor; or NULL */
     /* Enough for every rule to apply on one, once its own `needs` are added. Ends with a zeroed entry. */
     const test_processor *test_processors;
+    const instruction_set *other_sets; /* ends with a zeroed entry; or NULL */
 } target_tools;
 
 #define TARGET(name, backend) extern const target_tools name##_tools;

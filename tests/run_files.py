@@ -9,7 +9,8 @@ from pathlib import Path
 
 from runner import assembly, execute
 from runner.testfile import Function, TestFile, read_test
-from runner.tools import CPU_TARGETS, EQSEL, ROOT, TARGETS, Failure, Target, argument_parser, find_files, run, run_all
+from runner.tools import (ARM, CPU_TARGETS, EQSEL, ROOT, TARGETS, THUMB, THUMB_TARGETS, Failure, Target, argument_parser,
+                          find_files, run, run_all)
 
 
 def fallback_complaints(function: Function, reason: str | None) -> list[str]:
@@ -36,10 +37,12 @@ def compile_and_inspect(test: TestFile, output: Path) -> list[str]:
     return problems
 
 
-def targets_of(path: Path) -> list[Target]:
-    """The target that one of its folders names; else every one whose code can run."""
-    folders = [folder.name for folder in path.resolve().parents]
-    return [target for target in TARGETS if target.name in folders[:2]] or CPU_TARGETS
+def targets_of(path: Path, wanted: str | None) -> list[Target]:
+    """The target that the nearer of its two folders names, and Thumb with ARM; else every one whose code can run."""
+    for folder in path.resolve().parents[:2]:
+        if named := [target for target in TARGETS + THUMB_TARGETS if target.name == folder.name]:
+            return [ARM, THUMB] if named == [ARM] else named
+    return CPU_TARGETS + [target for target in THUMB_TARGETS if target.name == wanted]
 
 
 def main() -> int:
@@ -47,10 +50,10 @@ def main() -> int:
     parser.add_argument("--inputs", type=int, default=100, help="how many inputs each comparison tries")
     options = parser.parse_args()
     jobs = {f"{path} ({target.name})": (path, target) for path in find_files(options.paths, "*.ll")
-            for target in targets_of(path) if options.target in (None, target.name)}
+            for target in targets_of(path, options.target) if options.target in (None, target.name)}
 
     with tempfile.TemporaryDirectory() as scratch:
-        harnesses = {target: Path(scratch, f"{target.name}.o") for target in TARGETS}
+        harnesses = {target: Path(scratch, f"{target.name}.o") for target in TARGETS + THUMB_TARGETS}
         for target in {target for _, target in jobs.values() if target.qemu}:
             run("clang-22", *target.clang_arguments, "-O2", "-c", ROOT / "tests/runner/harness.c", "-o", harnesses[target])
 

@@ -17,14 +17,16 @@ from pathlib import Path
 from runner import execute
 from runner.generate import PREAMBLE, random_function
 from runner.testfile import read_test
-from runner.tools import EQSEL, ROOT, TARGETS, Failure, Target, link, run, run_all
+from runner.tools import EQSEL, ROOT, TARGETS, THUMB_TARGETS, Failure, Target, link, run, run_all
 
 FUNCTIONS_IN_A_MODULE = 200
 FUNCTIONS_AT_O3 = 10  # exact extraction takes a fifth of a second on one
 INPUTS = 24
 CSMITH_SECONDS = 2
 CPUS = {"aarch64": ("generic", "neoverse-n1", "cortex-a55"), "arm": ("generic", "cortex-a15", "cortex-a9"),
-        "amdgpu": ("gfx700", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1151", "gfx1201")}
+        "amdgpu": ("gfx700", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1151", "gfx1201"),
+        "thumb": ("generic", "cortex-a15", "cortex-a9"), "cortex-m": ("cortex-m4", "cortex-m7", "cortex-m33"),
+        "thumb1": ("cortex-m0", "cortex-m0plus", "cortex-m23")}
 
 
 def random_flags(source: random.Random, target: Target, most_steps: int) -> list[str]:
@@ -136,21 +138,21 @@ def main() -> int:
     parser.add_argument("--programs", type=int, default=1, help="how many Csmith programs, for each target")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--vectors", action=argparse.BooleanOptionalAction, default=True)
-    parser.add_argument("--target", choices=[target.name for target in TARGETS], help="test only this target")
+    parser.add_argument("--target", choices=[target.name for target in TARGETS + THUMB_TARGETS], help="test only this target")
     parser.add_argument("--save", type=Path, default=Path(EQSEL).parent / "failures", help="where to save failures")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         campaign = Campaign(options, Path(scratch))
         jobs: dict[str, Callable[[], None]] = {}
-        for target in [target for target in TARGETS if options.target in (None, target.name)]:
+        for target in [target for target in TARGETS + THUMB_TARGETS if options.target in (None, target.name)]:
             harness = Path(scratch, f"{target.name}.o")
             if target.qemu:
                 run("clang-22", *target.clang_arguments, "-O2", "-c", ROOT / "tests/runner/harness.c", "-o", harness)
             for first in range(0, options.functions, FUNCTIONS_IN_A_MODULE):
                 count = min(FUNCTIONS_IN_A_MODULE, options.functions - first)
                 jobs[f"functions from {first} ({target.name})"] = partial(campaign.check_module, target, first, count)
-            for number in range(options.programs if target.qemu else 0):
+            for number in range(options.programs if target.qemu and not target.base else 0):
                 jobs[f"program {number} ({target.name})"] = partial(campaign.check_program, target, number)
         status = run_all(lambda job: job(), jobs)
     for reason, count in Counter(campaign.fallbacks).most_common(10):

@@ -2,7 +2,7 @@
 
 code_price tile_price(const select_job *job, const rule *tile, const rule_env *env) {
     const rule_set *rules = job->selector->rules;
-    code_price sum = {0};
+    code_price sum = {.price = cost_model_resizing(job->costs, rules, tile, env)};
     vec_each (cost, &tile->costs) {
         double count = cost->count ? (double)expr_eval(cost->count, env) : 1;
         sum.price += count * cost_model_price(job->costs, rules, cost->timing, job->features & FEATURE_OPTSIZE);

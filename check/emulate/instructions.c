@@ -30,17 +30,46 @@ typedef struct {
     uint32_t failed_programs;
 } batch;
 
-/* Every feature that describes the processor, as QEMU's most capable one has them all. */
-static feature_set processor_features(const rule_set *rules, text *spelling) {
+/* What some of the tests are built for. */
+typedef struct {
+    codegen_options code;
+    feature_set features;
+} processor;
+typedef VEC(processor) processor_vec;
+
+/* It has every feature that describes a processor, as QEMU's most capable one has them all. */
+static processor main_processor(arena *mem, const rule_set *rules, const target_tools *where) {
+    text spelling = {.mem = mem};
     feature_set features = 0;
     for (uint32_t i = 0; i < rules->features.count; i++) {
         const rule_feature *feature = &rules->features.items[i];
         if (!feature->has_probe && !feature->cpus.count)
             continue;
         features |= (feature_set)1 << i;
-        text_printf(spelling, "%s+%s", spelling->length ? "," : "", feature->name);
+        text_printf(&spelling, "%s+%s", spelling.length ? "," : "", feature->name);
     }
-    return features;
+    return (processor){{.triple = where->triple, .features = text_string(&spelling)}, features};
+}
+
+static processor_vec list_processors(arena *mem, const rule_set *rules, const target_tools *where) {
+    processor_vec all = {0};
+    vec_push(mem, &all, main_processor(mem, rules, where));
+    for (const instruction_set *set = where->other_sets; set && set->triple; set++) {
+        processor other = {{.triple = set->triple, .cpu = set->cpu}, 0};
+        char *rest = arena_strdup(mem, set->features);
+        for (const char *name; (name = strtok_r(rest, " ", &rest));)
+            other.features |= (feature_set)1 << rule_set_feature(rules, name);
+        vec_push(mem, &all, other);
+    }
+    return all;
+}
+
+/* The first that may select it; or else the main one, which can also run what a feature only makes needless. */
+static const processor *processor_for(const processor_vec *all, const rule *tile) {
+    vec_each (each, all)
+        if (each == all->items ? !(tile->needs & ~each->features) : rule_available(tile, each->features))
+            return each;
+    return all->items;
 }
 
 static void add_probe(batch *work, uint32_t test, random_source *random, uint32_t turn, const rule *wanted) {
@@ -197,6 +226,7 @@ static void run_range(batch *work, uint32_t first, uint32_t count) {
 
 typedef struct {
     const instruction_test_options *options;
+    const processor *built_for;
     instruction_tests tests;
     arena *mem;
     pthread_mutex_t lock; /* of `mem` and `error` */
@@ -207,17 +237,15 @@ typedef struct {
 static void run_batch(void *context, uint32_t index) {
     target_run *run = context;
     arena *mem = arena_new();
-    text features = {.mem = mem};
     uint32_t first = index * TILES_IN_A_PROGRAM;
     uint32_t count = run->tests.count - first < TILES_IN_A_PROGRAM ? run->tests.count - first : TILES_IN_A_PROGRAM;
     batch work = {run->options,
-                  probe_maker_new(mem, run->options->target, run->options->rules,
-                                  processor_features(run->options->rules, &features)),
+                  probe_maker_new(mem, run->options->target, run->options->rules, run->built_for->features),
                   .tests = run->tests.items + first};
     diag error;
     temporary_folder folder;
     bool has_folder = folder_open(mem, &folder, &error);
-    work.program = (program_options){tools_of(run->options->target), text_string(&features), folder.path};
+    work.program = (program_options){tools_of(run->options->target), run->built_for->code, folder.path};
     bool ok = has_folder && run_probes(&work.program, NULL, 0, &(text){.mem = mem}, &error);
     for (uint32_t test = 0; ok && test < count; test++)
         add_probes(&work, test);
@@ -234,14 +262,13 @@ static void run_batch(void *context, uint32_t index) {
     arena_free(mem);
 }
 
-bool test_instructions(arena *mem, const instruction_test_options *options, instruction_tests *tests, diag *error) {
-    const target_tools *where = tools_of(options->target);
-    if (!where->qemu)
-        return true;
-    target_run run = {options, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
-    use_maker uses =
-        use_maker_new(mem, options->target, options->rules, processor_features(options->rules, &(text){.mem = mem}));
+static bool test_on(arena *mem, const instruction_test_options *options, const processor_vec *all, const processor *one,
+                    instruction_tests *tests, diag *error) {
+    target_run run = {options, one, .mem = mem, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+    use_maker uses = use_maker_new(mem, options->target, options->rules, one->features);
     vec_each (entry, &options->chosen) {
+        if (processor_for(all, *entry) != one)
+            continue;
         if ((*entry)->kind == RULE_INST)
             vec_push(mem, &run.tests, (instruction_test){.tile = *entry});
         else if ((*entry)->kind == RULE_OPERAND && tile_obstacle(&uses, *entry))
@@ -252,4 +279,15 @@ bool test_instructions(arena *mem, const instruction_test_options *options, inst
     vec_each (test, &run.tests)
         vec_push(mem, tests, *test);
     return !run.failed;
+}
+
+bool test_instructions(arena *mem, const instruction_test_options *options, instruction_tests *tests, diag *error) {
+    const target_tools *where = tools_of(options->target);
+    if (!where->qemu)
+        return true;
+    processor_vec all = list_processors(mem, options->rules, where);
+    vec_each (one, &all)
+        if (!test_on(mem, options, &all, one, tests, error))
+            return false;
+    return true;
 }

@@ -20,11 +20,37 @@ static uint32_t count_outputs(const rule_set *rules, const rule *tile, operand_c
     return count;
 }
 
+static bool reads_only(const rule_set *rules, const rule *tile, uint16_t bank) {
+    vec_each (input, &tile->inputs)
+        if (variable_operand_class_kind(rules, tile, *input) == OPERAND_CLASS_BANK &&
+            tile->variables.items[*input].operand_class != bank)
+            return false;
+    return true;
+}
+
+/* Where no instruction turns the flags alone into a value, selects read them. Such a processor is too small to have
+ * other registers than the general ones. */
+static void keep_to_selects(probe_maker *maker) {
+    const rule_set *rules = maker->uses.rules;
+    uint16_t general = maker->target->hooks->home(rules, IR_I32, false);
+    uint32_t kept = 0;
+    vec_each (setter, &maker->flag_setters)
+        if (reads_only(rules, *setter, general))
+            maker->flag_setters.items[kept++] = *setter;
+    maker->flag_setters.count = kept;
+    maker->flag_readers.count = 0;
+    vec_each (entry, &rules->rules)
+        if ((*entry)->kind == RULE_INST && rule_available(*entry, maker->uses.features) &&
+            (*entry)->outputs.items[0].meaning->op == IR_SELECT && reads_only(rules, *entry, general))
+            vec_push(maker->uses.mem, &maker->flag_readers, *entry);
+}
+
 probe_maker probe_maker_new(arena *mem, const target *chosen, const rule_set *rules, feature_set features) {
     probe_maker maker = {use_maker_new(mem, chosen, rules, features), chosen, {0}, {0}};
+    bool reads_flags_alone = false;
     vec_each (entry, &rules->rules) {
         const rule *tile = *entry;
-        if (tile->kind != RULE_INST || tile_obstacle(&maker.uses, tile) ||
+        if (tile->kind != RULE_INST || !rule_available(tile, features) || tile_obstacle(&maker.uses, tile) ||
             count_inputs(rules, tile, OPERAND_CLASS_STATE))
             continue;
         bool sets = count_outputs(rules, tile, OPERAND_CLASS_PHYSICAL);
@@ -33,7 +59,10 @@ probe_maker probe_maker_new(arena *mem, const target *chosen, const rule_set *ru
         if (!sets && tile->inputs.count == 1 && !count_inputs(rules, tile, OPERAND_CLASS_BANK) &&
             tile->outputs.count == 1)
             vec_push(mem, &maker.flag_readers, tile);
+        reads_flags_alone |= !sets && tile->inputs.count == 1 && count_inputs(rules, tile, OPERAND_CLASS_PHYSICAL);
     }
+    if (!reads_flags_alone)
+        keep_to_selects(&maker);
     return maker;
 }
 

@@ -6,7 +6,6 @@
 #include "support/process.h"
 #include "support/words.h"
 #include "llvm/import.h"
-#include "llvm/module.h"
 
 typedef struct {
     const probe *probes;
@@ -74,9 +73,9 @@ static bool compile_probes(const program_options *options, const probe *probes, 
     arena *mem = object->mem;
     text source = {.mem = mem};
     harness_print(&source, probes, count);
-    codegen_options how = {.triple = options->where->triple, .features = options->features};
     string_vec warnings = {0};
-    host_module *module = host_module_open(mem, "probes", text_string(&source), source.length, &how, &warnings, error);
+    host_module *module =
+        host_module_open(mem, "probes", text_string(&source), source.length, &options->code, &warnings, error);
     if (!module)
         return false;
     probe_builder builder = {probes, count, .mem = arena_new(), .error = error};
@@ -108,7 +107,8 @@ bool run_probes(const program_options *options, const probe *probes, uint32_t co
               "-fuse-ld=lld", arena_printf(mem, "-Wl,--section-start=.record=%#x", PROBE_ADDRESS), object_path, "-o",
               program, NULL);
     string_vec run = {0};
-    words_add(mem, &run, options->where->qemu, "-cpu", "max", program, NULL);
+    /* A wrong instruction can loop for ever. */
+    words_add(mem, &run, "timeout", "30", options->where->qemu, "-cpu", "max", program, NULL);
     text object = {.mem = mem};
     bool ok = compile_probes(options, probes, count, &object, error) &&
               file_write(object_path, object.chars, object.length, error) && process_check(link, NULL, error) &&

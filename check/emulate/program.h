@@ -2,11 +2,12 @@
 #pragma once
 #include "check/emulate/probe.h"
 #include "targets/tools.h"
+#include "llvm/module.h"
 
 typedef struct {
     const target_tools *where;
-    const char *features; /* in LLVM's spelling */
-    const char *folder;   /* for the program */
+    codegen_options code;
+    const char *folder; /* for the program */
 } program_options;
 
 /* Appends to `records` what each run of each probe leaves. False if LLVM, the linker or the program fails. */

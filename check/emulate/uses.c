@@ -34,7 +34,7 @@ static const char *term_obstacle(const rule_set *rules, const term *node) {
 const char *tile_obstacle(const use_maker *maker, const rule *tile) {
     if (tile->call)
         return "it calls a library routine";
-    if (tile->needs & ~maker->features)
+    if (tile->needs & ~maker->features || (tile->kind == RULE_OPERAND && tile->forbids & maker->features))
         return "it needs a feature that is no part of the processor";
     const char *obstacle = NULL;
     vec_each (output, &tile->outputs)

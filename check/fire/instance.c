@@ -199,6 +199,8 @@ rule_instance *find_instance(arena *mem, const selector *shared, const rule *ent
     feature_set modes = random_next(random) & (FEATURE_PIC | FEATURE_OPTSIZE);
     instance->features =
         (processor_features(shared->rules, instance->processor) | modes | entry->needs) & ~entry->forbids;
+    if (shared->target->settled_features)
+        instance->features = shared->target->settled_features(shared->rules, instance->features);
     instance->stores = random_below(random, 2);
     vec_each (pattern, &entry->patterns)
         list_variables(instance, *pattern);

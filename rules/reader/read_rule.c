@@ -5,7 +5,7 @@
 #define KEY(name) ((uint64_t)1 << KEY_##name)
 #define GUARDS (KEY(LET) | KEY(WHEN) | KEY(NEEDS) | KEY(FOR) | KEY(EXAMPLE))
 #define REWRITE (GUARDS | KEY(FROM) | KEY(WITH) | KEY(TO))
-#define TILE (GUARDS | KEY(WITH) | KEY(IN) | KEY(TEMP) | KEY(EMIT) | KEY(CLOBBERS) | KEY(COST))
+#define TILE (GUARDS | KEY(WITH) | KEY(IN) | KEY(TEMP) | KEY(EMIT) | KEY(CLOBBERS) | KEY(COST) | KEY(BYTES))
 
 _Static_assert(KEY_COUNT <= 64, "a set of keywords is one word");
 

@@ -121,6 +121,14 @@ static void read_cost(reader *in, const syntax *clause) {
     vec_push(in->row_mem, &in->draft->entry->costs, cost);
 }
 
+static void read_bytes(reader *in, const syntax *clause) {
+    const expr *bytes = read_expr(in, expect_items(in, clause, 1, 1, "bytes EXPRESSION"), NULL);
+    if (is_number(bytes) && bytes->number < 0)
+        fail(in, clause->first->next, "a size cannot be negative");
+    in->draft->printed |= variables_read(in, bytes);
+    in->draft->entry->bytes = bytes;
+}
+
 static void read_field(reader *in, const syntax *clause) {
     rule *entry = in->draft->entry;
     const syntax *name = expect_items(in, clause, 2, 2, "field NAME \"TEXT\"");
@@ -222,6 +230,9 @@ void finish_tile(reader *in) {
         read_field(in, clause);
     clauses_each (clause, in, KEY_COST)
         read_cost(in, clause);
+    const syntax *bytes = only_clause(in, KEY_BYTES);
+    if (bytes)
+        read_bytes(in, bytes);
     entry->flushes = has_flag(in, KEY_FLUSHES, "flushes");
     clauses_each (clause, in, KEY_CLOBBERS)
         read_clobbers(in, clause);

@@ -69,7 +69,9 @@ static double tile_price(const block_selection *block, const rule *tile, const r
         int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
         price += prices[cost->timing] * (double)(count > 0 ? count : 0);
     }
-    return price;
+    if (tile->bytes)
+        price += cost_model_resizing(block->function->job->costs, block->function->lower->rules, tile, env);
+    return price > 0 ? price : 0;
 }
 
 /* Where general registers are few, LLVM spends one only on a constant, and only if the loop can spare it. */

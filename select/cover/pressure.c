@@ -1,7 +1,5 @@
 /* Estimates which loops have no general register to spare. A value that is hoisted out of one is not free: the
  * allocator computes it again, or reloads it or another. */
-#include "select/hooks.h"
-
 #include "select/cover/block.h"
 
 typedef struct {
@@ -26,7 +24,6 @@ static void count_resident(void *context, ir_value value) {
 
 void mark_high_pressure_loops(function_selection *function) {
     const ir_function *ir = function->ir;
-    const target_hooks *hooks = function->lower->hooks;
     const double *estimates = function->job->costs->estimates;
     resident_counter counter = {function, .counted = ARENA_ARRAY(function->mem, uint32_t, ir->nodes.count),
                                 .held = ARENA_ARRAY(function->mem, uint32_t, ir->blocks.count)};
@@ -43,5 +40,5 @@ void mark_high_pressure_loops(function_selection *function) {
     for (uint32_t loop = 0; loop < ir->blocks.count; loop++)
         function->high_pressure[loop] = counter.held[loop] + estimates[ESTIMATE_TEMPORARIES] +
                                             (calls[loop] ? estimates[ESTIMATE_LOST_TO_CALLS] : 0) >=
-                                        hooks->scheduled_registers[0];
+                                        function->limits.scheduled_registers[0];
 }

@@ -37,9 +37,9 @@ static bool holds(const machine_function *function, const char *condition) {
     return !condition || (function->features >> rule_set_feature(function->rules, condition + negated) & 1) != negated;
 }
 
-static const char *transfer_opcode(const machine_function *function, const ir_transfer *transfer, bool by_register) {
+static const char *transfer_opcode(const machine_function *function, const char *kind, bool by_register) {
     const transfer_entry *entry = function->target->hooks->transfers;
-    while (entry->kind && (strcmp(entry->kind, transfer->kind) != 0 || entry->by_register != by_register ||
+    while (entry->kind && (strcmp(entry->kind, kind) != 0 || entry->by_register != by_register ||
                            !holds(function, entry->needs[0]) || !holds(function, entry->needs[1])))
         entry++;
     return entry->opcode;
@@ -47,7 +47,7 @@ static const char *transfer_opcode(const machine_function *function, const ir_tr
 
 static bool emit_transfer(emitter *out, const ir_transfer *transfer, vreg callee, const ir_arguments *arguments,
                           diag *why_not) {
-    const char *opcode = transfer_opcode(out->function, transfer, callee != VREG_NONE);
+    const char *opcode = transfer_opcode(out->function, transfer->kind, callee != VREG_NONE);
     if (!opcode)
         return diag_fail(why_not, "the node %s in LLVM's lowering", transfer->kind);
     emit_instruction(out, opcode)->site = transfer->site;
@@ -100,11 +100,11 @@ static bool emit_ending(emitter *out, diag *why_not) {
     const vreg *returned = function->blocks[out->block].returned;
     out->location = ir->location;
     if (ir->ending == IR_END_JUMP || ir->ending == IR_END_CALL) {
-        emit_instruction(out, hooks->jump);
+        emit_instruction(out, transfer_opcode(function, "BR", false));
         emit_block(out, ir->successors.items[0].block);
     } else if (ir->ending == IR_END_BRANCH) {
         bool inverted = hooks->branches_if_false && hooks->branches_if_false(function, out->block);
-        emit_instruction(out, hooks->jump);
+        emit_instruction(out, transfer_opcode(function, "BR", false));
         emit_block(out, (inverted ? ir->successors.items[0] : vec_last(&ir->successors)).block);
     }
     if (!returned)

@@ -165,7 +165,7 @@ static float start_time(const scheduler *order, uint32_t index) {
 }
 
 static bool finds_registers(const scheduler *order, pressure peak, pressure change) {
-    const uint8_t *limits = order->function->lower->hooks->scheduled_registers;
+    const uint8_t *limits = order->function->limits.scheduled_registers;
     for (uint32_t pool = 0; pool < POOLS; pool++)
         if (change.used[pool] > 0 && peak.used[pool] + change.used[pool] > limits[pool])
             return false;

@@ -47,6 +47,7 @@ static uint16_t zero_bank(uint16_t home) {
 
 /* A linker's veneer may overwrite x16 and x17, and a landing pad accepts a jump only through those two. */
 static const transfer_entry transfers[] = {
+    {"BR", false, "B", {0}},
     {"CALL", false, "BL", {0}},
     {"CALL", true, "BLRNoIP", {"harden-sls-blr"}},
     {"CALL", true, "BLR", {0}},
@@ -69,7 +70,6 @@ static const target_hooks hooks = {
     .held_as = held_as,
     .home = bank_of,
     .zero_bank = zero_bank,
-    .jump = "B",
     .transfers = transfers,
     .printers = aarch64_printers,
 };

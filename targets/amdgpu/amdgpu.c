@@ -84,9 +84,13 @@ static ir_type held_as(const lowering *lower, ir_type type) {
 }
 
 static const transfer_entry transfers[] = {
-    {"CALL", true, "SI_CALL_ISEL", {0}},   {"TC_RETURN", true, "SI_TCRETURN", {0}},
-    {"RET_GLUE", false, "SI_RETURN", {0}}, {"INLINEASM", false, "INLINEASM", {0}},
-    {"ENDPGM", false, "S_ENDPGM", {0}},    {0},
+    {"BR", false, "S_BRANCH", {0}},
+    {"CALL", true, "SI_CALL_ISEL", {0}},
+    {"TC_RETURN", true, "SI_TCRETURN", {0}},
+    {"RET_GLUE", false, "SI_RETURN", {0}},
+    {"INLINEASM", false, "INLINEASM", {0}},
+    {"ENDPGM", false, "S_ENDPGM", {0}},
+    {0},
 };
 
 static const target_hooks hooks = {
@@ -96,7 +100,6 @@ static const target_hooks hooks = {
     .home = home,
     .mark_divergence = amdgpu_mark_divergence,
     .finish = amdgpu_finish,
-    .jump = "S_BRANCH",
     .transfers = transfers,
     .branches_if_false = branches_if_false,
     .printers = amdgpu_printers,

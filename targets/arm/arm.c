@@ -24,18 +24,41 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
                              .widens_conditions = true};
 }
 
+static feature_set feature(const rule_set *rules, const char *name) {
+    return (feature_set)1 << rule_set_feature(rules, name);
+}
+
+/* Without floating-point registers, floats are in software whether or not the function says so. */
+static feature_set settled_features(const rule_set *rules, feature_set features) {
+    static const char *const units[] = {"vfp3", "vfp4", "fp-armv8", "fp16", "fp64"};
+    if (features & feature(rules, "fpregs") && !(features & feature(rules, "soft-float")))
+        return features;
+    for (size_t index = 0; index < COUNT_OF(units); index++)
+        features &= ~feature(rules, units[index]);
+    return features | feature(rules, "soft-float") | feature(rules, "soft-float-abi");
+}
+
 static bool accepts(const lowering *lower, diag *why_not) {
-    static const requirement requirements[] = {
+    static const requirement for_a32[] = {
         {"v7", true, "an architecture before ARMv7-A"},
+        {"thumb2", true, "an architecture before ARMv7-A"},
         {"dsp", true, "a processor without the DSP instructions"},
         {"db", true, "a processor without barrier instructions"},
         {0},
     };
-    return meets_requirements(lower, requirements, why_not);
+    static const requirement for_thumb[] = {
+        {"v6m", true, "Thumb on an architecture before ARMv6-M"},
+        {"db", true, "a processor without barrier instructions"},
+        {0},
+    };
+    return meets_requirements(lower, lower_has_feature(lower, "thumb-mode") ? for_thumb : for_a32, why_not);
 }
 
 static instruction_limits limits(const lowering *lower) {
-    return cpu_limits(lower, lower_has_feature(lower, "vfp3") && !lower_has_feature(lower, "soft-float"));
+    instruction_limits found = cpu_limits(lower, lower_has_feature(lower, "vfp3"));
+    found.scheduled_registers[0] = lower_has_feature(lower, "thumb2") ? 13 : 8;
+    found.scheduled_registers[1] = 28;
+    return found;
 }
 
 static ir_type held_as(const lowering *lower, ir_type type) {
@@ -49,13 +72,22 @@ static ir_type held_as(const lowering *lower, ir_type type) {
 /* LLVM keeps a call that never returns from the stack of return addresses, at the price of an instruction. We do not.
  */
 static const transfer_entry transfers[] = {
+    {"BR", false, "B", {"!thumb-mode"}},
+    {"BR", false, "t2B", {"thumb2"}},
+    {"BR", false, "tB", {0}},
+    {"CALL", false, "tBL", {"thumb-mode"}},
+    {"CALL", true, "tBLXr_noip", {"thumb-mode", "harden-sls-blr"}},
+    {"CALL", true, "tBLXr", {"thumb-mode"}},
+    {"TC_RETURN", true, "TCRETURNrinotr12", {"thumb-mode", "sign-return-address"}},
+    {"RET_GLUE", false, "tBX_RET", {"thumb-mode"}},
+    {"INTRET_GLUE", false, "t2SUBS_PC_LR", {"thumb-mode"}},
     {"CALL", false, "BL", {0}},
     {"CALL", true, "BLX_noip", {"harden-sls-blr"}},
     {"CALL", true, "BLX", {0}},
-    {"CALL_PRED", false, "BL_pred", {0}},
-    {"CALL_PRED", true, "BLX_pred_noip", {"harden-sls-blr"}},
-    {"CALL_PRED", true, "BLX_pred", {0}},
-    {"CALL_NOLINK", false, "BL", {0}},
+    {"CALL_PRED", false, "BL_pred", {"!thumb-mode"}},
+    {"CALL_PRED", true, "BLX_pred_noip", {"!thumb-mode", "harden-sls-blr"}},
+    {"CALL_PRED", true, "BLX_pred", {"!thumb-mode"}},
+    {"CALL_NOLINK", false, "BL", {"!thumb-mode"}},
     {"TC_RETURN", false, "TCRETURNdi", {0}},
     {"TC_RETURN", true, "TCRETURNri", {0}},
     {"INLINEASM", false, "INLINEASM", {0}},
@@ -65,28 +97,39 @@ static const transfer_entry transfers[] = {
     {0},
 };
 
+static void finish(machine_function *function) {
+    arm_find_widest_temporary(function);
+    arm_protect_carries(function);
+}
+
 static const target_hooks hooks = {
     .accepts = accepts,
     .limits = limits,
     .held_as = held_as,
     .home = home_bank,
-    .finish = arm_find_widest_temporary,
-    .scheduled_registers = {13, 28},
-    .jump = "B",
+    .finish = finish,
     .transfers = transfers,
     .printers = arm_printers,
 };
 
 /* Whether the lowest 32 bits are a byte, rotated by an even amount. */
-static int128 is_modified_immediate(const int128 *arguments) {
+static int128 is_a32_immediate(const int128 *arguments) {
     uint32_t word = (uint32_t)arguments[0];
     uint32_t wrapped = word << 8 | word >> 24;
     return !word || word >> (__builtin_ctz(word) & ~1) <= UINT8_MAX ||
            wrapped >> (__builtin_ctz(wrapped) & ~1) <= UINT8_MAX;
 }
 
+/* Whether they are a byte, shifted by any amount, or repeated in each halfword or in each byte. */
+static int128 is_thumb2_immediate(const int128 *arguments) {
+    uint32_t word = (uint32_t)arguments[0];
+    return !word || word >> __builtin_ctz(word) <= UINT8_MAX || word == (word & 0xff) * 0x00010001U ||
+           word == (word & 0xff00) * 0x00010001U || word == (word & 0xff) * 0x01010101U;
+}
+
 static const rule_native natives[] = {
-    {"immediate?", 1, is_modified_immediate},
+    {"a32-immediate?", 1, is_a32_immediate},
+    {"thumb2-immediate?", 1, is_thumb2_immediate},
     {"neon-immediate", 1, neon_immediate},
     {0},
 };
@@ -99,7 +142,9 @@ const target arm_target = {
     .natives = natives,
     .import_options = {.has_library = true},
     .pass_options = pass_options,
-    .direct_addresses = (const char *const[]){"Wrapper()", "WrapperPIC()", NULL},
+    .direct_addresses = (const char *const[]){"Wrapper()", "WrapperPIC()", "load(Wrapper(TargetConstantPool()))", NULL},
     .indirect_addresses = (const char *const[]){"load(WrapperPIC(arm-got))", NULL},
     .hooks = &hooks,
+    .settled_features = settled_features,
+    .other_instruction_set = "thumb-mode",
 };

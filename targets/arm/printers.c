@@ -39,6 +39,12 @@ static void print_move(emitter *out, const int128 *arguments) {
     }
 }
 
+static void print_pooled_address(emitter *out, const int128 *symbol) {
+    uint32_t index = ((ir_symbol_descriptor){(uint64_t)*symbol}).index;
+    out->is_invalid |= index >= out->function->ir->symbols.count;
+    emit_operand(out, (mir_operand){MIR_POOL_SYMBOL, .index = index});
+}
+
 static uint32_t widest_temporary(const rule *tile, uint32_t widest) {
     vec_each (variable, &tile->variables) {
         const char *name = variable->register_class;
@@ -73,5 +79,6 @@ const template_printer arm_printers[] = {
     {{"vi", "t", PRINTS_FRAGMENT, ""}, print_integer_lanes},
     {{"move-immediate", "nt", PRINTS_INSTRUCTION, "i"}, print_move}, /* the number is as neon_immediate gives it */
     {{"blend", "t", PRINTS_FRAGMENT, ""}, print_blend},
+    {{"pooled-address", "n", PRINTS_OPERANDS, "s"}, print_pooled_address},
     {.print = NULL},
 };

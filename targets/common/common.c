@@ -34,6 +34,6 @@ bool may_use_neon(const rule_set *rules, feature_set features) {
 
 instruction_limits cpu_limits(const lowering *lower, bool has_floats) {
     bool only_integers = !has_floats || lower_has_feature(lower, "noimplicitfloat");
-    return (instruction_limits){only_integers ? 1U << BANK_FPR | 1U << BANK_VEC : 0,
-                                lower_has_feature(lower, "strict-align")};
+    return (instruction_limits){.forbidden_banks = only_integers ? 1U << BANK_FPR | 1U << BANK_VEC : 0,
+                                .aligned_accesses = lower_has_feature(lower, "strict-align")};
 }

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .tools import KNOWN_TARGETS, Failure, Target
+from .tools import KNOWN_TARGETS, THUMB_TARGETS, Failure, Target
 from .values import TYPE, Type, split_list
 
 DIRECTIVE = re.compile(r";\s*([a-z][a-z0-9-]*)(?:\((\w+)\))?:\s*(.*?)\s*")
@@ -79,20 +79,24 @@ def read_parameter(text: str) -> Parameter:
     return Parameter(text.split()[-1], Type.parse(kind[0]), " ".join(re.findall(PASSING, text)))
 
 
-def read_directive(line: str, number: int, target: Target) -> Directive | None:
+def read_directive(line: str, number: int, target: Target, is_borrowed: bool) -> Directive | None:
     found = DIRECTIVE.fullmatch(line.strip())
     if not found:
         return None
     kind, only_for, text = found.groups()
     if kind not in (*FUNCTION_DIRECTIVES, "flags", "pass", "compare-all"):
         raise Failure(f"line {number}: unknown directive '{kind}'; a comment starts with a capital letter")
-    if only_for and only_for not in [known.name for known in KNOWN_TARGETS]:
+    if only_for and only_for not in [known.name for known in KNOWN_TARGETS + THUMB_TARGETS]:
         raise Failure(f"line {number}: unknown target '{only_for}'")
-    return Directive(kind, text, number) if only_for in (None, target.name) else None
+    if is_borrowed and kind in ("expect", "reject", "count") and only_for != target.name:
+        return None
+    return Directive(kind, text, number) if only_for in (None, target.name, (target.base or target).name) else None
 
 
 def read_test(path: Path, target: Target) -> TestFile:
+    """What a test expects of the instructions does not hold for another instruction set that borrows it."""
     source = path.read_text()
+    is_borrowed = target.base is not None and path.resolve().parent.name != target.name
     definitions = {source.count("\n", 0, found.start()) + 1: found for found in DEFINITION.finditer(source)}
     test = TestFile(path, [] if "target triple" in source else [f"-mtriple={target.triple}"])
     test.flags += target.llc_flags
@@ -105,7 +109,7 @@ def read_test(path: Path, target: Target) -> TestFile:
                 pending += compare_all
             test.functions.append(Function(found[2], found[1], found[3], pending))
             pending = []
-        elif directive := read_directive(line, number, target):
+        elif directive := read_directive(line, number, target, is_borrowed):
             if directive.kind == "flags":
                 test.flags += shlex.split(directive.text.replace("%S", str(path.parent)))
             elif directive.kind == "pass":
@@ -117,6 +121,6 @@ def read_test(path: Path, target: Target) -> TestFile:
                 pending.append(directive)
     if pending:
         raise Failure(f"line {pending[0].line}: no function follows this directive")
-    if not any(function.directives for function in test.functions):
+    if not is_borrowed and not any(function.directives for function in test.functions):
         raise Failure("it checks nothing")
     return test

@@ -12,6 +12,8 @@ from typing import TypeVar
 ROOT = Path(__file__).resolve().parents[2]
 EQSEL = str(Path(os.environ.get("EQSEL", ROOT / "build/eqsel")).resolve())
 TIMEOUT_SECONDS = 120
+SOFT_MATH = ",".join(f"--wrap={name}{suffix}" for suffix in ("", "f")
+                     for name in "sqrt floor ceil round roundeven trunc rint nearbyint fmod fmin fmax fma".split())
 
 Job = TypeVar("Job")
 
@@ -27,19 +29,27 @@ class Target:
     llc_flags: tuple[str, ...] = ()
     clang_flags: tuple[str, ...] = ()
     qemu: str | None = None
+    base: "Target | None" = None  # for another instruction set of a target: its code is linked with that target's libraries
 
     @property
     def clang_arguments(self) -> list[str]:
-        return [f"--target={self.triple}", *self.clang_flags]
+        return self.base.clang_arguments if self.base else [f"--target={self.triple}", *self.clang_flags]
 
 
+ARM = Target("arm", "armv7a-linux-gnueabihf", ("-mattr=+neon",), ("-mfpu=neon",), "qemu-arm")
 KNOWN_TARGETS = [
     Target("aarch64", "aarch64-linux-gnu", (), ("-Wa,-march=armv8.2-a+fp16+dotprod+crypto+sve2",), "qemu-aarch64"),
-    Target("arm", "armv7a-linux-gnueabihf", ("-mattr=+neon",), ("-mfpu=neon",), "qemu-arm"),
+    ARM,
     Target("amdgpu", "amdgcn-amd-amdhsa", ("-mcpu=gfx900",)),
 ]
 TARGETS = [target for target in KNOWN_TARGETS if (ROOT / "targets" / target.name).is_dir()]
 CPU_TARGETS = [target for target in TARGETS if target.qemu]
+THUMB = Target("thumb", "thumbv7a-linux-gnueabihf", ARM.llc_flags, qemu=ARM.qemu, base=ARM)
+THUMB_TARGETS = [
+    THUMB,
+    Target("cortex-m", "thumbv7em-linux-gnueabihf", ("-mcpu=cortex-m4",), qemu=ARM.qemu, base=ARM),
+    Target("thumb1", "thumbv6m-linux-gnueabi", ("-mcpu=cortex-m0",), qemu=ARM.qemu, base=ARM),
+]
 
 
 def run(*command: object, stdin: bytes = b"", cwd: Path | None = None, want_stderr: bool = False) -> bytes:
@@ -55,14 +65,15 @@ def run(*command: object, stdin: bytes = b"", cwd: Path | None = None, want_stde
 
 
 def link(target: Target, inputs: Iterable[Path], program: Path) -> Path:
-    run("clang-22", *target.clang_arguments, "-static", "-fuse-ld=lld", "-s", *inputs, "-lm", "-o", program)
+    soft_math = [ROOT / "tests/runner/soft_math.c", f"-Wl,{SOFT_MATH}"] if target.triple.endswith("gnueabi") else []
+    run("clang-22", *target.clang_arguments, "-static", "-fuse-ld=lld", "-s", *inputs, *soft_math, "-lm", "-o", program)
     return program
 
 
 def argument_parser(description: str | None, default: Path) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("paths", nargs="*", type=Path, default=[default], help="files, or folders to search")
-    parser.add_argument("--target", choices=[target.name for target in TARGETS], help="test only this target")
+    parser.add_argument("--target", choices=[target.name for target in TARGETS + THUMB_TARGETS], help="test only this target")
     return parser
 
 

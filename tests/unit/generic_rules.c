@@ -315,7 +315,8 @@ static void check_classes(program *made) {
 static void check_programs(uint32_t word, uint32_t optional_nodes) {
     arena *mem = arena_new();
     rule_set *set = rule_set_new(mem, embedded_files, (const rule_native[]){{0}});
-    const char *source = arena_printf(mem, "version 1\nfunction (word) %u\ninclude \"rules/generic.rules\"\n", word);
+    const char *source = arena_printf(
+        mem, "version 1\nfunction (word) %u\nfunction (accesses-pairs?) 1\ninclude \"rules/generic.rules\"\n", word);
     diag error = {0};
     if (!rule_set_read(set, "least.rules", source, strlen(source), &error))
         fail_msg("%s:%u: %s", error.file, error.line, error.message);

@@ -57,10 +57,11 @@ define i32 @variadic(i32 %a, ...) {
   ret i32 %a
 }
 
-; fallback: thumb-mode
-; compare: no
+; One module may have both instruction sets.
+; expect: adds r0, #200
 define i32 @thumb(i32 %a) "target-features"="+thumb-mode" {
-  ret i32 %a
+  %sum = add i32 %a, 200
+  ret i32 %sum
 }
 
 define internal i32 @weigh_six(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f) noinline {
