@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """The AMDGPU target beside LLVM: kernel descriptors, emulated code, and what `eqsel check` notices."""
 
+import itertools
 import json
 import os
 import random
 import re
+import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -137,6 +139,77 @@ class Emulated(CommandTest):
             self.eqsel("check", "mixed.ll", "-j1", "--inputs=4", "--fallback=none", *flags)
             self.assertEqual(self.differing(self.folder / "mixed.ll", flags, 2), [])
         self.assertGreater(sum(self.agreeing), 1.8 * COUNT)
+
+
+class Unmodelled(CommandTest):
+    """Nothing runs these instructions, so each must be spelt as llc spells it, with its sources in the same order."""
+
+    def assert_same(self, calls, *flags):
+        """Each call is a result's type, an intrinsic, and its arguments: a bare type is a parameter."""
+        source = ""
+        for number, (result, name, arguments) in enumerate(calls):
+            named = [each if re.search(r" \d+$", each) else f"{each} %p{at}" for at, each in enumerate(arguments)]
+            passed = ", ".join(named).replace(" inreg", "")
+            source += (f"define {result} @f{number}({', '.join(each for each in named if '%' in each)}) {{\n"
+                       f"  %r = call {result} @llvm.amdgcn.{name}({passed})\n  ret {result} %r\n}}\n")
+        self.write("calls.ll", source)
+        ours = self.eqsel("opt", "calls.ll", "--fallback=none", "-verify-machineinstrs", HSA, *flags).stdout
+        theirs = self.run_command("llc-22", "calls.ll", "-o", "-", HSA, *flags).stdout
+        self.assertEqual(len(self.spellings(ours)), len(calls))
+        self.assertEqual(self.spellings(ours), self.spellings(theirs))
+
+    @staticmethod
+    def spellings(assembly):
+        """An MFMA's accumulator may be in either file of registers."""
+        lines = re.findall(r"\t((?:v_(?:mfma|wmma|perml|dot|\w+_dpp|lerp|m?sad|trig)|ds_).*)", assembly)
+        return [re.sub(r"^(v_mfma\w+) \S+ (\S+ \S+) \S+", r"\1 \2", line) for line in lines]
+
+    @staticmethod
+    def matrix_products(pattern):
+        def spelt(name):
+            count, lane = re.fullmatch(r"(?:v(\d+))?(\w+)", name).groups()
+            lane = {"f16": "half", "f32": "float", "f64": "double", "bf16": "bfloat"}.get(lane, lane)
+            return f"<{count} x {lane}>" if count else lane
+
+        headers = subprocess.check_output(["llvm-config-22", "--includedir"], text=True).strip()
+        declared = re.findall(r"int_amdgcn_(mfma\w+) +: AMDGPUMfmaIntrinsic<llvm_(\w+)_ty, +llvm_(\w+)_ty>",
+                              Path(headers, "llvm/IR/IntrinsicsAMDGPU.td").read_text())
+        return [(spelt(total), name.replace("_", "."), [spelt(factor)] * 2 + [spelt(total), "i32 1", "i32 2", "i32 3"])
+                for name, total, factor in declared if re.search(pattern, name)]
+
+    def test_mfma(self):
+        for cpu, pattern in (("gfx908", r"32_.*\d(f32|b?f16|i8)$"), ("gfx90a", r"\d(f32|f64|b?f16|i8|bf16_1k)$"),
+                             ("gfx942", r"_xf32|x(32x16|16x32)_i8"), ("gfx950", r"\d_(b?f16|i8)$")):
+            with self.subTest(cpu=cpu):
+                self.assert_same(self.matrix_products(pattern), f"-mcpu={cpu}")
+
+    def test_wmma(self):
+        for cpu, wave in itertools.product(("gfx1100", "gfx1201"), (32, 64)):
+            count, is_old = 256 // wave, cpu == "gfx1100"
+            halves, floats, words = f"<{16 if is_old else count} x half>", f"<{count} x float>", f"<{count} x i32>"
+            narrow = f"<{count * (1 + is_old)} x half>"
+            packed = "<4 x i32>" if is_old else "<2 x i32>" if wave == 32 else "i32"
+            with self.subTest(cpu=cpu, wave=wave):
+                self.assert_same([
+                    (floats, "wmma.f32.16x16x16.f16", [halves, halves, floats]),
+                    (floats, "wmma.f32.16x16x16.bf16", [*[halves.replace("half", "i16")] * 2, floats]),
+                    (narrow, "wmma.f16.16x16x16.f16", [halves, halves, narrow, f"i1 {is_old:d}"]),
+                    (words, "wmma.i32.16x16x16.iu8", ["i1 1", packed, "i1 0", packed, words, "i1 1"]),
+                    *[(floats, "wmma.f32.16x16x16.fp8.bf8", [packed, packed, floats])] * (not is_old),
+                ], f"-mcpu={cpu}", f"-mattr=+wavefrontsize{wave}")
+
+    def test_exchanges_and_bytes(self):
+        self.assert_same([
+            ("i32", "update.dpp", ["i32", "i32", "i32 321", "i32 3", "i32 5", "i1 1"]),
+            ("i32", "permlane16", ["i32", "i32", "i32 inreg", "i32 inreg", "i1 1", "i1 0"]),
+            ("i32", "permlanex16", ["i32", "i32", "i32 inreg", "i32 inreg", "i1 0", "i1 1"]),
+            ("i32", "ds.swizzle", ["i32", "i32 32799"]),
+            ("i32", "ds.permute", ["i32", "i32"]),
+            ("i32", "sdot2", ["<2 x i16>", "<2 x i16>", "i32", "i1 1"]),
+            ("float", "fdot2", ["<2 x half>", "<2 x half>", "float", "i1 1"]),
+            ("double", "trig.preop", ["double", "i32"]),
+            *(("i32", name, ["i32"] * 3) for name in ("lerp", "msad.u8", "sad.hi.u8")),
+        ], "-mcpu=gfx1030")
 
 
 class Hip(CommandTest):

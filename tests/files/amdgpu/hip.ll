@@ -57,3 +57,11 @@ define void @scale_bfloat(ptr addrspace(1) %p) {
   store bfloat %r, ptr addrspace(1) %p
   ret void
 }
+
+; expect: v_rsq_f16\w*
+; expect: v_frexp_exp_\w+
+define i16 @exponent_of_inverse_root(half %x) {
+  %root = call half @llvm.amdgcn.rsq(half %x)
+  %r = call i16 @llvm.amdgcn.frexp.exp.i16.f16(half %root)
+  ret i16 %r
+}
