@@ -14,6 +14,13 @@ using Group = eqsel::OperandRegisters;
 
 namespace {
 
+/* Where an output goes that the statement leaves in a register, although its operand is an address. */
+struct Destination {
+    ir_value address;
+    MVT type;
+};
+using Destinations = SmallDenseMap<size_t, Destination, 2>; /* by constraint */
+
 class Statement {
   public:
     Statement(host_function &host, ir_builder &at, const CallBase &source, diag *why_not)
@@ -37,7 +44,7 @@ class Statement {
     void add_memory(const Constraint &constraint, ir_value address);
     void add_label(const Constraint &constraint);
     void add_clobber(const Constraint &constraint);
-    void add_output(const Constraint &constraint);
+    void add_output(const Constraint &constraint, ir_value address);
     void add_condition(const Constraint &constraint);
     void add_tied_input(const Constraint &constraint, ir_value value);
     void add(Constraint &constraint, ir_value value);
@@ -59,6 +66,7 @@ class Statement {
     eqsel::Site site;
     ir_call call{};
     SmallVector<Group, 4> outputs; /* by constraint; one in memory has no registers */
+    Destinations destinations;
     unsigned effects = 0, labels = 0;
 };
 
@@ -123,7 +131,10 @@ Group Statement::assign(const Constraint &constraint) {
         host.lowering.getRegForInlineAsmConstraint(&info, constraint.ConstraintCode, constraint.ConstraintVT);
     group.register_class = allowed;
     const MCPhysReg *next = allowed ? find(*allowed, named) : nullptr;
-    if (!allowed || constraint.isIndirect || !choose_type(constraint, group) ||
+    bool may_be_indirect = constraint.Type == InlineAsm::isOutput && !isa<CallBrInst>(source) &&
+                           constraint.ConstraintVT != MVT::Other &&
+                           constraint.ConstraintVT.getScalarSizeInBits() % 8 == 0 && !host.analyses.uniformity;
+    if (!allowed || (constraint.isIndirect && !may_be_indirect) || !choose_type(constraint, group) ||
         (named && static_cast<size_t>(allowed->end() - next) < group.registers.size())) {
         refuse(constraint);
         return {};
@@ -244,7 +255,7 @@ void Statement::add_clobber(const Constraint &constraint) {
     add_group(group, InlineAsm::Kind::Clobber);
 }
 
-void Statement::add_output(const Constraint &constraint) {
+void Statement::add_output(const Constraint &constraint, ir_value address) {
     Group group = assign(constraint);
     for (Register reg : group.registers)
         if (reg.isPhysical() && info.isInlineAsmReadOnlyReg(host.machine, reg))
@@ -253,6 +264,8 @@ void Statement::add_output(const Constraint &constraint) {
         return;
     pair_up(group, true);
     add_group(group, constraint.isEarlyClobber ? InlineAsm::Kind::RegDefEarlyClobber : InlineAsm::Kind::RegDef);
+    if (constraint.isIndirect)
+        destinations[outputs.size() - 1] = {address, constraint.ConstraintVT};
     outputs.back() = group;
 }
 
@@ -281,7 +294,7 @@ void Statement::add_tied_input(const Constraint &constraint, ir_value value) {
     const Group &output = outputs[position];
     uint64_t size = ir_size(ir_built(&at, value)->type);
     uint64_t room = output.registers.empty() ? 0 : output.type.getFixedSizeInBits() * output.registers.size();
-    if (output.is_condition)
+    if (output.is_condition || destinations.contains(position))
         return refuse(constraint);
     if (size != room && (size > room || output.registers.size() != 1 || !output.type.isScalarInteger()))
         return refuse(constraint);
@@ -306,7 +319,7 @@ void Statement::add(Constraint &constraint, ir_value value) {
         outputs.emplace_back();
         return in_memory  ? add_memory(constraint, value)
                : is_other ? add_condition(constraint)
-                          : add_output(constraint);
+                          : add_output(constraint, value);
     }
     if (constraint.isMatchingInputConstraint())
         return add_tied_input(constraint, value);
@@ -348,9 +361,16 @@ ir_value join(ir_builder &at, const Group &group, ir_type own, const ir_argument
     return ir_build_bitcast(&at, own, whole);
 }
 
-/* Builds the call with a result for each register of `outputs`, and joins those into the members of `type`. */
+void store(ir_builder &at, ir_value address, ir_value value) {
+    ir_value access = ir_build_constant(&at, IR_I64, IR_UNNAMED_ACCESS);
+    at.state = ir_build_op(&at, IR_STORE, IR_STATE, at.state, address, value, access);
+}
+
+/* Builds the call with a result for each register of `outputs`. Those without a destination are joined into the members
+ * of `type`. */
 bool build_with_outputs(host_function &host, ir_builder &at, eqsel::DagReader &reader, ir_call &call,
-                        ArrayRef<Group> outputs, Type *type, ir_value *results) {
+                        ArrayRef<Group> outputs, Type *type, ir_value *results,
+                        const Destinations &destinations = Destinations()) {
     for (const Group &group : outputs) {
         for (Register reg : group.registers) {
             ir_argument result = reader.passed_in(reg, group.type);
@@ -361,9 +381,13 @@ bool build_with_outputs(host_function &host, ir_builder &at, eqsel::DagReader &r
     ir_build_call(&at, &call);
     const ir_argument *parts = call.signature.results.items;
     unsigned index = 0;
-    for (const Group &group : outputs) {
+    for (auto [position, group] : enumerate(outputs)) {
         if (group.registers.empty())
             continue;
+        if (auto found = destinations.find(position); found != destinations.end()) {
+            store(at, found->second.address, join(at, group, reader.type_of(found->second.type), parts));
+            continue;
+        }
         Type *member = type->isStructTy() ? type->getStructElementType(index) : type;
         EVT own = host.lowering.getValueType(host.function.getDataLayout(), member);
         results[index++] = join(at, group, reader.type_of(own), parts);
@@ -387,7 +411,7 @@ bool Statement::lower(const ir_value *arguments, ir_value *results) {
                      IR_NONE};
     if (isa<CallBrInst>(source))
         host.jump_outputs[&source] = outputs;
-    return build_with_outputs(host, at, reader, call, outputs, source.getType(), results);
+    return build_with_outputs(host, at, reader, call, outputs, source.getType(), results, destinations);
 }
 
 bool has_plain_operands(const CallBase &call) {

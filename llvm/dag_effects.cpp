@@ -118,6 +118,8 @@ void DagReader::load(LoadSDNode *node) {
     ir_value address = value(node->getBasePtr());
     ir_type type = type_of(node->getValueType(0));
     ir_type stored = type_of(node->getMemoryVT());
+    if (stored != type && node->getMemoryVT().getScalarType() == MVT::bf16)
+        refuse("a conversion of bfloat in LLVM's lowering");
     ir_value loaded = build(IR_LOAD, stored_type(stored), at.state, address, access(node));
     loaded = ir_build_resize(&at, IR_ZEXT, stored, loaded);
     ir_op extension = node->getExtensionType() == ISD::SEXTLOAD ? IR_SEXT : ir_is_float(type) ? IR_FPEXT : IR_ZEXT;
@@ -146,13 +148,13 @@ void DagReader::store(StoreSDNode *node) {
     at.state = ir_build_op(&at, IR_STORE, IR_STATE, at.state, address, written, access(node));
 }
 
-/* We take a vector of one lane for its scalar, but it travels in a float's register. */
+/* We take a vector of one lane for its scalar and a bfloat for its bits, but both travel in a float's register. */
 ir_argument DagReader::passed_in(Register reg, EVT type) {
     const TargetRegisterInfo &registers = *host.machine.getSubtarget().getRegisterInfo();
     ir_argument passed{};
     passed.value = IR_NONE;
     passed.type = type_of(type);
-    if (type.isVector() && !ir_is_vector(passed.type))
+    if ((type.isVector() || (type == MVT::bf16 && !host.analyses.uniformity)) && !ir_is_vector(passed.type))
         passed.type = ir_float(ir_bits(passed.type));
     passed.reg = reg.id();
     if (!host.analyses.uniformity ||
@@ -240,7 +242,7 @@ void DagReader::add_arguments(SDNode *node, ir_call &call, Site &site) {
         }
         ir_argument argument = passed_in(register_of(copy), source.getValueType());
         argument.value = narrowest(source);
-        if (source.getValueType().isVector())
+        if (source.getValueType().isVector() || source.getValueType() == MVT::bf16)
             argument.value = ir_build_bitcast(&at, argument.type, argument.value);
         argument.type = ir_built(&at, argument.value)->type;
         ir_add_argument(at.function, &call.signature.arguments, &argument);

@@ -154,8 +154,11 @@ ir_value DagReader::translate(SDValue node) {
         bool is_mask = ir_is_vector(type) && node.getOperand(0).getScalarValueSizeInBits() == 1;
         return ir_build_resize(&at, is_mask ? IR_SEXT : IR_ZEXT, type, operand(node, 0));
     }
-    case ISD::FP_EXTEND: return build(IR_FPEXT, type, operand(node, 0));
-    case ISD::FP_ROUND: return build(IR_FPTRUNC, type, operand(node, 0));
+    case ISD::FP_EXTEND:
+    case ISD::FP_ROUND:
+        if (!ir_is_float(type) || !ir_is_float(type_of(node.getOperand(0).getValueType())))
+            return refuse("a conversion of bfloat in LLVM's lowering");
+        return build(node.getOpcode() == ISD::FP_EXTEND ? IR_FPEXT : IR_FPTRUNC, type, operand(node, 0));
     case ISD::AssertZext:
     case ISD::AssertSext:
         ir_promise_extension(at.function, operand(node, 0), node.getOpcode() == ISD::AssertSext ? IR_SEXT : IR_ZEXT,

@@ -27,7 +27,7 @@ define i32 @after_calls(ptr %p, i32 %a, [9 x i64] %spilt, ptr byval([5 x i32]) %
   %b = load i32, ptr @shared
   %c = load i32, ptr @own
   %d = call i32 @many(i32 %a, i32 %b, i32 %c, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, double 1.0)
-  %half = load volatile bfloat, ptr %p
+  %huge = load volatile i8200, ptr %p
   ret i32 %d
 }
 define i32 @after_a_switch(ptr %p, i32 %a) {
@@ -45,10 +45,11 @@ d:
 e:
   ret i32 9
 last:
-  %half = load volatile bfloat, ptr %p
+  %huge = load volatile i8200, ptr %p
   ret i32 0
 }
 """
+HUGE = "__typeof__(long __attribute__((vector_size(2048))))"
 MAIN = "int other(int);\nint main(int count, char **words) { return other(count) * 3; }\n"
 OTHER = "__attribute__((noinline)) int other(int a) { return a + 13; }\n"
 
@@ -117,11 +118,11 @@ class Clang(PluginTest):
             self.assertEqual(self.selectors(), {"main": "eqsel"})
 
     def test_fallbacks_are_grouped_and_remarked_on(self):
-        source = OTHER + "".join(f"\nvoid {name}(volatile __bf16 *p) {{ p[0] = p[1]; }}\n" for name in "fg")
+        source = OTHER + "".join(f"\nvoid {name}(volatile {HUGE} *p) {{ p[0] = p[1]; }}\n" for name in "fg")
         words = ("clang-22", AARCH64, f"-fpass-plugin={self.plugin}", "-O2", "-c", self.write("a.c", source))
-        self.assertRegex(self.run_command(*words).stderr, r"\A.*a.c: functions 'f' and 'g' are left to LLVM: .*bfloat.*\n\Z")
+        self.assertRegex(self.run_command(*words).stderr, r"\A.*a.c: functions 'f' and 'g' are left to LLVM: .*8192 bits.*\n\Z")
         said = self.run_command(*words, "-Rpass-missed=eqsel").stderr
-        self.assertEqual(re.findall(r"^a.c:(\d+):\d+: remark: (\w+) is left to LLVM: .*bfloat", said, re.M),
+        self.assertEqual(re.findall(r"^a.c:(\d+):\d+: remark: (\w+) is left to LLVM: .*8192 bits", said, re.M),
                          [("3", "f"), ("5", "g")])
 
 

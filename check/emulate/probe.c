@@ -282,6 +282,12 @@ static outcome interpret(const builder *b, const ir_datum *arguments, uint64_t s
     return result;
 }
 
+/* A use's own values are at least as long. */
+static ir_datum value_at_vscale(const source *from, uint32_t vscale) {
+    return ir_datum_slice(use_value(from->use, from->variable), 0,
+                          ir_at_vscale(from->use->bindings[from->variable].type, vscale));
+}
+
 /* If it uses memory, moves one register by as much as brings its first access to the middle of the probe's. */
 static outcome try_run(builder *b) {
     ir_datum arguments[PROBE_VALUES];
@@ -290,7 +296,7 @@ static outcome try_run(builder *b) {
             return (outcome){0};
     for (uint32_t i = 0; i < b->parameters.count; i++) {
         const source *from = &b->sources.items[i];
-        arguments[i] = from->use ? *use_value(from->use, from->variable) : ir_random_datum(b->random, IR_I32);
+        arguments[i] = from->use ? value_at_vscale(from, b->vscale) : ir_random_datum(b->random, IR_I32);
     }
     uint64_t seed = random_next(b->random);
     outcome first = interpret(b, arguments, seed);

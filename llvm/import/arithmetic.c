@@ -1,4 +1,5 @@
 /* Arithmetic, comparisons, conversions and selects, with their flags. */
+#include "ir/eval.h"
 #include "llvm/import/importer.h"
 
 static const ir_op operators[] = {
@@ -88,10 +89,26 @@ static bool is_partial(const importer *im, const ir_node *node) {
     }
 }
 
+static bool scales_vscale(const importer *im, const ir_node *node) {
+    return (node->op == IR_MUL || node->op == IR_SHL) && node_of(im, node->args[0])->op == IR_VSCALE &&
+           node_of(im, node->args[1])->op == IR_CONST;
+}
+
+/* Like a constant, a multiple of vscale is then made anew in each block that uses it, where addresses can absorb it. */
+static ir_value scaled_vscale(importer *im, const ir_node *node) {
+    const uint128 operands[] = {node_of(im, node_of(im, node->args[0])->args[0])->constant,
+                                node_of(im, node->args[1])->constant};
+    uint128 factor = 0;
+    ir_eval_lane(node->op, node->type, node->type, operands, &factor);
+    return emit_vscale(im, node->type, factor);
+}
+
 static ir_value same_operator(importer *im, LLVMValueRef value, ir_op op) {
     ir_node node = {.op = op, .type = import_type_of(im, value), .arity = ir_ops[op].arity};
     for (unsigned i = 0; i < node.arity; i++)
         node.args[i] = operand_of(im, value, i);
+    if (scales_vscale(im, &node))
+        return scaled_vscale(im, &node);
     node.flags = flag_if(is_partial(im, &node), IR_PARTIAL);
     if (LLVMIsAInstruction(value))
         node.flags |= written_flags(value, op);

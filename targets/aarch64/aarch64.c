@@ -74,13 +74,25 @@ static const target_hooks hooks = {
     .printers = aarch64_printers,
 };
 
+static const char *const bfloat_intrinsics[] = {"llvm.aarch64.neon.bf",
+                                                "llvm.aarch64.neon.ld",
+                                                "llvm.aarch64.neon.st",
+                                                "llvm.aarch64.sve.ld",
+                                                "llvm.aarch64.sve.st",
+                                                "llvm.masked.",
+                                                "llvm.vector.deinterleave",
+                                                "llvm.vector.interleave",
+                                                "llvm.vector.reverse",
+                                                "llvm.vector.splice",
+                                                NULL};
+
 const target aarch64_target = {
     .name = "aarch64",
     .has_triple = has_triple,
     .default_cpu = "generic",
     .has_modelled_costs = true,
     .natives = aarch64_natives,
-    .import_options = {.has_library = true, .has_scalable_vectors = true},
+    .import_options = {.has_library = true, .has_scalable_vectors = true, .bfloat_intrinsics = bfloat_intrinsics},
     .pass_options = pass_options,
     .direct_addresses = (const char *const[]){"ADDlow(ADRP(aarch64-page),aarch64-pageoff|aarch64-nc)", NULL},
     .indirect_addresses = (const char *const[]){"LOADgot(aarch64-got)", NULL},

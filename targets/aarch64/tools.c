@@ -5,7 +5,7 @@
 static const test_processor test_processors[] = {
     {"generic", "neon strict-align", 64, 0, 1},
     {"generic", "neon fullfp16 dotprod lse rcpc", 64, 0, 1},
-    {"generic", "neon fullfp16 dotprod sve sve2", 64, 0, 1},
+    {"generic", "neon fullfp16 dotprod sve sve2 bf16", 64, 0, 1},
     {0},
 };
 

@@ -38,7 +38,7 @@ class Target:
 
 ARM = Target("arm", "armv7a-linux-gnueabihf", ("-mattr=+neon",), ("-mfpu=neon",), "qemu-arm")
 KNOWN_TARGETS = [
-    Target("aarch64", "aarch64-linux-gnu", (), ("-Wa,-march=armv8.2-a+fp16+dotprod+crypto+sve2",), "qemu-aarch64"),
+    Target("aarch64", "aarch64-linux-gnu", (), ("-Wa,-march=armv8.6-a+fp16fml+crypto+sha3+sm4+sve2",), "qemu-aarch64"),
     ARM,
     Target("amdgpu", "amdgcn-amd-amdhsa", ("-mcpu=gfx900",)),
 ]

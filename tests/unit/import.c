@@ -271,7 +271,7 @@ IMPORT_TEST(refusals_name_the_construct) {
     const char *const cases[][2] = {
         {"%v = load volatile <vscale x 3 x i32>, ptr %p", "scalable"},
         {"%v = alloca [2 x <vscale x 4 x i32>]", "scalable"},
-        {"%v = load volatile bfloat, ptr %p", "bfloat"},
+        {"%v = load volatile x86_fp80, ptr %p", "x86_fp80"},
         {"%v = load volatile i9000, ptr %p", "more than 8192 bits"},
         {"%v = load volatile [99999999 x {}], ptr %p", "aggregate"},
     };

@@ -48,7 +48,7 @@ define i32 @divergent_buffer(ptr addrspace(8) %buffer) {
   ret i32 %r
 }
 
-; fallback: a conversion of a double to bfloat
+; fallback: round-to-bfloat
 define void @rounded_once(double %x, ptr addrspace(1) %p) {
   %r = fptrunc double %x to bfloat
   store bfloat %r, ptr addrspace(1) %p
