@@ -6,6 +6,7 @@
 #include "driver/templates.h"
 #include "rules/save.h"
 #include "support/file.h"
+#include "support/image.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,13 +24,15 @@ static bool write_images(arena *mem, const char *path, diag *error) {
         const rule_set *set = session_read_rules(mem, *each, (string_vec){0}, error);
         if (!set || !check_templates(set, 0, *each, error))
             return false;
-        text bytes = rules_save(mem, (compiled_rules){set, rule_matchers_new(mem, set, NULL)}, (*each)->natives);
+        text bytes = rules_save(mem, (compiled_rules){set, rule_matchers_new(mem, set, NULL)}, (*each)->natives,
+                                (uint8_t)(each - all_targets));
         if (!file_write(file, bytes.chars, bytes.length, error))
             return false;
         text_printf(&source,
-                    "__asm__(\".pushsection .rodata\\n%s_image: .incbin \\\"%s\\\"\\n%s_image_end: .popsection\");\n"
+                    "__asm__(\".pushsection .rodata\\n.balign %d\\n%s_image: .incbin \\\"%s\\\"\\n%s_image_end: "
+                    ".popsection\");\n"
                     "extern const char %s_image[], %s_image_end[];\n",
-                    name, file, name, name, name);
+                    IMAGE_PAGE, name, file, name, name, name);
         text_printf(&list, "{\"%s\", %s_image, %s_image_end}, ", name, name, name);
     }
     text_printf(&source, "\nconst rule_image rule_images[] = {%s{0}};\n", text_string(&list));

@@ -18,6 +18,7 @@ selection *selection_begin(arena *mem, const session *loaded, const char *cpu, c
     run->dag.mem = mem;
     run->function_mem = arena_new();
     run->block_mem = arena_new_large();
+    run->failures = ARENA_NEW(mem, failed_matches);
     return run;
 }
 
@@ -35,6 +36,7 @@ static bool select_and_build(selection *run, host_function *host, diag *why_not)
     if (run->options.max_level && job.level >= run->options.max_level)
         job.level = run->options.max_level - 1;
     job.block_mem = run->block_mem;
+    job.failures = run->failures;
     job.log = &run->log;
     job.stats = &run->stats;
     job.observer = run->options.observer;

@@ -34,6 +34,7 @@ typedef struct {
     bool failed; /* `error` says why. Later functions are left to LLVM. */
     diag error;
     arena *function_mem, *block_mem;
+    failed_matches *failures;
 } selection;
 
 /* It lives in `mem`, but must be ended too. `cpu` is as in job_maker. */

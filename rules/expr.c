@@ -250,13 +250,14 @@ const rule_guard *rule_check_guards(const rule *entry, const rule_env *env) {
     return guards_check(&entry->guards, env);
 }
 
-bool flat_guards_pass(const flat_guards *guards, const rule_env *env) {
+flat_verdict flat_guards_run(const flat_guards *guards, const rule_env *env) {
     int128 slots[FLAT_SLOTS];
     int128 value = 0;
+    flat_verdict failure = GUARDS_FAIL_ALWAYS;
     for (const flat_operation *at = &vec_last(guards);; at = &guards->items[at->next[value != 0]]) {
         switch ((flat_kind)at->kind) {
-        case FLAT_FAIL: return false;
-        case FLAT_PASS: return true;
+        case FLAT_FAIL: return failure;
+        case FLAT_PASS: return GUARDS_PASS;
         case FLAT_SAVE: slots[at->index] = value; break;
         case FLAT_BIND:
             env->bindings[at->index].number = value;
@@ -267,16 +268,28 @@ bool flat_guards_pass(const flat_guards *guards, const rule_env *env) {
         case FLAT_VARIABLE: value = env->bindings[at->index].number; break;
         case FLAT_TYPE: value = env->bindings[at->index].type; break;
         case FLAT_CONSTANT: value = env->bindings[at->index].is_constant; break;
-        case FLAT_DIVERGENT: value = is_divergent(&env->bindings[at->index]); break;
-        case FLAT_RANK: value = env->bindings[at->index].value; break;
+        case FLAT_DIVERGENT:
+            value = is_divergent(&env->bindings[at->index]);
+            failure = GUARDS_FAIL;
+            break;
+        case FLAT_RANK:
+            value = env->bindings[at->index].value;
+            failure = GUARDS_FAIL;
+            break;
         case FLAT_EQUALS: value = value == at->number; break;
-        case FLAT_PROPERTY: value = property(at->builtin, &env->bindings[at->index]); break;
+        case FLAT_PROPERTY:
+            value = property(at->builtin, &env->bindings[at->index]);
+            failure = GUARDS_FAIL;
+            break;
         case FLAT_OF_TYPE: value = measure_type(at->builtin, (ir_type)value); break;
         case FLAT_FEATURE: value = env->features >> at->index & 1; break;
         case FLAT_BEFORE_NUMBER: value = apply(at->builtin, value, at->number); break;
         case FLAT_AFTER_NUMBER: value = apply(at->builtin, at->number, value); break;
         case FLAT_AFTER_SAVED: value = apply(at->builtin, slots[at->index], value); break;
-        case FLAT_TREE: value = evaluate(at->tree, env, slots + at->index); break;
+        case FLAT_TREE:
+            value = evaluate(at->tree, env, slots + at->index);
+            failure = GUARDS_FAIL;
+            break;
         }
     }
 }

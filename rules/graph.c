@@ -12,6 +12,7 @@ struct value_graph {
     egraph *egraph;
     const rule_set *set;
     feature_set features;
+    failed_matches *failures;
     /* What a new class takes from the rewrite that makes it. */
     uint32_t maker, origin;
     uint8_t taints, generation;
@@ -270,6 +271,14 @@ const rule *graph_node_rule(const value_graph *graph, enode_id node) {
 
 egraph *graph_egraph(const value_graph *graph) {
     return graph->egraph;
+}
+
+void graph_share_failures(value_graph *graph, failed_matches *failures) {
+    graph->failures = failures;
+}
+
+failed_matches *graph_failures(const value_graph *graph) {
+    return graph->failures;
 }
 
 const rule_set *graph_rules(const value_graph *graph) {

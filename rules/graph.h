@@ -29,6 +29,11 @@ enum { MARK_CONSTANT = 1, MARK_ZERO = 2, MARK_ONE = 4, MARK_ALL_ONES = 8 };
 
 typedef struct value_graph value_graph;
 
+/* Matches whose conditions are known to fail. Any graphs of one rule set and one thread may share it. Starts zeroed. */
+typedef struct {
+    uint64_t digests[16384];
+} failed_matches;
+
 value_graph *graph_new(arena *mem, const rule_set *set, feature_set features);
 /* A node's `sort` is its type, and a leaf's payload is its 128 bits. */
 egraph *graph_egraph(const value_graph *graph);
@@ -45,6 +50,10 @@ void graph_assume(value_graph *graph, eclass value, const ir_facts *facts);
 value_info *graph_info(const value_graph *graph, eclass value);
 /* The rule that first made a node; NULL if it was imported or folded. */
 const rule *graph_node_rule(const value_graph *graph, enode_id node);
+
+void graph_share_failures(value_graph *graph, failed_matches *failures);
+/* NULL unless it has been given some. */
+failed_matches *graph_failures(const value_graph *graph);
 
 const rule_set *graph_rules(const value_graph *graph);
 bool graph_has_scalable(const value_graph *graph);

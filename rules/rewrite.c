@@ -26,14 +26,12 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
     run->generation = latest_generation(infos, shape, registers);
     if (!shape->required && query->ages && run->generation++ >= LAST_GENERATION)
         return false;
-    bind_match(infos, shape, registers, run->env.bindings);
-    if (!shape->required) {
-        if (run->log && run->log->steps >= run->log->step_limit)
-            return false;
-        if (run->env.bindings[query->root].is_constant && entry->patterns.items[0]->kind != TERM_CONSTANT)
-            return false;
-    }
-    return flat_guards_pass(guards, &run->env);
+    if (!shape->required && run->log && run->log->steps >= run->log->step_limit)
+        return false;
+    if (!passes_guards(infos, shape, registers, guards, &run->env, run->failures))
+        return false;
+    return shape->required || !run->env.bindings[query->root].is_constant ||
+           entry->patterns.items[0]->kind == TERM_CONSTANT;
 }
 
 /* Earlier matches may have merged the classes or improved their facts since this one was accepted. */
@@ -128,6 +126,7 @@ rewriting rewriting_start(value_graph *graph, rewrite_log *log, rule_binding *bi
     return (rewriting){.graph = graph,
                        .classes = graph_egraph(graph),
                        .log = log,
+                       .failures = graph_failures(graph),
                        .env = {bindings, graph_features(graph)},
                        .has_scalable = graph_has_scalable(graph)};
 }

@@ -6,6 +6,7 @@ typedef struct {
     value_graph *graph;
     egraph *classes;
     rewrite_log *log;
+    failed_matches *failures; /* or NULL */
     rule_env env;
     uint8_t generation; /* of what the match that was accepted last would make */
     bool unfolded;      /* the rule gives a way to compute a constant, so its nodes must not fold */

@@ -194,7 +194,7 @@ static const rule_matchers *save_matchers(saver *self, rule_matchers matchers) {
     return IMAGE_OBJECT(self->saved, matchers);
 }
 
-text rules_save(arena *mem, compiled_rules rules, const rule_native *natives) {
+text rules_save(arena *mem, compiled_rules rules, const rule_native *natives, uint8_t number) {
     image saved = {.bytes = {.mem = mem}};
     saver self = {&saved, natives, .rules = ARENA_ARRAY(mem, const rule *, rules.set->rules.count)};
     for (const rule_native *native = natives; native && native->name; native++) {
@@ -204,12 +204,13 @@ text rules_save(arena *mem, compiled_rules rules, const rule_native *natives) {
     self.root.rules.set = save_set(&self, *rules.set);
     self.root.rules.matchers = save_matchers(&self, *rules.matchers);
     IMAGE_FLAT_VEC(&saved, self.root.natives);
-    image_finish(&saved, IMAGE_OBJECT(&saved, self.root));
+    image_finish(&saved, IMAGE_OBJECT(&saved, self.root), number);
     return saved.bytes;
 }
 
 compiled_rules rules_load(arena *mem, const void *bytes, size_t size, const rule_native *natives) {
-    const image_root *root = image_load(mem, bytes, size);
+    const image_root *root = image_map(bytes, size);
+    root = root ? root : image_load(mem, bytes, size);
     for (uint32_t index = 0; index < root->natives.count; index++)
         root->natives.items[index]->call = natives[index].call;
     return root->rules;

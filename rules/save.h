@@ -9,5 +9,6 @@ typedef struct {
 } compiled_rules;
 
 /* `natives` are those that the set was made with, in both cases. */
-text rules_save(arena *mem, compiled_rules rules, const rule_native *natives);
+/* `number` tells apart the images of one program. */
+text rules_save(arena *mem, compiled_rules rules, const rule_native *natives, uint8_t number);
 compiled_rules rules_load(arena *mem, const void *bytes, size_t size, const rule_native *natives);

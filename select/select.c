@@ -189,6 +189,11 @@ static void retire_uses(const block_selection *block) {
             discount_use(function, root->value);
 }
 
+/* Those who watch selection see every block. */
+static bool is_empty(const block_selection *block) {
+    return block->ir->state == block->ir->first && !block->roots.count && !block->function->job->observer;
+}
+
 static bool select_blocks(function_selection *function, diag *why_not) {
     const root_vec *fed = make_phis(function);
     arena *own = function->job->block_mem ? NULL : arena_new();
@@ -197,7 +202,7 @@ static bool select_blocks(function_selection *function, diag *why_not) {
     for (uint32_t index = function->ir->blocks.count; ok && index-- > 0; arena_reset(scratch)) {
         block_selection block = {scratch, function, index, .ir = &function->ir->blocks.items[index]};
         find_roots(&block, &fed[index]);
-        ok = select_block(&block, why_not);
+        ok = is_empty(&block) || select_block(&block, why_not);
         retire_uses(&block);
     }
     arena_free(own);

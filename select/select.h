@@ -54,6 +54,7 @@ typedef struct {
     select_stats *stats;
     const select_observer *observer; /* or NULL */
     ir_pass_monitor *monitor;        /* or NULL */
+    failed_matches *failures;        /* or NULL */
     arena *block_mem;                /* reset after each block; NULL for one of the function's own */
 } select_job;
 

@@ -2,6 +2,8 @@
 #pragma once
 #include "support/text.h"
 
+enum { IMAGE_PAGE = 65536 };
+
 typedef struct image_entry image_entry;
 
 /* The only field to set before use is `bytes.mem`. */
@@ -14,10 +16,13 @@ typedef struct {
  * pointer in the object must be NULL or a stand-in. */
 void *image_add(image *saved, const void *object, size_t size);
 const char *image_add_string(image *saved, const char *string);
-/* Ends the image, whose bytes then say where the root is. */
-void image_finish(image *saved, const void *root);
-/* Copies an image into `mem`, with addresses in place of stand-ins. Gives its root. */
+/* Ends the image, whose bytes then say where the root is. Its pointers are made for an address that `number` picks. */
+void image_finish(image *saved, const void *root, uint8_t number);
+/* Copies an image into `mem`, and relocates it. Gives its root. */
 void *image_load(arena *mem, const void *bytes, size_t size);
+/* Maps an image that is part of the program's file, aligned to IMAGE_PAGE, at the address that it was made for. Only
+ * the pages that are read then cost anything. NULL if the address is taken, as by an earlier call. */
+void *image_map(const void *bytes, size_t size);
 
 /* Padding holds whatever was there before, and would make each build's image different. Only GCC can find it. */
 #ifdef __clang__

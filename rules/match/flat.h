@@ -43,5 +43,12 @@ typedef struct {
 typedef VEC(flat_operation) flat_guards;
 
 flat_guards guards_flatten(arena *mem, const guard_vec *guards);
-/* Binds the numbers as guards_check does, and gives each its low word as `value`. True if every condition holds. */
-bool flat_guards_pass(const flat_guards *guards, const rule_env *env);
+
+typedef enum {
+    GUARDS_PASS,
+    GUARDS_FAIL,
+    GUARDS_FAIL_ALWAYS, /* on any match with the same types, constants and features */
+} flat_verdict;
+
+/* Binds the numbers as guards_check does, and gives each its low word as `value`. */
+flat_verdict flat_guards_run(const flat_guards *guards, const rule_env *env);

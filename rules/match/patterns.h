@@ -67,3 +67,38 @@ static inline void bind_match(const value_info *infos, const ematch_shape *shape
     for (uint32_t index = 0; index < shape->slot_count; index++)
         bind_class(infos, registers[shape->slots[index].index], &bindings[shape->slots[index].variable]);
 }
+
+/* Vector code meets the same long guards with the same types and constants again and again, and mostly fails them. */
+enum { LEAST_REMEMBERED_GUARDS = 24 };
+
+static inline uint64_t digest_match(const value_info *infos, const ematch_shape *shape, const eclass *registers,
+                                    feature_set features) {
+    const rule_query *query = shape->owner;
+    uint64_t digest =
+        features ^ ((uint64_t)query->entry->index * RULE_MAX_OUTPUTS + query->output) * 0xd6e8feb86659fd93U;
+    for (uint32_t index = 0; index < shape->slot_count; index++) {
+        const value_info *info = &infos[registers[shape->slots[index].index]];
+        uint64_t words[] = {info->type | (uint64_t)info->is_constant << 32, (uint64_t)info->constant,
+                            (uint64_t)(info->constant >> 64)};
+        for (uint32_t word = 0; word < (info->is_constant ? COUNT_OF(words) : 1); word++) {
+            uint128 product = (uint128)(digest ^ words[word] ^ 0x2d358dccaa6c78a5U) * 0x9e3779b97f4a7c15U;
+            digest = (uint64_t)product ^ (uint64_t)(product >> 64);
+        }
+    }
+    return digest;
+}
+
+/* Binds the match, unless it is known to fail. Only failures are remembered, so a collision cannot fire a rule. */
+static inline bool passes_guards(const value_info *infos, const ematch_shape *shape, const eclass *registers,
+                                 const flat_guards *guards, const rule_env *env, failed_matches *failures) {
+    bool remembers = failures && guards->count >= LEAST_REMEMBERED_GUARDS;
+    uint64_t digest = remembers ? digest_match(infos, shape, registers, env->features) : 0;
+    uint64_t *known = remembers ? &failures->digests[digest % COUNT_OF(failures->digests)] : NULL;
+    if (known && *known == digest)
+        return false;
+    bind_match(infos, shape, registers, env->bindings);
+    flat_verdict verdict = flat_guards_run(guards, env);
+    if (known && verdict == GUARDS_FAIL_ALWAYS)
+        *known = digest;
+    return verdict == GUARDS_PASS;
+}

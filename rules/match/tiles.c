@@ -7,6 +7,7 @@ typedef struct {
     tile_visitor *visit;
     void *context;
     bool has_scalable;
+    failed_matches *failures;
 } tile_search;
 
 static void try_tile(void *context, const ematch_shape *shape, const eclass *registers) {
@@ -20,8 +21,7 @@ static void try_tile(void *context, const ematch_shape *shape, const eclass *reg
         search->env.bindings[variable].value = ENODE_NONE;
         search->env.bindings[variable].type = IR_NO_TYPE;
     }
-    bind_match(search->infos, shape, registers, search->env.bindings);
-    if (flat_guards_pass(guards, &search->env))
+    if (passes_guards(search->infos, shape, registers, guards, &search->env, search->failures))
         search->visit(search->context, tile, query->output, &search->env);
 }
 
@@ -32,7 +32,8 @@ void match_tiles(const value_graph *graph, const rule_matchers *matchers, eclass
     const egraph *classes = graph_egraph(graph);
     rule_binding bindings[RULE_MAX_VARIABLES];
     tile_search search = {
-        egraph_data(classes), {bindings, graph_features(graph)}, visit, context, graph_has_scalable(graph)};
+        egraph_data(classes), {bindings, graph_features(graph)}, visit, context, graph_has_scalable(graph),
+        graph_failures(graph)};
     ematch_class(classes, matchers->tiles[operand_class], value, try_tile, &search);
 }
 

@@ -163,6 +163,7 @@ static void import_operand(void *context, ir_value value) {
 void block_build_graph(block_selection *block) {
     const function_selection *function = block->function;
     block->graph = graph_new(block->mem, function->lower->rules, function->job->features);
+    graph_share_failures(block->graph, function->job->failures);
     egraph_reserve(graph_egraph(block->graph), USUAL_GROWTH * (block->ir->end - block->ir->first + USUAL_IMPORTS));
     find_needed(block);
     for (ir_value value = block->ir->first; value < block->ir->end; value++) {

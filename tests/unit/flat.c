@@ -27,7 +27,7 @@ static bool assert_agree(const rule *entry, const guard_vec *guards, const flat_
     memcpy(by_program, by_tree, entry->variables.count * sizeof *by_tree);
     feature_set features = random_next(random);
     bool passes = !guards_check(guards, &(rule_env){by_tree, features});
-    if (flat_guards_pass(flat, &(rule_env){by_program, features}) != passes)
+    if ((flat_guards_run(flat, &(rule_env){by_program, features}) == GUARDS_PASS) != passes)
         fail_msg("%s: only one of the two passes", entry->name);
     for (uint32_t index = 0; passes && index < entry->variables.count; index++)
         assert_true(by_tree[index].number == by_program[index].number);

@@ -59,7 +59,7 @@ TEST(an_image_keeps_its_pointers_and_shares_equal_objects) {
     sample root = {image_add_string(&saved, "odd"), .second = image_add_string(&saved, arena_strdup(mem, "odd"))};
     vec_push(mem, &root.numbers, UINT32_MAX);
     IMAGE_FLAT_VEC(&saved, root.numbers);
-    image_finish(&saved, image_add(&saved, &root, sizeof root));
+    image_finish(&saved, image_add(&saved, &root, sizeof root), 0);
     const sample *loaded = image_load(mem, saved.bytes.chars, saved.bytes.length);
     assert_string_equal(loaded->first, "odd");
     assert_ptr_equal(loaded->first, loaded->second);
