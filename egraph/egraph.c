@@ -378,6 +378,17 @@ void egraph_prune(egraph *graph, eclass id) {
     }
 }
 
+void egraph_hide(egraph *graph, enode_id node) {
+    if (graph->nodes[node].flags & (NODE_ABSENT | NODE_PROTECTED))
+        return;
+    unlink_node(graph, node);
+    graph->nodes[node].flags |= NODE_HIDDEN;
+}
+
+bool egraph_is_hidden(const egraph *graph, enode_id node) {
+    return graph->nodes[node].flags & NODE_HIDDEN;
+}
+
 void egraph_protect(egraph *graph, enode_id node) {
     uint8_t flags = graph->nodes[node].flags;
     graph->nodes[node].flags = (uint8_t)((flags | NODE_PROTECTED) & ~NODE_HIDDEN);

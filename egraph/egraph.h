@@ -69,6 +69,9 @@ void egraph_limit_searches(egraph *graph, uint32_t most_nodes);
 
 /* Hides a class's nodes from patterns and from egraph_next_node, except its leaves and protected nodes. */
 void egraph_prune(egraph *graph, eclass id);
+/* Hides one node likewise, unless it is protected. */
+void egraph_hide(egraph *graph, enode_id node);
+bool egraph_is_hidden(const egraph *graph, enode_id node);
 /* Shows the node again if it is hidden, and exempts it from pruning. */
 void egraph_protect(egraph *graph, enode_id node);
 

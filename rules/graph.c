@@ -236,6 +236,11 @@ eclass graph_add(value_graph *graph, ir_op op, ir_type type, const eclass *args)
     return settled(graph, added, added == next);
 }
 
+enode_id graph_node_of(value_graph *graph, ir_op op, ir_type type, const eclass *args) {
+    enode node = operator_node(graph, op, type, args);
+    return egraph_intern(graph->egraph, &node);
+}
+
 eclass graph_add_unfolded(value_graph *graph, ir_op op, ir_type type, const eclass *args) {
     enode node = operator_node(graph, op, type, args);
     enode_id next = egraph_id_limit(graph->egraph);

@@ -60,5 +60,7 @@ bool graph_has_scalable(const value_graph *graph);
 feature_set graph_features(const value_graph *graph);
 /* Until the next call, new nodes are the work of `maker` on the class `rewritten`. NULL ends that. */
 void graph_attribute(value_graph *graph, const rule *maker, eclass rewritten, uint8_t generation);
+/* Of a node that the graph has, even a hidden one. */
+enode_id graph_node_of(value_graph *graph, ir_op op, ir_type type, const eclass *args);
 /* Like graph_add, but the node is there even if its class is a constant, which hides its other operators. */
 eclass graph_add_unfolded(value_graph *graph, ir_op op, ir_type type, const eclass *args);

@@ -101,11 +101,31 @@ bool rewriting_accepts(rewriting *run, const ematch_shape *shape, const eclass *
     return true;
 }
 
+static enode_id matched_root(const rewriting *run, const term *pattern) {
+    eclass args[IR_MAX_ARITY] = {0};
+    for (uint32_t index = 0; index < pattern->arity; index++)
+        args[index] = run->env.bindings[pattern->args[index]->variable].value;
+    return graph_node_of(run->graph, pattern->op, run->env.bindings[pattern->variable].type, args);
+}
+
+/* Not if the rule gave the same node again, or one that has itself been replaced: the two might hide each other. */
+static void hide_replaced(const rewriting *run, enode_id old, const term *result) {
+    if (result->kind != TERM_OPERATOR)
+        return;
+    enode_id made = graph_node_of(run->graph, run->last.op, run->last.sort, run->last.args);
+    if (made != old && !egraph_is_hidden(run->classes, made))
+        egraph_hide(run->classes, old);
+}
+
 static void apply_match(rewriting *run, const ematch_shape *shape, const eclass *registers) {
     if (!rewriting_accepts(run, shape, registers))
         return;
     const rule_query *query = shape->owner;
     rule_binding root = run->env.bindings[query->root];
+    bool replaces = query->entry->replaces && !root.is_constant;
+    enode_id old = replaces ? matched_root(run, query->entry->patterns.items[0]) : ENODE_NONE;
+    if (replaces && egraph_is_hidden(run->classes, old))
+        return;
     uint64_t version = egraph_version(run->classes);
     enode_id first_new = egraph_id_limit(run->classes);
     eclass values[RULE_MAX_VARIABLES];
@@ -115,6 +135,8 @@ static void apply_match(rewriting *run, const ematch_shape *shape, const eclass 
         graph_merge(run->graph, root.value, values[index]);
     if (egraph_version(run->classes) != version)
         rewriting_record(run, query->entry, first_new);
+    if (replaces)
+        hide_replaced(run, old, vec_last(&query->entry->results));
 }
 
 static void apply(void *context, const ematch_shape *shape, const eclass *registers, uint32_t count) {

@@ -181,6 +181,7 @@ typedef struct {
     const char *name;
     source_position where;
     feature_set needs, forbids;
+    bool replaces;   /* the node at the root of its match is hidden afterwards */
     bool finite;     /* what it makes starts no new generation */
     uint8_t lengths; /* a rule_lengths */
     VEC(rule_variable) variables;

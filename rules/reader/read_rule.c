@@ -11,7 +11,7 @@ _Static_assert(KEY_COUNT <= 64, "a set of keywords is one word");
 
 static const uint64_t allowed_clauses[] = {
     [RULE_OPTIONAL] = REWRITE | KEY(FINITE),
-    [RULE_LOWER] = REWRITE,
+    [RULE_LOWER] = REWRITE | KEY(REPLACES),
     [RULE_EXPAND] = REWRITE,
     [RULE_REFINE] = REWRITE,
     [RULE_INTRINSIC] = GUARDS | KEY(TAKES) | KEY(GIVES) | KEY(TO) | KEY(CALL) | KEY(MEMORY) | KEY(EFFECT) | KEY(ACCESS),
@@ -106,6 +106,9 @@ static void read_rewrite_patterns(reader *in) {
     if (entry->kind == RULE_REFINE)
         only_clause(in, KEY_TO);
     const term *pattern = read_term(in, expect_items(in, from, 1, 1, "from TERM")).made;
+    entry->replaces = has_flag(in, KEY_REPLACES, "replaces");
+    if (entry->replaces && pattern->kind != TERM_OPERATOR)
+        fail(in, from, "only an operator can be replaced");
     vec_push(in->row_mem, &entry->patterns, pattern);
     read_withs(in, notes_at(in, pattern->variable)->below);
 }
