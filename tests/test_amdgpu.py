@@ -87,7 +87,8 @@ class Costs(CommandTest):
         def latencies(costs, scale=1):
             return {name: scale * float(cycles) for name, cycles in re.findall(r"timing (\S+) +latency (\S+)", costs)}
 
-        for cpu, cycles_in_slot in (("gfx600", 4), ("gfx700", 4), ("gfx900", 4), ("gfx90a", 4), ("gfx1030", 1), ("gfx1100", 1)):
+        for cpu in ("gfx600", "gfx700", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1150", "gfx1200"):
+            cycles_in_slot = 1 if cpu.startswith("gfx1") else 4
             with self.subTest(cpu=cpu):
                 self.eqsel("tune", "derive", HSA, f"-mcpu={cpu}", "-o", "derived.cost")
                 shipped = (ROOT / f"targets/amdgpu/costs/{cpu}.cost").read_text()

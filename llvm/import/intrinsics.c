@@ -175,6 +175,10 @@ static ir_value lane_numbers(importer *im, LLVMValueRef call, ir_op op) {
 static ir_value subvector(importer *im, LLVMValueRef call, ir_op op) {
     bool inserts = op == IR_INSERT;
     ir_type inner = import_type_of(im, inserts ? LLVMGetOperand(call, 1) : call);
+    if (!ir_is_scalable(import_type_of(im, LLVMGetOperand(call, 0)))) { /* a target may know it by its name */
+        import_intrinsic_call(im, call);
+        return IR_NONE;
+    }
     if (!ir_is_scalable(inner))
         import_refuse(im, "llvm.vector.%s of a fixed number of lanes", ir_ops[op].name);
     uint32_t first = (uint32_t)import_integer(LLVMGetOperand(call, inserts ? 2 : 1));

@@ -4,21 +4,23 @@ register, which is what strains the constant bus and the source modifiers."""
 import random
 import re
 
-HALF, HALVES, FLOAT, FLOATS, WORD, LONG, SHORTS = "half", "<2 x half>", "float", "<2 x float>", "i32", "i64", "<2 x i16>"
+HALF, HALVES, FLOAT, FLOATS = "half", "<2 x half>", "float", "<2 x float>"
+WORD, LONG, SHORTS = "i32", "i64", "<2 x i16>"
 TYPES = (HALF, HALVES, FLOAT, FLOATS, WORD, LONG, SHORTS)
 LANES = {HALVES: HALF, FLOATS: FLOAT, SHORTS: "i16"}
 REALS = (HALF, HALVES, FLOAT, FLOATS)
 DOTS = "gfx90[68a]|gfx9[45]|gfx1"
 
 # The processors that have it, the result's type, and instructions. {TYPE} is any value of that type, {T} one of the
-# result's, and %N what instruction N gave.
+# result's; {t} and {TYPE!} are such values without the type's name, and %N what instruction N gave.
 RECIPES = [
     *(("", kind, f"{op} {{T}}, {{t}}") for kind in REALS for op in ("fadd", "fsub", "fmul")),
     *(("", kind, f"call {kind} @llvm.fma({{T}}, {{T}}, {{T}})") for kind in REALS * 2),
     *(("", kind, f"call {kind} @llvm.{op}({{T}})") for kind in (HALVES, FLOAT) for op in ("floor", "trunc")),
     *(("", kind, f"call {kind} @llvm.{op}({{T}}, {{T}})") for kind in (HALF, FLOAT) for op in ("minimum", "maximum")),
     *(("", kind, f"{op} {{T}}, {{t}}") for kind in (WORD, LONG, SHORTS) for op in ("add", "sub", "mul", "xor")),
-    *(("", WORD, f"{inner} {{T}}, {{t}}; {outer} i32 %0, {{t}}") for inner in ("and", "xor") for outer in ("or", "xor")),
+    *(("", WORD, f"{inner} {{T}}, {{t}}; {outer} i32 %0, {{t}}")
+      for inner in ("and", "xor") for outer in ("or", "xor")),
     *(("", kind, f"fcmp {test} {{{of}}}, {{{of}!}}; select i1 %0, {{T}}, {{T}}")
       for kind, test, of in ((HALF, "olt", HALF), (WORD, "uge", FLOAT), (FLOAT, "one", FLOAT), (WORD, "ole", HALF))),
     ("", WORD, "icmp ult {T}, {t}; select i1 %0, {T}, {T}"),

@@ -244,7 +244,8 @@ def dot(name, a, b, c, signs, clamp):
     """`signs` are those that the modifiers of an `iu` instruction give its sources."""
     count, total, kind, bits = re.fullmatch(r"dot(\d)c?_([fiu])32_(iu|[fiu])(\d+)", name).groups()
     kinds = ["ui"[sign] for sign in signs] if kind == "iu" else [kind, kind]
-    lanes = [[typed(word >> at * int(bits), each, int(bits)) for at in range(int(count))] for word, each in zip((a, b), kinds)]
+    places = range(0, int(count) * int(bits), int(bits))
+    lanes = [[typed(word >> at, each, int(bits)) for at in places] for word, each in zip((a, b), kinds)]
     result = sum(map(operator.mul, *lanes)) + typed(c, total, 32)
     return encoded(result, 32) if total == "f" else saturated(result, total, 32) if clamp else result
 
@@ -255,7 +256,8 @@ def toward_zero(single):
 
 
 def bfloat(single):
-    return (single | 0x400000 if math.isnan(number(single, 32)) else single + 0x7FFF + (single >> 16 & 1)) >> 16 & 0xFFFF
+    rounded = single | 0x400000 if math.isnan(number(single, 32)) else single + 0x7FFF + (single >> 16 & 1)
+    return rounded >> 16 & 0xFFFF
 
 
 def distances(a, b, bits):

@@ -387,7 +387,8 @@ class Wave:
                 moved = operands[1].replace(first, str(self.read(first, source) if present else 0))
                 if moved.startswith("-") or name.startswith(("cmp", "cndmask")) or "_co" in name:
                     raise Unknown("this instruction with DPP")
-                writes.append((operands[0], self.lane_result(name, [operands[0], moved, *operands[2:]], options, lane), lane))
+                result = self.lane_result(name, [operands[0], moved, *operands[2:]], options, lane)
+                writes.append((operands[0], result, lane))
         return writes
 
     def mixed(self, operands, options, lane):
@@ -397,7 +398,8 @@ class Wave:
             is_half = self.option_bit(options, "op_sel_hi", at, 0)
             bits = 16 if is_half else 32
             bare = re.sub(r"^-(?!\d)|neg\(|[|)]", "", text)
-            value = number(self.read(bare, lane, bits) >> 16 * is_half * self.option_bit(options, "op_sel", at, 0), bits)
+            shift = 16 * is_half * self.option_bit(options, "op_sel", at, 0)
+            value = number(self.read(bare, lane, bits) >> shift, bits)
             value = abs(value) if "|" in text else value
             values.append(-value if re.match(r"-(?!\d)|neg", text) else value)
         return encoded(fused(*values), 32)
@@ -415,7 +417,8 @@ class Wave:
         if name == "fma_mix_f32":
             return self.mixed(operands[1:], options, lane)
         if name == "pk_mov_b32":
-            low, high = (self.read(operands[at + 1], lane) >> 32 * self.option_bit(options, "op_sel", at, 0) for at in (0, 1))
+            shifts = [32 * self.option_bit(options, "op_sel", at, 0) for at in (0, 1)]
+            low, high = (self.read(text, lane) >> shift for text, shift in zip(operands[1:], shifts))
             return low % 2**32 | high << 32
         if name.startswith("bitop3"):
             return logic(int(options.get("bitop3", "0"), 0), *self.sources(name, operands[1:], options, lane))

@@ -195,3 +195,11 @@ entry:
   store <4 x i8> %v10, ptr %v15, align 1
   ret <4 x i16> %v12
 }
+
+; llc's passes make these of a phi of many bytes.
+; count: <= 4
+define <4 x i32> @subvectors(<4 x i32> %x) {
+  %high = call <2 x i32> @llvm.vector.extract(<4 x i32> %x, i64 2)
+  %r = call <4 x i32> @llvm.vector.insert(<4 x i32> %x, <2 x i32> %high, i64 0)
+  ret <4 x i32> %r
+}
