@@ -72,6 +72,7 @@ class Builder {
     void add_assembly(MachineInstrBuilder &made, const eqsel::Site &site);
     bool add(MachineBasicBlock &block, const mir_instruction &instruction);
     void add_unwinding();
+    void store_through_stack_pointer(MachineInstr &copy);
     void admit_stack_pointer();
     void finish();
     bool fail(const mir_instruction &instruction, const char *cause);
@@ -475,6 +476,19 @@ void Builder::add_unwinding() {
     }
 }
 
+/* Thumb-1 has another opcode for a store whose base is the stack pointer itself. */
+void Builder::store_through_stack_pointer(MachineInstr &copy) {
+    Register stack = copy.getOperand(1).getReg();
+    for (MachineInstr &next : make_range(std::next(copy.getIterator()), copy.getParent()->instr_end())) {
+        if (next.modifiesRegister(stack, registers.getTargetRegisterInfo()))
+            return;
+        if (info.getName(next.getOpcode()) == "tSTRi" && next.getOperand(1).getReg() == copy.getOperand(0).getReg()) {
+            next.setDesc(info.get(names.opcode("tSTRspi").value_or(0)));
+            next.getOperand(1).setReg(stack);
+        }
+    }
+}
+
 /* The coalescer removes a copy of the stack pointer only if the copy's class has that register. */
 void Builder::admit_stack_pointer() {
     const TargetRegisterInfo &target = *registers.getTargetRegisterInfo();
@@ -486,10 +500,13 @@ void Builder::admit_stack_pointer() {
         const TargetRegisterClass *needed = use.getParent()->getRegClassConstraint(use.getOperandNo(), &info, &target);
         return !use.getSubReg() && !use.isTied() && needed && needed->hasSubClassEq(pointers);
     };
-    for (MachineInstr &reader : registers.use_instructions(stack)) {
-        Register copy = reader.isCopy() ? reader.getOperand(0).getReg() : Register();
-        if (copy.isVirtual() && !registers.getRegClass(copy)->contains(stack) &&
-            all_of(registers.use_nodbg_operands(copy), accepts_pointers))
+    for (MachineInstr *reader : to_vector(make_pointer_range(registers.use_instructions(stack)))) {
+        Register copy = reader->isCopy() ? reader->getOperand(0).getReg() : Register();
+        if (!copy.isVirtual() || registers.getRegClass(copy)->contains(stack))
+            continue;
+        if (!pointers->contains(stack))
+            store_through_stack_pointer(*reader);
+        else if (all_of(registers.use_nodbg_operands(copy), accepts_pointers))
             registers.setRegClass(copy, pointers);
     }
 }

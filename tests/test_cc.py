@@ -92,6 +92,17 @@ class Arguments(CcTest):
         self.run_command("qemu-aarch64", "a.out", status=42)
 
 
+class Firmware(CcTest):
+    def test_the_example_runs_on_bare_boards(self):
+        example = ROOT / "examples/firmware"
+        for processor, board in ("cortex-m0", "microbit"), ("cortex-m4", "mps2-an386"):
+            with self.subTest(board):
+                self.cc("--target=arm-none-eabi", f"-mcpu={processor}", "-Oz", "-nostdlib", "-fuse-ld=lld",
+                        "-T", example / "firmware.ld", example / "firmware.c", "-o", "firmware")
+                done = self.run_command("qemu-system-arm", "-M", board, "-nographic", "-semihosting", "-kernel", "firmware")
+                self.assertIn("cbf43926\n", done.stderr)
+
+
 class Projects(CcTest):
     def setUp(self):
         super().setUp()
