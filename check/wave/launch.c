@@ -8,7 +8,7 @@
 
 enum { DISPATCH = 0x1000, QUEUE = 0x2000, KERNARG = 0x10000, BUFFERS = 0x20000000, BUFFER_SPACING = 0x1000000 };
 enum { GROUP_SIZE_FIELD = 4, GRID_SIZE_FIELD = 12, IMPLICIT_WORDS = 16, BARE_ARGUMENT_OFFSET = 36 };
-enum { STACK_POINTER = 0x1000000 };
+enum { IMPLICIT_SIZE_FIELD = 12, STACK_POINTER = 0x1000000 };
 
 static uint32_t align_up(uint32_t size, uint32_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
@@ -128,6 +128,9 @@ group_memory *launch_memory(const launch *input) {
     random_source random = source_for(input, 0, INPUT_COUNT);
     for (uint64_t word = 0; word < IMPLICIT_WORDS; word++)
         put_number(&memory->global, implicit_arguments(input) + 4 * word, IR_I32, random_below(&random, 4) == 0);
+    /* Since version 5 of the code object, the group's size is among the implicit arguments too. */
+    for (uint64_t axis = 0; axis < COUNT_OF(sizes); axis++)
+        put_number(&memory->global, implicit_arguments(input) + IMPLICIT_SIZE_FIELD + 2 * axis, IR_I16, sizes[axis]);
     if (is_kernel(input))
         put_kernel_arguments(input, &memory->global);
     return memory;
