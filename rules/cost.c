@@ -325,5 +325,7 @@ double cost_model_resizing(const cost_model *model, const rule_set *set, const r
     vec_each (cost, &tile->costs)
         bytes -=
             set->timings.items[cost->timing].bytes * (cost->count ? fmax(0, (double)expr_eval(cost->count, env)) : 1);
+    if (tile->percent)
+        bytes *= fmin(100, fmax(0, (double)expr_eval(tile->percent, env))) / 100;
     return bytes * (env->features & FEATURE_OPTSIZE ? 0.25 : model->weights[WEIGHT_BYTE]);
 }

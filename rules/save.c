@@ -115,6 +115,7 @@ static const rule *save_rule(saver *self, const rule *entry) {
     copy.leaf_guards = save_guards(self, entry->leaf_guards);
     copy.effect = save_term(self, entry->effect);
     copy.bytes = save_expr(self, entry->bytes);
+    copy.percent = save_expr(self, entry->percent);
     IMAGE_VEC(self->saved, copy.variables, save_variable, self);
     IMAGE_VEC(self->saved, copy.patterns, save_term, self);
     IMAGE_VEC(self->saved, copy.results, save_term, self);

@@ -121,12 +121,18 @@ static void read_cost(reader *in, const syntax *clause) {
     vec_push(in->row_mem, &in->draft->entry->costs, cost);
 }
 
+static const expr *read_figure(reader *in, const syntax *item) {
+    const expr *figure = read_expr(in, item, NULL);
+    if (is_number(figure) && figure->number < 0)
+        fail(in, item, "this cannot be negative");
+    in->draft->printed |= variables_read(in, figure);
+    return figure;
+}
+
 static void read_bytes(reader *in, const syntax *clause) {
-    const expr *bytes = read_expr(in, expect_items(in, clause, 1, 1, "bytes EXPRESSION"), NULL);
-    if (is_number(bytes) && bytes->number < 0)
-        fail(in, clause->first->next, "a size cannot be negative");
-    in->draft->printed |= variables_read(in, bytes);
-    in->draft->entry->bytes = bytes;
+    const syntax *size = expect_items(in, clause, 1, 2, "bytes SIZE [PERCENT]");
+    in->draft->entry->bytes = read_figure(in, size);
+    in->draft->entry->percent = size->next ? read_figure(in, size->next) : NULL;
 }
 
 static void read_field(reader *in, const syntax *clause) {

@@ -196,8 +196,9 @@ TEST(triples_and_features_are_vetted) {
     };
     for (auto [reason, triple, cpu, features] : cases)
         expect(reason, EMPTY, {triple, cpu, features});
-    expect("the feature no-movt|", function(R"("target-features"="+no-movt")") + "define void @g() { ret void }",
-           {ARM});
+    expect("the feature enable-flat-scratch|",
+           function(R"("target-features"="+enable-flat-scratch")") + "define void @g() { ret void }",
+           {AMDGPU, "gfx900"});
 }
 
 TEST(no_processor_is_refused_for_its_own_features) {
