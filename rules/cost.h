@@ -31,6 +31,7 @@ typedef enum {
     ESTIMATE_TEMPORARIES,         /* general registers that a loop needs for short-lived values */
     ESTIMATE_LOST_TO_CALLS,       /* those that a loop with a call cannot keep values in */
     ESTIMATE_RECURRENCE_SLACK,    /* a loop with more nodes for each one in a recurrence does not wait for it */
+    ESTIMATE_LOOP_TIME,           /* when optimising for size: the words that a unit of time in a loop is worth */
     ESTIMATE_COUNT,
 } cost_estimate;
 

@@ -98,6 +98,16 @@ static const double *price_list(const function_selection *function, const cost_m
     return prices;
 }
 
+static const double *loop_prices(const function_selection *function) {
+    const rule_set *rules = function->lower->rules;
+    const cost_model *costs = function->job->costs;
+    double *prices = arena_copy(function->mem, function->prices, rules->timings.count * sizeof *prices);
+    for (uint32_t timing = 0; timing < rules->timings.count; timing++)
+        prices[timing] +=
+            costs->estimates[ESTIMATE_LOOP_TIME] * cost_model_price(costs, rules, (uint16_t)timing, false);
+    return prices;
+}
+
 static void set_prices(function_selection *function) {
     uint32_t count = function->lower->rules->timings.count;
     cost_model unhurried = *function->job->costs;
@@ -110,6 +120,8 @@ static void set_prices(function_selection *function) {
     hurried.weights[WEIGHT_LATENCY] += hurried.weights[WEIGHT_RECURRENCE];
     function->recurring_prices = price_list(function, &hurried);
     function->unit_price = function->prices[0];
+    if (function->job->features & FEATURE_OPTSIZE && !ir_function_attribute(function->ir, "minsize"))
+        function->loop_prices = loop_prices(function);
 }
 
 static uint16_t physical_bank(const rule_set *rules) {

@@ -378,9 +378,11 @@ static void drop_changed_watches(const rebaser *self) {
 }
 
 void ir_rebase_induction(ir_function *function, const ir_pass_options *options) {
+    if (!options->rebases_induction || ir_function_attribute(function, "minsize"))
+        return;
     rebaser self = {.edit.function = function, .options = options};
     /* Inner loops come later, and matter more. */
-    for (uint32_t index = function->phis.count; options->rebases_induction && index-- > 0;) {
+    for (uint32_t index = function->phis.count; index-- > 0;) {
         if (!take_variable(&self, &function->phis.items[index]))
             continue;
         if (!self.uses)

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t move_bytes;         /* inline-moves: the widest access; 16 uses v16i8 */
     uint32_t max_moves;          /* the most stores of one; longer ones call the library, and UINT32_MAX never does */
     uint32_t max_moves_for_size; /* the same under optsize */
+    uint32_t max_fills_for_size; /* the same for a memset */
+    uint32_t multiple_words;     /* the most words that `eqsel.copy.words` moves; 0 if the target lacks it */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
     bool rebases_induction;      /* whether sums set the flags, and accesses write back */
     uint32_t paired_bytes;       /* mark-neighbours: the narrowest accesses that LLVM pairs */

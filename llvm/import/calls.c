@@ -225,9 +225,10 @@ ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type
                               uint32_t count) {
     ir_call call = {
         .signature.arguments = passing(im, arguments, count), .callee = IR_NONE, .intrinsic = name, .pure = pure};
-    vec_push(im->mem, &call.signature.results, (ir_argument){.type = type});
+    if (type != IR_NO_TYPE)
+        vec_push(im->mem, &call.signature.results, (ir_argument){.type = type});
     emit_intrinsic(im, &call);
-    return call.signature.results.items[0].value;
+    return type != IR_NO_TYPE ? call.signature.results.items[0].value : IR_NONE;
 }
 
 ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count) {

@@ -175,7 +175,7 @@ void import_landing_pad(importer *im, LLVMValueRef instruction);
 void import_intrinsic_call(importer *im, LLVMValueRef instruction);
 /* Takes the instruction as LLVM's target lowers it. */
 void import_lowered(importer *im, LLVMValueRef instruction);
-/* Calls one of our own intrinsics, whose `name` must last as long as the function. */
+/* Calls one of our own intrinsics, whose `name` must last as long as the function. IR_NO_TYPE is no result. */
 ir_value import_own_intrinsic(importer *im, const char *name, bool pure, ir_type type, const ir_value *arguments,
                               uint32_t count);
 ir_value import_library_call(importer *im, const char *name, ir_type type, const ir_value *arguments, uint32_t count);

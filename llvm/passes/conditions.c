@@ -1,8 +1,10 @@
-/* The pass split-conditions: branches on a tree of `and`s, or of `or`s, as one branch for each leaf. */
+/* The pass split-conditions: branches on a tree of `and`s and `or`s as one branch for each leaf. */
 #include "llvm/import/importer.h"
 
 /* Each subblock looks at every instruction of the block, so only the first few get instructions of their own. */
 enum { MAX_DELAY = 16 };
+
+typedef uint32_t subblock_set; /* a bit for each delay */
 
 typedef enum { LEAF, CONJUNCTION, DISJUNCTION } connective;
 
@@ -37,12 +39,12 @@ static connective take_apart(LLVMValueRef value, LLVMBasicBlockRef block, LLVMVa
         kind = is_boolean(operands[1], true) ? DISJUNCTION : LEAF;
         operands[1] = LLVMGetOperand(value, 2);
     }
-    return is_local(operands[0], block) && is_local(operands[1], block) ? kind : LEAF;
+    return kind;
 }
 
 static bool is_negation(LLVMValueRef value, LLVMBasicBlockRef block) {
     return is_private(value, block) && LLVMGetInstructionOpcode(value) == LLVMXor &&
-           is_boolean(LLVMGetOperand(value, 1), true) && is_local(LLVMGetOperand(value, 0), block);
+           is_boolean(LLVMGetOperand(value, 1), true);
 }
 
 static bool is_null(LLVMValueRef value) {
@@ -90,7 +92,7 @@ static void halve(importer *im, pending_branch *first, pending_branch *second, c
     *onward = (ir_edge){second->subblock, onward->probability + shared->probability};
 }
 
-static void split(importer *im, pending_branch whole, LLVMBasicBlockRef block, connective kind) {
+static void split(importer *im, pending_branch whole, LLVMBasicBlockRef block) {
     VEC(pending_branch) pending = {0};
     vec_push(im->scratch, &pending, whole);
     while (pending.count) {
@@ -101,13 +103,13 @@ static void split(importer *im, pending_branch whole, LLVMBasicBlockRef block, c
         }
         LLVMValueRef operands[2] = {0};
         connective found = take_apart(first.condition, block, operands);
-        if (found == LEAF || (found == kind) == first.inverted) {
+        if (found == LEAF || merge_well(operands[0], operands[1], found)) {
             branch_on_leaf(im, first);
             continue;
         }
         absorb(im, first.condition);
         pending_branch second;
-        halve(im, &first, &second, kind);
+        halve(im, &first, &second, (found == CONJUNCTION) != first.inverted ? CONJUNCTION : DISJUNCTION);
         first.condition = operands[0];
         second.condition = operands[1];
         vec_push(im->scratch, &pending, second);
@@ -130,18 +132,17 @@ static bool is_pure(LLVMValueRef instruction) {
                                        LLVMGetEnumAttributeKindForName(name, sizeof name - 1)) != NULL;
 }
 
-/* The first subblock that needs the instruction's value. A leaf already has its own. */
-static uint32_t first_need(const importer *im, LLVMValueRef instruction) {
-    uint32_t first = LLVMGetFirstUse(instruction) ? MAX_DELAY : 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && first; use = LLVMGetNextUse(use)) {
+/* The last subblock that comes before every need of the instruction's value. A leaf already has its own. */
+static uint32_t first_need(const importer *im, LLVMValueRef instruction, const subblock_set *dominators) {
+    subblock_set common = LLVMGetFirstUse(instruction) ? ~0U : 1;
+    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use && common > 1; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_local(user, LLVMGetInstructionParent(instruction)))
             return 0;
         const binding *bound = binding_of(im, user);
-        uint32_t delay = (bound->absorbed ? binding_of(im, instruction) : bound)->delay;
-        first = delay < first ? delay : first;
+        common &= dominators[(bound->absorbed ? binding_of(im, instruction) : bound)->delay];
     }
-    return first;
+    return 31 - (uint32_t)__builtin_clz(common);
 }
 
 static void number_subblocks(importer *im, uint32_t first, LLVMBasicBlockRef block) {
@@ -155,16 +156,34 @@ static void number_subblocks(importer *im, uint32_t first, LLVMBasicBlockRef blo
     }
 }
 
+/* The subblocks of one condition branch only forward, and only the numbered ones have a delay. */
+static void find_dominators(const importer *im, uint32_t at, subblock_set *dominators) {
+    const subblock *subblocks = im->flow.subblocks.items;
+    dominators[0] = 1;
+    for (uint32_t delay = 1; delay <= MAX_DELAY; delay++)
+        dominators[delay] = ~0U;
+    do {
+        vec_each (edge, &im->flow.blocks.items[at].successors) {
+            uint32_t delay = subblocks[edge->block].delay;
+            if (delay)
+                dominators[delay] &= dominators[subblocks[at].delay] | 1U << delay;
+        }
+        at = subblocks[at].next;
+    } while (at != IR_NONE && subblocks[at].delay);
+}
+
 /* What only later leaves need is computed in their subblocks, which an early exit skips. */
 static void delay_instructions(importer *im, uint32_t first) {
     const source_block *origin = im->flow.subblocks.items[first].origin;
     number_subblocks(im, first, origin->ref);
+    subblock_set dominators[MAX_DELAY + 1];
+    find_dominators(im, first, dominators);
     bool memory_is_final = true;
     for (uint32_t index = origin->last; index-- > origin->first;) {
         LLVMValueRef instruction = instruction_at(im, index);
         bool moves = is_pure(instruction) || (memory_is_final && is_plain_load(instruction));
         memory_is_final &= moves;
-        im->bindings[index].delay = moves ? first_need(im, instruction) : 0;
+        im->bindings[index].delay = moves ? first_need(im, instruction, dominators) : 0;
     }
     /* A load can extend only in its own subblock. */
     for (uint32_t index = origin->first; index < origin->last; index++) {
@@ -188,6 +207,6 @@ void plan_condition(importer *im, uint32_t block, LLVMValueRef branch, const ir_
         branch_on_leaf(im, whole);
         return;
     }
-    split(im, whole, parent, kind);
+    split(im, whole, parent);
     delay_instructions(im, block);
 }

@@ -3,8 +3,10 @@
 #include "llvm/import/importer.h"
 
 enum {
-    COPY_GROUP = 4,          /* loads in a row, so that they can pair without holding many registers */
-    MAX_OVERLAPPING = 8,     /* a memmove holds all that it moves in registers */
+    COPY_GROUP = 4,      /* loads in a row, so that they can pair without holding many registers */
+    MAX_OVERLAPPING = 8, /* a memmove holds all that it moves in registers */
+    WORD_BYTES = 4,
+    MAX_COPIED_WORDS = 16,   /* by instructions that move several */
     MAX_COMPARED = 4,        /* words */
     MAX_IMMEDIATE_BYTES = 7, /* of a constant that is quicker to build than to load */
     MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
@@ -156,6 +158,32 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     return true;
 }
 
+/* Copies whole words by the target's instruction that moves several at once, in runs of about equal length. */
+static void copy_words(importer *im, LLVMValueRef call, uint32_t words) {
+    uint32_t done = 0;
+    for (uint32_t runs = (words - 1) / im->pipeline->options.multiple_words + 1; runs; runs--) {
+        uint32_t count = (words - done) / runs;
+        ir_value arguments[] = {operand_of(im, call, 0), operand_of(im, call, 1), emit_constant(im, IR_I32, count)};
+        for (uint32_t i = 0; done && i < 2; i++)
+            arguments[i] = emit_with_constant(im, IR_ADD, arguments[i], (uint128)done * WORD_BYTES);
+        import_own_intrinsic(im, "eqsel.copy.words", false, IR_NO_TYPE, arguments, COUNT_OF(arguments));
+        done += count;
+    }
+}
+
+static bool copy_by_multiples(importer *im, LLVMValueRef call) {
+    uint32_t longest = im->pipeline->options.multiple_words;
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    if (!longest || !LLVMIsAConstantInt(length) || !LLVMIsNull(LLVMGetOperand(call, 3)) ||
+        argument_alignment(call, 0) < WORD_BYTES || argument_alignment(call, 1) < WORD_BYTES)
+        return false;
+    uint128 words = import_integer(length) / WORD_BYTES;
+    if (import_integer(length) % WORD_BYTES || words < 2 || words > (im->for_min_size ? longest : MAX_COPIED_WORDS))
+        return false;
+    copy_words(im, call, (uint32_t)words);
+    return true;
+}
+
 void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool always_inline) {
     static const char *const names[] = {[MOVE_COPY] = "memcpy", [MOVE_OVERLAPPING] = "memmove", [MOVE_FILL] = "memset"};
     uint32_t limit = im->for_size ? im->pipeline->options.max_moves_for_size : im->pipeline->options.max_moves;
@@ -166,9 +194,9 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
         limit = 0;
     else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
         limit = MAX_OVERLAPPING;
-    else if (kind == MOVE_FILL && !im->for_size)
-        limit *= 2; /* it has no loads */
-    if (inline_move(im, call, kind, limit))
+    else if (kind == MOVE_FILL && !im->for_min_size) /* it has no loads */
+        limit = im->for_size ? im->pipeline->options.max_fills_for_size : 2 * limit;
+    if (inline_move(im, call, kind, limit) || (kind == MOVE_COPY && limit && copy_by_multiples(im, call)))
         return;
     if (always_inline)
         import_refuse(im, "an inline %s of variable size, or of more than %d moves", names[kind], MAX_FORCED_MOVES);

@@ -31,6 +31,7 @@ typedef struct {
     const double *prices;           /* for each timing class */
     const double *early_prices;     /* likewise, one cycle sooner */
     const double *recurring_prices; /* likewise, for a value that recurs */
+    const double *loop_prices;      /* likewise, in a loop of a function that is optimised for size; else NULL */
     double unit_price;              /* of the first timing class, which is the simplest instruction */
     index_vec same_as;              /* for each register, the one that turned out to hold its value, or VREG_NONE */
     uint16_t physical;              /* the physical bank, or RULE_NONE */

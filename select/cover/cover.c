@@ -60,6 +60,8 @@ static double tile_price(const block_selection *block, const rule *tile, const r
     /* An instruction that has no inputs can start before it is needed. */
     if (!tile->inputs.count)
         prices = block->function->early_prices;
+    if (block->function->loop_prices && block->ir->loop != IR_NONE)
+        prices = block->function->loop_prices;
     double price = 0;
     vec_each (input, &tile->inputs)
         if (tile->same == RULE_NONE &&

@@ -84,19 +84,22 @@ static bool outlives_block(const block_selection *block, const sched_node *item)
            (loop != IR_NONE && !ir_loop_contains(function->ir, loop, function->ir->nodes.items[chosen->value].block));
 }
 
-/* An instruction that overwrites an input needs a copy of it, if that input is wanted afterwards. */
-static void price_copies(scheduler *order, const sched_node *item) {
+static void pay_for_copy(scheduler *order, const sched_node *item) {
     block_selection *block = order->block;
     uint32_t choice = block->chosen.choices[item->goal];
     if (!order->may_reprice || block->candidates.items[choice].pays_for_copy)
         return;
+    block->costed.nodes.items[choice].cost += block->function->unit_price;
+    block->candidates.items[choice].pays_for_copy = order->repriced = true;
+}
+
+/* An instruction that overwrites an input needs a copy of it, if that input is wanted afterwards. */
+static void price_copies(scheduler *order, const sched_node *item) {
     for (uint32_t i = item->first_dependency; i != NO_SCHED_NODE; i = order->graph.dependencies.items[i].next) {
         const dependency *on = &order->graph.dependencies.items[i];
         const sched_node *input = &order->graph.sched_nodes.items[on->sched_node];
-        if (on->is_destroyed && (input->live & result_bit(on->output) || outlives_block(block, input))) {
-            block->costed.nodes.items[choice].cost += block->function->unit_price;
-            block->candidates.items[choice].pays_for_copy = order->repriced = true;
-        }
+        if (on->is_destroyed && (input->live & result_bit(on->output) || outlives_block(order->block, input)))
+            pay_for_copy(order, item);
     }
 }
 
@@ -176,6 +179,27 @@ static void count_readers(scheduler *order) {
             order->unready[item->flags_from]++;
 }
 
+static bool reads_arrival(const scheduler *order, const sched_node *item, ir_value value) {
+    for (uint32_t i = item->first_dependency; i != NO_SCHED_NODE; i = order->graph.dependencies.items[i].next) {
+        uint32_t input = order->graph.dependencies.items[i].sched_node;
+        const candidate *chosen = chosen_candidate(order->block, order->graph.sched_nodes.items[input].goal);
+        if (chosen->kind == CANDIDATE_ARRIVES && chosen->value == value)
+            return true;
+    }
+    return false;
+}
+
+/* The next value of a phi takes its register, so a branch that still tests the current one needs a copy. */
+static void price_late_test(scheduler *order, const sched_node *test) {
+    block_selection *block = order->block;
+    vec_each (root, &block->roots) {
+        uint32_t update = producer_of(block, root->goal).goal;
+        if (root->feeds != IR_NONE && update != test->goal && chosen_candidate(block, update)->kind == CANDIDATE_TILE &&
+            reads_arrival(order, test, root->feeds))
+            pay_for_copy(order, test);
+    }
+}
+
 order_outcome block_order(block_selection *block, bool may_reprice) {
     scheduler order = {.block = block, .live_flags = NO_SCHED_NODE, .may_reprice = may_reprice};
     block->schedule.count = 0;
@@ -194,5 +218,8 @@ order_outcome block_order(block_selection *block, bool may_reprice) {
         forbid_cycle(block, &order.graph);
         return ORDER_IMPOSSIBLE;
     }
+    uint32_t test = terminator == NO_SCHED_NODE ? NO_SCHED_NODE : order.graph.sched_nodes.items[terminator].flags_from;
+    if (test != NO_SCHED_NODE)
+        price_late_test(&order, &order.graph.sched_nodes.items[test]);
     return order.repriced ? ORDER_REPRICED : ORDER_DONE;
 }

@@ -164,10 +164,11 @@ static float start_time(const scheduler *order, uint32_t index) {
     return start;
 }
 
+/* Where general registers already overflow, even a move that needs no more of them makes for more spills. */
 static bool finds_registers(const scheduler *order, pressure peak, pressure change) {
     const uint8_t *limits = order->function->limits.scheduled_registers;
     for (uint32_t pool = 0; pool < POOLS; pool++)
-        if (change.used[pool] > 0 && peak.used[pool] + change.used[pool] > limits[pool])
+        if (change.used[pool] >= (pool ? 1 : 0) && peak.used[pool] + change.used[pool] > limits[pool])
             return false;
     return true;
 }

@@ -8,14 +8,13 @@ static bool has_triple(const char *triple) {
 }
 
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
-    const ir_pass_set adds_branches = PASS_BIT(PASS_SPLIT_CONDITIONS) | PASS_BIT(PASS_SPLIT_EDGES);
-    return (ir_pass_options){.skipped = features & FEATURE_OPTSIZE ? adds_branches : 0,
-                             .min_early_exit = 0.3F,
-                             .rebases_induction = !(features & FEATURE_OPTSIZE),
+    return (ir_pass_options){.min_early_exit = 0.3F,
+                             .rebases_induction = true,
                              .paired_bytes = 4,
                              .move_bytes = may_use_neon(rules, features) ? 16 : 8,
                              .max_moves = 16,
                              .max_moves_for_size = 6,
+                             .max_fills_for_size = 6,
                              .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
                              .extends_to = IR_I64,
                              .widens_conditions = true};

@@ -13,12 +13,14 @@ static bool has_triple(const char *triple) {
 
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     bool has_neon = may_use_neon(rules, features);
-    return (ir_pass_options){.skipped = PASS_BIT(PASS_SPLIT_EDGES) | PASS_BIT(PASS_MARK_NEIGHBOURS),
-                             .rebases_induction = !(features & FEATURE_OPTSIZE),
+    return (ir_pass_options){.skipped = PASS_BIT(PASS_MARK_NEIGHBOURS),
+                             .rebases_induction = true,
                              .paired_bytes = UINT32_MAX,
                              .move_bytes = has_neon ? 16 : 4,
                              .max_moves = has_neon ? 4 : 8,
                              .max_moves_for_size = 2,
+                             .max_fills_for_size = 4,
+                             .multiple_words = features >> rule_set_feature(rules, "thumb2") & 1 ? 6 : 4,
                              .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
                              .extends_to = IR_I32,
                              .widens_conditions = true};
