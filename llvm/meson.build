@@ -22,6 +22,7 @@ library_sources += files(
   'opcodes.cpp',
   'pass.cpp',
   'questions.cpp',
+  'quotients.cpp',
   'scheduling.cpp',
   'unwinding.cpp',
   'variables.cpp',

@@ -2,6 +2,7 @@
 
 #include "llvm/divisions.hpp"
 #include "llvm/joins.hpp"
+#include "llvm/quotients.hpp"
 
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
@@ -146,8 +147,10 @@ bool SelectPass::doFinalization(Module &module) {
 
 void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_client client, Retained *retained) {
     machine.setGlobalISel(false); /* AArch64's default at -O0, which would select our functions again */
-    if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None)
+    if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None) {
         config.insertPass(&AtomicExpandID, new_division_guard());
+        config.insertPass(&AtomicExpandID, new_quotient_expansion());
+    }
     if (const PassInfo *exits = PassRegistry::getPassRegistry()->getPassInfo(StringRef("unify-loop-exits"));
         exits && machine.getTargetTriple().isAMDGCN())
         config.insertPass(exits->getTypeInfo(), new_join_guard());

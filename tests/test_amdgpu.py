@@ -3,6 +3,7 @@
 
 import itertools
 import json
+import math
 import os
 import random
 import re
@@ -13,6 +14,8 @@ from pathlib import Path
 
 from emulator.compare import differences
 from emulator.mixtures import random_mixture
+from emulator.operations import encoded, number, quotient
+from emulator.wave import Program, Wave
 from run_random import for_gpu
 from runner.command import CommandTest
 from runner.generate import PREAMBLE, random_function
@@ -140,6 +143,42 @@ class Emulated(CommandTest):
             self.eqsel("check", "mixed.ll", "-j1", "--inputs=4", "--fallback=none", *flags)
             self.assertEqual(self.differing(self.folder / "mixed.ll", flags, 2), [])
         self.assertGreater(sum(self.agreeing), 1.8 * COUNT)
+
+
+class LooseQuotients(CommandTest):
+    """OpenCL's division, which may err by 2.5 units in the last place."""
+
+    EDGES = [0, 1, 0x7FFFFF, 0x800000, 0x800001, 0x3F800000, 0x3FFFFFFF, 0x7E800001, 0x7F7FFFFF, 0x7F800000, 0x7FC00000]
+
+    def divider(self, divisor):
+        self.write("quotient.ll", f"define float @f(float %x, float %y) {{\n  %q = fdiv float %x, {divisor}, !fpmath !0\n"
+                                  "  ret float %q\n}\n!0 = !{float 2.5}\n")
+        return self.eqsel("opt", "quotient.ll", "--fallback=none", HSA, "-mcpu=gfx1030").stdout
+
+    def assert_close(self, assembly, x, y):
+        wave = Wave(Program(assembly, False), 1, lambda address: 0)
+        wave.v[0][:2] = x, y
+        wave.run("f", 100)
+        exact, found = quotient(number(x, 32), number(y, 32)), number(wave.v[0][0], 32)
+        if math.isnan(exact) or math.isinf(number(encoded(exact, 32), 32)):
+            self.assertEqual(repr(found), repr(number(encoded(exact, 32), 32)), f"{x:#x} / {y:#x}")
+        else:
+            unit = 2.0 ** max(math.frexp(exact)[1] - 24 if exact else -149, -149)
+            self.assertLessEqual(abs(found - exact), 2.5 * unit, f"{x:#x} / {y:#x}")
+
+    def test_only_the_divisor_is_split(self):
+        assembly, source = self.divider("%y"), random.Random(1)
+        self.assertEqual(assembly.count("v_frexp_mant"), 1)
+        operands = self.EDGES + [source.getrandbits(32) for _ in range(30)] + [source.getrandbits(24) for _ in range(9)]
+        for x, y in itertools.product(operands, repeat=2):
+            self.assert_close(assembly, x, y)
+
+    def test_a_constant_with_a_normal_reciprocal_is_one_product(self):
+        for divisor, is_product in ((3.0, True), (-2.0**-126, True), (1.5 * 2.0**126, False), (2.0**-140, False)):
+            assembly = self.divider(f"0x{encoded(divisor, 64):016X}")
+            self.assertEqual("v_ldexp" not in assembly, is_product)
+            for x in self.EDGES:
+                self.assert_close(assembly, x, encoded(divisor, 32))
 
 
 class Unmodelled(CommandTest):
