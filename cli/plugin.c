@@ -87,7 +87,7 @@ bool plugin_client(const char *triple, host_client *made) {
     client *self = ARENA_NEW(mem, client);
     *self = (client){mem, chosen, cli_compile_options(&arguments), .stats = cli_value(&arguments, "--stats", NULL)};
     self->options.selection.timed = self->stats != NULL;
-    self->options.selection.max_level = cli_has(&arguments, "-O") ? self->options.codegen.level + 1 : 0;
+    self->options.selection.effort = cli_has(&arguments, "-O") ? self->options.codegen.level + 1 : 0;
     *made = (host_client){select_one, finish, release, self};
     return true;
 }

@@ -33,8 +33,8 @@ static bool select_and_build(selection *run, host_function *host, diag *why_not)
     select_job job;
     if (!job_make(&run->jobs, mem, host, &job, why_not))
         return false;
-    if (run->options.max_level && job.level >= run->options.max_level)
-        job.level = run->options.max_level - 1;
+    if (run->options.effort && job.level > 0)
+        job.level = run->options.effort - 1;
     job.block_mem = run->block_mem;
     job.failures = run->failures;
     job.log = &run->log;

@@ -10,7 +10,7 @@ typedef struct {
     bool count_rules; /* fill in log.fired */
     bool bisect;      /* stop optional rewriting after `bisect_steps` */
     uint64_t bisect_steps;
-    uint32_t max_level; /* 1 + the highest level of effort; 0 for no limit */
+    uint32_t effort; /* 1 + the level for functions that are optimised; 0 for the host's */
     ir_pass_requests passes;
     const select_observer *observer; /* sees every block; or NULL */
 } selection_options;

@@ -117,6 +117,17 @@ class Clang(PluginTest):
             self.run_command("clang-22", AARCH64, f"-fpass-plugin={self.plugin}", f"-O{level}", "-c", self.write("a.c", MAIN))
             self.assertEqual(self.selectors(), {"main": "eqsel"})
 
+    def test_its_own_level_may_be_above_the_hosts(self):
+        source = self.write("a.c", "int f(int a, int b, int c) { return (a + b) * 9 + (a + c) * 7 + (b ^ c) + (a << 3); }")
+
+        def nodes(level):
+            self.environment["EQSEL_FLAGS"] = f"--stats=sizes.json {level}"
+            self.run_command("clang-22", AARCH64, f"-fpass-plugin={self.plugin}", "-O1", "-c", source)
+            return json.loads(self.read("sizes.json"))["saturation"]["nodes"]
+
+        self.assertLess(nodes("-O0"), nodes(""))
+        self.assertLess(nodes(""), nodes("-O3"))
+
     def test_fallbacks_are_grouped_and_remarked_on(self):
         source = OTHER + "".join(f"\nvoid {name}(volatile {HUGE} *p) {{ p[0] = p[1]; }}\n" for name in "fg")
         words = ("clang-22", AARCH64, f"-fpass-plugin={self.plugin}", "-O2", "-c", self.write("a.c", source))

@@ -219,7 +219,7 @@ static const binding *static_alloca(const importer *im, LLVMValueRef value) {
 
 static ir_value lifetime(importer *im, LLVMValueRef call, ir_op op) {
     const binding *slot = static_alloca(im, LLVMGetOperand(call, 0));
-    if (slot)
+    if (slot && im->source->level > 0) /* at -O0, no pass of LLVM's takes the markers out again */
         im->state = emit2(im, op, IR_STATE, im->state, emit_constant(im, IR_I64, slot->descriptor));
     return IR_NONE;
 }

@@ -1,5 +1,8 @@
 /* Atomics as instructions, as calls and as loops of exclusive accesses. */
 // flags: -O2
+// flags(arm): -O0
+// flags(arm): -O0 -mthumb
+// flags(aarch64): -O0 -mno-outline-atomics
 // flags(aarch64): -O2 -mno-outline-atomics
 // flags(aarch64): -O2 -mcpu=neoverse-n1
 #include <stdio.h>

@@ -29,7 +29,7 @@ __attribute__((noinline)) static double conversions(long double a) {
     widest whole = (widest)a * 1000003;
     unsigned_widest magnitude = (unsigned_widest)fabs((double)a);
     return (double)whole + (float)magnitude + (double)(long double)(long long)a + (float)a +
-           (double)(long double)(unsigned)magnitude + (double)((long double)whole / 7);
+           (double)(long double)(unsigned)magnitude + (double)((long double)whole / 7) + (short)(a / 1e6L);
 }
 
 __attribute__((noinline)) static float halves(float a, float b) {
