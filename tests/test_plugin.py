@@ -118,7 +118,7 @@ class Clang(PluginTest):
             self.assertEqual(self.selectors(), {"main": "eqsel"})
 
     def test_its_own_level_may_be_above_the_hosts(self):
-        source = self.write("a.c", "int f(int a, int b, int c) { return (a + b) * 9 + (a + c) * 7 + (b ^ c) + (a << 3); }")
+        source = self.write("a.c", "unsigned f(unsigned x, unsigned y) { return (x * 45 + 7) / 3 + y % 10 * 6; }")
 
         def nodes(level):
             self.environment["EQSEL_FLAGS"] = f"--stats=sizes.json {level}"

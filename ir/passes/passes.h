@@ -27,6 +27,7 @@ typedef struct {
     uint32_t max_fills_for_size; /* the same for a memset */
     uint32_t multiple_words;     /* the most words that `eqsel.copy.words` moves; 0 if the target lacks it */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
+    bool calls_fma;              /* import: `fma` of doubles is a call, with an argument on the stack */
     bool rebases_induction;      /* whether sums set the flags, and accesses write back */
     uint32_t paired_bytes;       /* mark-neighbours: the narrowest accesses that LLVM pairs */
     /* widen: the widest integer register, if comparisons need their operands extended to 32 bits; else IR_NO_TYPE */

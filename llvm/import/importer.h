@@ -150,6 +150,8 @@ void import_memory_instruction(importer *im, LLVMValueRef instruction, LLVMOpcod
 /* library.c */
 /* False if the call is not to an intrinsic that such a routine implements. */
 bool import_pointer_routine(importer *im, LLVMValueRef call);
+/* llvm.fma of doubles, as a call for each lane. */
+ir_value import_fma_call(importer *im, LLVMValueRef call);
 
 /* llvm/passes/moves.c */
 typedef enum { MOVE_COPY, MOVE_OVERLAPPING, MOVE_FILL } move_kind;

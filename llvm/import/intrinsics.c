@@ -26,6 +26,8 @@ static ir_value maybe_partial(importer *im, LLVMValueRef call, ir_op op) {
 }
 
 static ir_value always_fused(importer *im, LLVMValueRef call, ir_op op) {
+    if (im->pipeline->options.calls_fma && ir_bits(import_type_of(im, call)) == 64)
+        return import_fma_call(im, call);
     return with_flags(im, same_operator(im, call, op), import_fast_math(call) & (ir_flags)~IR_CONTRACT);
 }
 

@@ -1,4 +1,4 @@
-/* Intrinsics with two results whose library routines give them through pointers. */
+/* Intrinsics whose library routines need the stack: for results that they give through pointers, or for arguments. */
 #include "llvm/import/importer.h"
 
 typedef struct {
@@ -63,4 +63,17 @@ bool import_pointer_routine(importer *im, LLVMValueRef call) {
         return true;
     }
     return false;
+}
+
+ir_value import_fma_call(importer *im, LLVMValueRef call) {
+    ir_type type = import_type_of(im, call);
+    ir_value whole = emit_undefined(im, type);
+    for (uint32_t lane = 0; lane < ir_lanes(type); lane++) {
+        ir_value arguments[3];
+        for (unsigned i = 0; i < COUNT_OF(arguments); i++)
+            arguments[i] = import_lane(im, operand_of(im, call, i), lane);
+        ir_value fused = import_library_call(im, "fma", IR_F64, arguments, COUNT_OF(arguments));
+        whole = import_with_lane(im, whole, fused, lane);
+    }
+    return whole;
 }

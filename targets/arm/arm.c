@@ -11,8 +11,13 @@ static bool has_triple(const char *triple) {
     return (starts_with(triple, "arm") && !starts_with(triple, "arm64")) || starts_with(triple, "thumb");
 }
 
+static feature_set feature(const rule_set *rules, const char *name) {
+    return (feature_set)1 << rule_set_feature(rules, name);
+}
+
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     bool has_neon = may_use_neon(rules, features);
+    bool fuses_doubles = features & feature(rules, "vfp4") && features & feature(rules, "fp64");
     return (ir_pass_options){.skipped = PASS_BIT(PASS_MARK_NEIGHBOURS),
                              .rebases_induction = true,
                              .paired_bytes = UINT32_MAX,
@@ -20,14 +25,11 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
                              .max_moves = has_neon ? 4 : 8,
                              .max_moves_for_size = 2,
                              .max_fills_for_size = 4,
-                             .multiple_words = features >> rule_set_feature(rules, "thumb2") & 1 ? 6 : 4,
-                             .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
+                             .multiple_words = features & feature(rules, "thumb2") ? 6 : 4,
+                             .unaligned_moves = !(features & feature(rules, "strict-align")),
+                             .calls_fma = !fuses_doubles && features & feature(rules, "soft-float-abi"),
                              .extends_to = IR_I32,
                              .widens_conditions = true};
-}
-
-static feature_set feature(const rule_set *rules, const char *name) {
-    return (feature_set)1 << rule_set_feature(rules, name);
 }
 
 /* Without floating-point registers, floats are in software whether or not the function says so. */

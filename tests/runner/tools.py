@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 EQSEL = str(Path(os.environ.get("EQSEL", ROOT / "build/eqsel")).resolve())
 TIMEOUT_SECONDS = 120
 SOFT_MATH = ",".join(f"--wrap={name}{suffix}" for suffix in ("", "f")
-                     for name in "sqrt floor ceil round roundeven trunc rint nearbyint fmod fmin fmax fma".split())
+                     for name in "sqrt floor ceil round roundeven trunc rint nearbyint fmod fmin fmax fminimum fmaximum fma".split())
 
 Job = TypeVar("Job")
 

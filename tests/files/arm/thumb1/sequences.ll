@@ -103,3 +103,17 @@ three:
 other:
   ret i32 0
 }
+
+; The third double goes on the stack.
+; count: 2 bl fma
+; compare: no
+define <2 x double> @fused(<2 x double> %a, <2 x double> %b) {
+  %r = call <2 x double> @llvm.fma(<2 x double> %a, <2 x double> %b, <2 x double> %a)
+  ret <2 x double> %r
+}
+
+; run: fused_once(3.0, 5.0, -1.0) == 14.0
+define double @fused_once(double %a, double %b, double %c) {
+  %r = call double @llvm.fma(double %a, double %b, double %c)
+  ret double %r
+}
