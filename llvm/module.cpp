@@ -34,7 +34,8 @@ struct host_module {
     const char *name;
     string_vec *warnings;
     std::string errors;
-    bool is_broken = false; /* LLVM gave up halfway, so nothing of it may be touched again */
+    bool is_broken = false;       /* LLVM gave up halfway, so nothing of it may be touched again */
+    bool verifies_passes = false; /* the input is always verified, and what passes make of it only on request */
     LLVMContext context;
     std::unique_ptr<TargetMachine> machine;
     std::unique_ptr<Module> ir;
@@ -277,7 +278,7 @@ bool add_passes(host_module &module, legacy::PassManager &passes, const host_cli
                                              options.MCOptions.ABIName, options.VecLib));
     auto *info = new MachineModuleInfoWrapperPass(&machine);
     TargetPassConfig *config = machine.createPassConfig(passes);
-    config->setDisableVerify(kind != HOST_ASSEMBLY && kind != HOST_OBJECT);
+    config->setDisableVerify(!module.verifies_passes || (kind != HOST_ASSEMBLY && kind != HOST_OBJECT));
     passes.add(config);
     passes.add(info);
     if (kind == HOST_AS_GIVEN) {
@@ -320,6 +321,7 @@ host_module *host_module_open(arena *mem, const char *name, const char *bytes, s
     module->mem = mem;
     module->name = arena_strdup(mem, name);
     module->warnings = warnings;
+    module->verifies_passes = options->verify;
     module->context.setDiagnosticHandlerCallBack(on_diagnostic, module, true);
     if (!run_safely(*module, error, [&] { return parse(*module, StringRef(bytes, size), *options, flags, error); })) {
         host_module_free(module);
