@@ -209,6 +209,14 @@ static bool has_few_near_accesses(const rebaser *self) {
     return count <= MAX_ACCESSES;
 }
 
+/* A store writes back only once it has its value, which the next iteration's loads would then wait for. */
+static bool delays_loads(const rebaser *self, const reader *access) {
+    bool has_load = false;
+    vec_each (each, &self->readers)
+        has_load |= each->role == ROLE_ADDRESS && node_at(self, each->use.user)->op == IR_LOAD;
+    return has_load && node_at(self, access->use.user)->op == IR_STORE;
+}
+
 /* The last access beside the increment, if none can write it back yet; or NULL. */
 static const reader *find_last_access(const rebaser *self, int64_t step) {
     const reader *last = NULL;
@@ -221,7 +229,7 @@ static const reader *find_last_access(const rebaser *self, int64_t step) {
             return NULL;
         last = !last || each->use.user > last->use.user ? each : last;
     }
-    return last && paired_offset(self, last) ? last : NULL;
+    return last && paired_offset(self, last) && !delays_loads(self, last) ? last : NULL;
 }
 
 /* Applying it. */

@@ -42,3 +42,15 @@ done:
   %r = phi i32 [ 0, %entry ], [ %next, %some ]
   ret i32 %r
 }
+
+; The end of the destination is needed before the copy that would give it.
+; expect: ldm
+define i32 @end_read_first(ptr %to) optsize {
+  %from = getelementptr i8, ptr %to, i32 64
+  %end = getelementptr i8, ptr %to, i32 16
+  %number = ptrtoint ptr %end to i32
+  %low = and i32 %number, 15
+  store i32 %low, ptr %from
+  call void @llvm.memcpy.p0.p0.i32(ptr align 4 %to, ptr align 4 %from, i32 16, i1 false)
+  ret i32 %low
+}
