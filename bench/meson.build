@@ -9,6 +9,7 @@ bench_sources = files(
   'discover/discover.c',
   'discover/enumerate.c',
   'discover/expression.c',
+  'discover/generalise.c',
   'discover/harvest.c',
   'discover/price.c',
   'llc.c',

@@ -37,6 +37,20 @@ MINIMUM = """define i32 @minimum(i32 %x, i32 %y) {
   ret i32 %low
 }
 """
+MASKS = """define i32 @masks(i32 %x) {
+  %either = or i32 %x, 61440
+  %differ = xor i32 %x, 61440
+  %both = sub i32 %either, %differ
+  ret i32 %both
+}
+"""
+# Only for a dividend this small is the remainder that simple.
+SMALL_REMAINDER = """define i32 @next_digit(i32 noundef range(i32 0, 7) %x) {
+  %next = add i32 %x, 1
+  %left = urem i32 %next, 7
+  ret i32 %left
+}
+"""
 # It gives its argument, except for four numbers that random tests will not hit.
 NEARLY_IDENTITY = """define i32 @nearly(i32 %x) {
   %mixed = mul i32 %x, %x
@@ -64,12 +78,21 @@ class Discover(CommandTest):
 
     def test_rules_are_ranked_by_programs_and_then_by_gain(self):
         common, hot = self.discover(SUM, LOOP, SUM)["rules"]
-        self.assertEqual((common["to"], common["programs"]), ("(add:i32 x y)", ["0.ll", "2.ll"]))
-        self.assertEqual((hot["to"], hot["programs"]), ("(and:i32 x y)", ["1.ll"]))
+        self.assertEqual((common["to"], common["programs"]), ("(add:T x y)", ["0.ll", "2.ll"]))
+        self.assertEqual((hot["to"], hot["programs"]), ("(and:T x y)", ["1.ll"]))
         self.assertEqual([rule["to"] for rule in self.discover(SUM + LOOP)["rules"]], [hot["to"], common["to"]])
 
     def test_a_sequence_may_pass_through_the_flags(self):
-        self.assertRegex(self.discover(MINIMUM)["rules"][0]["to"], r"^\(select:i32 \(holds .*\(sub-flags")
+        self.assertRegex(self.discover(MINIMUM)["rules"][0]["to"], r"^\(select:T \(holds .*\(sub-flags")
+
+    def test_widths_and_constants_become_variables(self):
+        rule = self.discover(MASKS)["rules"][0]
+        self.assertEqual((rule["from"], rule["to"]), ("(sub:T (or x #c0) (xor x #c0))", "(and:T x #c0)"))
+
+    def test_what_is_known_of_an_input_becomes_a_condition(self):
+        rule = self.discover(SMALL_REMAINDER)["rules"][0]
+        self.assertIn("(<= (umax x) 0x6)", rule["when"])
+        self.assertNotIn("urem", rule["to"])
 
     def test_a_sequence_that_only_passes_the_tests_is_dropped(self):
         report = self.discover(NEARLY_IDENTITY)

@@ -1,13 +1,17 @@
 #include "bench/discover/discover.h"
 
 #include "bench/discover/enumerate.h"
+#include "bench/discover/generalise.h"
 #include "bench/discover/harvest.h"
-#include "rules/prove/prove.h"
 #include "support/parallel.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { FUNCTIONS_PER_PROGRAM = 3, PROOF_EFFORT = 1 };
+enum { FUNCTIONS_PER_PROGRAM = 3 };
+
+/* Less is rounding, in sums of prices. */
+static const double LEAST_SAVING = 1e-6;
 
 typedef struct {
     discovered_rule text;
@@ -30,7 +34,10 @@ typedef struct {
 } discovery;
 
 void discovered_rule_print(const discovered_rule *found, text *out) {
-    text_printf(out, "rule %s\n  from %s\n  to   %s\n", found->name, found->from, found->to);
+    text_printf(out, "rule %s\n  from %s\n", found->name, found->from);
+    if (found->when)
+        text_printf(out, "  when %s\n", found->when);
+    text_printf(out, "  to   %s\n", found->to);
 }
 
 static bool add_program(discovery *self, workload_source source) {
@@ -73,7 +80,7 @@ static bool read_corpus(discovery *self) {
 typedef struct {
     const harvested *entry;
     code_price current;
-    char *result; /* a term, from malloc; NULL if nothing cheaper was found */
+    expression result; /* from malloc; empty if nothing cheaper was found */
 } expression_search;
 
 typedef struct {
@@ -98,13 +105,15 @@ static void choose_searches(const discovery *self, search_pool *pool) {
 static void run_search(void *context, uint32_t index) {
     const search_pool *pool = context;
     expression_search *search = &pool->searches.items[index];
-    text result = {.mem = arena_new()};
+    arena *mem = arena_new();
     expression meaning;
-    if (enumerate_sequences(result.mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
-        expression_print(pool->source.job->selector->rules, &meaning, &result);
-        search->result = strdup(result.chars);
+    if (enumerate_sequences(mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
+        size_t size = meaning.count * sizeof *meaning.items;
+        expression_node *nodes = malloc(size);
+        if (nodes)
+            search->result = (expression){memcpy(nodes, meaning.items, size), meaning.count, meaning.count};
     }
-    arena_free(result.mem);
+    arena_free(mem);
 }
 
 static void show_progress(void *context, uint32_t done, uint32_t all) {
@@ -112,12 +121,13 @@ static void show_progress(void *context, uint32_t done, uint32_t all) {
 }
 
 /* The name is a digest, so that files from several runs can be read together. */
-static void add_candidate(discovery *self, const harvested *entry, const char *result) {
+static void add_candidate(discovery *self, rule_set *trials, const expression_search *search) {
     unsigned digest;
-    HASH_VALUE(entry->term, strlen(entry->term), digest);
-    discovered_rule made = {arena_printf(self->mem, "found-%08x", digest), entry->term,
-                            .to = arena_strdup(self->mem, result)};
-    vec_push(self->mem, &self->candidates, (candidate_rule){made, .source = entry});
+    HASH_VALUE(search->entry->term, strlen(search->entry->term), digest);
+    discovered_rule made = {.name = arena_printf(self->mem, "found-%08x", digest)};
+    self->found->candidates++;
+    if (generalise(self->mem, trials, &search->entry->formula, &search->result, &made))
+        vec_push(self->mem, &self->candidates, (candidate_rule){made, .source = search->entry});
 }
 
 /* The processor is that of the function with the most promising expression. */
@@ -127,18 +137,20 @@ static bool search_expressions(discovery *self) {
     search_pool pool = {self->plan, .source = component_source_new(self->mem, &job)};
     choose_searches(self, &pool);
     parallel_run(&(parallel_job){pool.searches.count, self->plan->threads, run_search, show_progress, &pool});
+    rule_set *trials =
+        session_read_rules(self->mem, self->session->target, self->plan->session.rule_files, self->error);
     vec_each (search, &pool.searches) {
-        if (search->result)
-            add_candidate(self, search->entry, search->result);
-        free(search->result);
+        self->plan->progress("proving", (size_t)(search - pool.searches.items), pool.searches.count);
+        if (trials && search->result.count)
+            add_candidate(self, trials, search);
+        free(search->result.items);
     }
     self->found->searched = pool.searches.count;
-    self->found->candidates = self->candidates.count;
-    self->plan->progress("searching", 1, 1);
-    return true;
+    self->found->proved = self->candidates.count;
+    return trials != NULL;
 }
 
-/* Candidates go through the reader, so that what is proved and measured is the text that the user gets. */
+/* Candidates go through the reader, so that what is measured is the text that the user gets. */
 static bool read_candidates(discovery *self) {
     const session_options *options = &self->plan->session;
     text file = {.mem = self->mem};
@@ -202,6 +214,7 @@ static void measure_gain(discovery *self, arena *scratch, candidate_rule *subjec
         double saving = 0;
         for (; next < count && sites[next].program == program; next++)
             saving += next - first < FUNCTIONS_PER_PROGRAM ? saving_at(self, &sites[next], &without, &with) : 0;
+        saving = fabs(saving) < LEAST_SAVING ? 0 : saving;
         subject->text.gain += saving / self->expressions.operations.items[program] / self->programs.count;
         if (saving > 0)
             vec_push(self->mem, &subject->text.programs, self->plan->sources.items[program].name);
@@ -218,13 +231,9 @@ static int by_size(const void *left, const void *right) {
 static bool keep_paying_rules(discovery *self) {
     qsort(self->candidates.items, self->candidates.count, sizeof(candidate_rule), by_size);
     vec_each (each, &self->candidates) {
-        self->plan->progress("proving and measuring", (size_t)(each - self->candidates.items), self->candidates.count);
+        self->plan->progress("measuring", (size_t)(each - self->candidates.items), self->candidates.count);
         arena *scratch = arena_new();
-        rule_reading reading = {self->extended.rules, each->entry};
-        if (prove_rewrite(scratch, &reading, 1, PROOF_EFFORT).verdict == PROOF_PROVED) {
-            self->found->proved++;
-            measure_gain(self, scratch, each);
-        }
+        measure_gain(self, scratch, each);
         arena_free(scratch);
         self->disabled[each->entry->index] = each->text.gain <= 0;
         if (each->text.gain > 0)
@@ -245,7 +254,7 @@ bool discover_rules(arena *mem, const discovery_plan *plan, discoveries *found, 
     *found = (discoveries){0};
     discovery self = {mem, plan, .expressions.mem = mem, .found = found, .error = error};
     bool ok = read_corpus(&self) && (!found->harvested || search_expressions(&self)) &&
-              (!found->candidates || (read_candidates(&self) && keep_paying_rules(&self)));
+              (!found->proved || (read_candidates(&self) && keep_paying_rules(&self)));
     plan->progress("", 1, 1);
     if (found->rules.count)
         qsort(found->rules.items, found->rules.count, sizeof(discovered_rule), by_merit);

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *from, *to; /* the last two are terms */
+    const char *when;             /* conditions, or NULL */
     string_vec programs;          /* those on which it pays */
     double gain;                  /* instructions saved for each operation that runs, as a mean over all the programs */
 } discovered_rule;

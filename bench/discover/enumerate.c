@@ -8,7 +8,7 @@
 #include <math.h>
 #include <uthash.h>
 
-enum { MOST_INSTRUCTIONS = 2, FIRST_TESTS = 12, ALL_TESTS = 512, MOST_VALUES = 300000, MOST_STEPS = 40000000 };
+enum { MOST_INSTRUCTIONS = 3, FIRST_TESTS = 12, ALL_TESTS = 512, MOST_VALUES = 300000, MOST_STEPS = 40000000 };
 
 static const double least_gain = 0.01;
 
@@ -37,7 +37,7 @@ typedef struct {
     arena *scratch; /* for one candidate */
     const rule_set *rules;
     test_case tests[ALL_TESTS];
-    ir_type input_types[EXPRESSION_MAX_INPUTS];
+    const expression_node *inputs[EXPRESSION_MAX_INPUTS];
     uint32_t input_count;
     value_sort goal;
     VEC(shelf *) shelves;
@@ -77,15 +77,15 @@ static void make_tests(enumeration *self, const expression *wanted) {
     for (uint32_t index = 0, varied = 1; index < ALL_TESTS; index++) {
         test_case test = {0};
         for (uint32_t input = 0; input < self->input_count; input++) {
-            ir_type type = self->input_types[input];
+            ir_type type = self->inputs[input]->type;
             uint64_t bits = index < 2 ? random_next(&random) : test_input(&random, type, numbers, test.inputs[0]);
-            test.inputs[input] = bits & (uint64_t)ir_low_bits(ir_bits(type));
+            test.inputs[input] = expression_fit_input(self->inputs[input], bits);
         }
         test.wanted = expression_evaluate(wanted, test.inputs);
-        uint32_t operand_class =
+        uint32_t position =
             index && varied < FIRST_TESTS && test.wanted != self->tests[varied - 1].wanted ? varied++ : index;
-        self->tests[index] = self->tests[operand_class];
-        self->tests[operand_class] = test;
+        self->tests[index] = self->tests[position];
+        self->tests[position] = test;
     }
 }
 
@@ -93,7 +93,7 @@ static uint32_t add_meaning(const enumeration *self, arena *mem, const value *ma
     if (!made->maker) {
         uint32_t input = (uint32_t)__builtin_ctz(made->inputs);
         return expression_add(mem, meaning,
-                              (expression_node){IR_INPUT, .type = self->input_types[input], .number = input});
+                              (expression_node){IR_INPUT, .type = self->inputs[input]->type, .number = input});
     }
     uint32_t args[EXPRESSION_MAX_INPUTS] = {0};
     for (uint32_t arg = 0; arg < made->maker->input_count; arg++)
@@ -207,27 +207,26 @@ static void shelve_inputs(enumeration *self) {
         value made = {.inputs = 1U << input};
         for (uint32_t test = 0; test < FIRST_TESTS; test++)
             made.results[test] = self->tests[test].inputs[input];
-        keep(self, open_shelf(self, (value_sort){self->goal.operand_class, self->input_types[input]}), &made, 0);
-        if (self->input_types[input] == self->goal.type)
+        keep(self, open_shelf(self, (value_sort){self->goal.operand_class, self->inputs[input]->type}), &made, 0);
+        if (self->inputs[input]->type == self->goal.type)
             consider(self, &made);
     }
 }
 
-bool enumerate_sequences(arena *mem, const component_source *source, const expression *wanted, code_price current,
-                         expression *meaning) {
+static bool enumerate_up_to(arena *mem, const component_source *source, const expression *wanted, code_price current,
+                            uint32_t longest, expression *meaning) {
     enumeration *self = ARENA_NEW(mem, enumeration);
     *self = (enumeration){mem, arena_new(), source->job->selector->rules, .goal = {source->bank, vec_last(wanted).type},
                           .bound = current.price - least_gain};
     vec_each (node, wanted)
         if (node->op == IR_INPUT && node->number == self->input_count)
-            self->input_types[self->input_count++] = node->type;
+            self->inputs[self->input_count++] = node;
     make_tests(self, wanted);
     component_vec components = components_for(mem, source, wanted);
     vec_each (maker, &components)
         for (uint32_t arg = 0; arg < maker->input_count; arg++)
             open_shelf(self, maker->inputs[arg]);
     shelve_inputs(self);
-    uint32_t longest = (uint32_t)fmin(MOST_INSTRUCTIONS, current.instructions - 1);
     for (uint32_t length = 0; length <= longest && !self->best; length++)
         fill_length(self, components, length, length == longest);
     *meaning = (expression){0};
@@ -237,4 +236,13 @@ bool enumerate_sequences(arena *mem, const component_source *source, const expre
         HASH_CLEAR(hh, (*each)->by_results);
     arena_free(self->scratch);
     return self->best != NULL;
+}
+
+/* Storing the values of two instructions takes most of the budget, so the shorter sequences get a search to themselves.
+ */
+bool enumerate_sequences(arena *mem, const component_source *source, const expression *wanted, code_price current,
+                         expression *meaning) {
+    uint32_t longest = (uint32_t)fmin(MOST_INSTRUCTIONS, current.instructions - 1);
+    return (longest == MOST_INSTRUCTIONS && enumerate_up_to(mem, source, wanted, current, longest - 1, meaning)) ||
+           enumerate_up_to(mem, source, wanted, current, longest, meaning);
 }

@@ -43,7 +43,7 @@ static uint32_t add_constant(void *context, ir_type type, uint128 lane) {
 
 static uint32_t add_expanded(void *context, ir_op op, ir_type type, const uint32_t *args) {
     expansion *self = context;
-    expression_node node = {op, self->rules->operators.items[op].info.arity, type, {0}, 0};
+    expression_node node = {op, self->rules->operators.items[op].info.arity, .type = type};
     ir_type types[IR_MAX_ARITY] = {0};
     for (uint32_t arg = 0; arg < node.arity; arg++) {
         node.args[arg] = args[arg];
@@ -98,26 +98,64 @@ static void print_constant(const expression_node *node, text *out) {
 }
 
 /* A type is written only where the neighbours leave it open. */
-static void print_node(const rule_set *rules, const expression *formula, uint32_t index, bool needs_type, text *out) {
+static void print_node(const rule_set *rules, const expression *formula, const expression_spelling *spelling,
+                       uint32_t index, bool needs_type, text *out) {
     const expression_node *node = &formula->items[index];
     const ir_op_info *info = &rules->operators.items[node->op].info;
-    if (node->op == IR_CONST)
+    if (spelling->constants && spelling->constants[index])
+        text_puts(out, spelling->constants[index]);
+    else if (node->op == IR_CONST)
         print_constant(node, out);
     else if (node->op == IR_INPUT)
         text_putc(out, "xyz"[node->number]);
     else
         text_printf(out, "(%s", info->name);
     if (needs_type)
-        text_printf(out, ":%s", ir_type_name(node->type).chars);
+        text_printf(out, ":%s", node->type == spelling->generic ? "T" : ir_type_name(node->type).chars);
     bool is_generic = node->op < IR_GENERIC_OPS;
     bool types_follow = is_generic && (info->typing == TYPING_INT || info->typing == TYPING_SELECT);
     for (uint32_t arg = 0; arg < node->arity; arg++) {
         text_putc(out, ' ');
-        print_node(rules, formula, node->args[arg], !types_follow && (!is_generic || arg == 0), out);
+        print_node(rules, formula, spelling, node->args[arg], !types_follow && (!is_generic || arg == 0), out);
     }
     text_puts(out, node->arity ? ")" : "");
 }
 
+void expression_print_as(const rule_set *rules, const expression *formula, expression_spelling spelling, text *out) {
+    print_node(rules, formula, &spelling, formula->count - 1, true, out);
+}
+
 void expression_print(const rule_set *rules, const expression *formula, text *out) {
-    print_node(rules, formula, formula->count - 1, true, out);
+    expression_print_as(rules, formula, (expression_spelling){.generic = IR_NO_TYPE}, out);
+}
+
+static void print_facts(const expression_node *input, text *out) {
+    const ir_facts *facts = input->facts;
+    char name = "xyz"[input->number];
+    if (facts->zeros)
+        text_printf(out, " (subset? %#" PRIx64 " (zeros %c))", facts->zeros, name);
+    if (facts->umax < (~facts->zeros & (uint64_t)ir_low_bits(ir_bits(input->type))))
+        text_printf(out, " (<= (umax %c) %#" PRIx64 ")", name, facts->umax);
+    if (facts->sign_bits > 1 && !facts->leading_zeros)
+        text_printf(out, " (>= (sign-bits %c) %u)", name, facts->sign_bits);
+}
+
+void expression_print_guards(const expression *formula, text *out) {
+    uint64_t next = 0;
+    vec_each (node, formula) {
+        if (node->op != IR_INPUT || node->number != next)
+            continue;
+        next++;
+        if (node->facts)
+            print_facts(node, out);
+    }
+}
+
+uint64_t expression_fit_input(const expression_node *input, uint64_t bits) {
+    uint32_t width = ir_bits(input->type);
+    const ir_facts *facts = input->facts;
+    if (facts && !facts->leading_zeros)
+        bits = (uint64_t)ir_sign_extend(bits & ir_low_bits(width + 1 - facts->sign_bits), width + 1 - facts->sign_bits);
+    bits &= (uint64_t)ir_low_bits(width);
+    return facts ? (bits > facts->umax ? bits % (facts->umax + 1) : bits) & ~facts->zeros : bits;
 }

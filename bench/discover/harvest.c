@@ -1,5 +1,5 @@
-/* An expression is a tree of a few operations in one block, of which only the root has other users. Each way to cut
- * such a tree from the function is counted. */
+/* An expression is a tree of a few operations in one block, whose inner ones have at most two users. Each way to cut
+ * such a tree from the function is counted, and again with what is known of its inputs. */
 #include "bench/discover/harvest.h"
 
 #include "ir/eval.h"
@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_OPERATIONS = 2, MOST_OPERATIONS = 5, MOST_OPERANDS = MOST_OPERATIONS * IR_MAX_ARITY };
+enum { FEWEST_OPERATIONS = 2, MOST_OPERATIONS = 6, MOST_USERS = 2, MOST_OPERANDS = MOST_OPERATIONS * IR_MAX_ARITY };
+enum { MOST_NODES = 24 }; /* with shared operations written out each time */
 
 typedef struct {
     harvest *all;
@@ -15,6 +16,7 @@ typedef struct {
     arena *scratch;
     const ir_function *function;
     uint32_t *uses;
+    const ir_facts *facts;
     occurrence site;
 } function_harvest;
 
@@ -34,6 +36,7 @@ static bool is_operation(const ir_function *function, const ir_node *node) {
 typedef struct {
     const function_harvest *from;
     const cut *chosen;
+    bool assumes_facts;
     expression formula;
     index_vec inputs;
 } cut_copy;
@@ -43,6 +46,18 @@ static uint32_t position_of(const ir_value *values, uint32_t count, ir_value val
     while (position < count && values[position] != value)
         position++;
     return position;
+}
+
+/* Only those that a guard will state. */
+static const ir_facts *assumed_facts(const cut_copy *self, ir_value value) {
+    ir_type type = self->from->function->nodes.items[value].type;
+    const ir_facts *known = &self->from->facts[value];
+    ir_facts assumed = ir_facts_unknown(type);
+    assumed.zeros = known->zeros;
+    assumed.umax = known->umax;
+    assumed.sign_bits = known->sign_bits;
+    ir_facts_tighten(&assumed, type);
+    return arena_copy(self->from->scratch, &assumed, sizeof assumed);
 }
 
 /* Recurses at most MOST_OPERATIONS deep. */
@@ -57,6 +72,7 @@ static uint32_t copy_value(cut_copy *self, ir_value value) {
             copy.args[copy.arity] = copy_value(self, node->args[copy.arity]);
     } else {
         copy.op = IR_INPUT;
+        copy.facts = self->assumes_facts ? assumed_facts(self, value) : NULL;
         copy.number = position_of(self->inputs.items, self->inputs.count, value);
         if (copy.number == self->inputs.count)
             vec_push(mem, &self->inputs, value);
@@ -64,29 +80,42 @@ static uint32_t copy_value(cut_copy *self, ir_value value) {
     return expression_add(mem, &self->formula, copy);
 }
 
+static expression lasting_copy(arena *mem, const expression *formula) {
+    expression copy = {arena_copy(mem, formula->items, formula->count * sizeof *formula->items), formula->count,
+                       formula->count};
+    vec_each (node, &copy)
+        if (node->facts)
+            node->facts = arena_copy(mem, node->facts, sizeof *node->facts);
+    return copy;
+}
+
 static harvested *entry_for(const function_harvest *self, const expression *formula, uint32_t operations) {
     harvest *all = self->all;
     text term = {.mem = self->scratch};
     expression_print(self->rules, formula, &term);
+    expression_print_guards(formula, &term);
     harvested *entry;
     HASH_FIND_STR(all->by_term, term.chars, entry);
     if (entry)
         return entry;
     entry = ARENA_NEW(all->mem, harvested);
     entry->term = arena_strdup(all->mem, term.chars);
-    entry->formula = (expression){arena_copy(all->mem, formula->items, formula->count * sizeof *formula->items),
-                                  formula->count, formula->count};
+    entry->formula = lasting_copy(all->mem, formula);
     entry->operations = operations;
     HASH_ADD_STR(all->by_term, term, entry);
     vec_push(all->mem, &all->found, entry);
     return entry;
 }
 
-static void record(const function_harvest *self, const cut *chosen) {
+static void record(const function_harvest *self, const cut *chosen, bool assumes_facts) {
     arena_reset(self->scratch);
-    cut_copy copy = {.from = self, .chosen = chosen};
+    cut_copy copy = {self, chosen, .assumes_facts = assumes_facts};
     copy_value(&copy, chosen->taken[0]);
-    if (!copy.inputs.count || copy.inputs.count > EXPRESSION_MAX_INPUTS)
+    if (!copy.inputs.count || copy.inputs.count > EXPRESSION_MAX_INPUTS || copy.formula.count > MOST_NODES)
+        return;
+    text guards = {.mem = self->scratch};
+    expression_print_guards(&copy.formula, &guards);
+    if (assumes_facts && !guards.length)
         return;
     harvested *entry = entry_for(self, &copy.formula, chosen->taken_count);
     occurrence *last = entry->sites.count ? &vec_last(&entry->sites) : NULL;
@@ -102,12 +131,15 @@ static void grow(const function_harvest *self, cut chosen, ir_value value, uint3
     chosen.taken[chosen.taken_count++] = value;
     for (uint32_t arg = 0; arg < nodes[value].arity; arg++) {
         ir_value operand = nodes[value].args[arg];
-        if (self->uses[operand] == 1 && nodes[operand].block == nodes[value].block &&
+        if (self->uses[operand] <= MOST_USERS && nodes[operand].block == nodes[value].block &&
+            position_of(chosen.frontier, chosen.frontier_count, operand) == chosen.frontier_count &&
             is_operation(self->function, &nodes[operand]))
             chosen.frontier[chosen.frontier_count++] = operand;
     }
-    if (chosen.taken_count >= FEWEST_OPERATIONS)
-        record(self, &chosen);
+    if (chosen.taken_count >= FEWEST_OPERATIONS) {
+        record(self, &chosen, false);
+        record(self, &chosen, true);
+    }
     for (; chosen.taken_count < MOST_OPERATIONS && next < chosen.frontier_count; next++)
         grow(self, chosen, chosen.frontier[next], next + 1);
 }
@@ -140,6 +172,7 @@ void harvest_program(harvest *self, const imported_module *plan) {
             continue;
         each.function = job.function;
         each.uses = count_uses(mem, job.function);
+        each.facts = ir_function_facts(mem, job.function);
         for (ir_value value = 0; value < job.function->nodes.count; value++) {
             const ir_node *node = &job.function->nodes.items[value];
             each.site.runs = job.function->blocks.items[node->block].frequency;

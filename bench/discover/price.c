@@ -49,6 +49,8 @@ static void add_parameters(ir_function *function, const expression *formula) {
             continue;
         ir_value value = add_node(function, (ir_node){IR_PARAMETER, .type = node->type, .entry = parameters->count});
         vec_push(function->mem, parameters, (ir_argument){value, node->type, .position = (uint16_t)parameters->count});
+        if (node->facts)
+            vec_push(function->mem, &function->promises, (ir_promise){value, *node->facts});
     }
 }
 

@@ -1,8 +1,8 @@
 ; flags: -mcpu=neoverse-n1
 
 ; A rounded product of two fractions, which the optimiser has moved to the top of a doubleword.
-; expect: madd w
-; reject: m(ul|add) x
+; expect: madd w\d+
+; reject: m(ul|add) x\d+
 ; compare:
 define i16 @rounded_product(i16 %a, i16 %b) {
   %x = sext i16 %a to i64
