@@ -32,6 +32,8 @@ static void add_language(arena *mem, const char *path, const workload *result, s
     }
     words_add(mem, words, arena_printf(mem, "--target=%s", result->llc.triple), arena_printf(mem, "-mcpu=%s", cpu),
               NULL);
+    if (!strncmp(result->llc.triple, "thumb", strlen("thumb"))) /* to clang, the triple alone does not say so */
+        words_add(mem, words, "-mthumb", NULL);
     if (strstr(result->llc.triple, "-none")) /* bare metal would find the host's headers */
         words_add(mem, words, "-ffreestanding", NULL);
     if (has_suffix(path, ".cl"))

@@ -75,8 +75,28 @@ static string_vec extra_flags(const cli_arguments *arguments) {
     return flags;
 }
 
+typedef struct {
+    uint32_t number;
+    char size; /* 's', 'z' or 0 */
+} optimisation;
+
+/* The last -O counts, except that -O3 and a goal of size go together. */
+static optimisation read_optimisation(const cli_arguments *arguments) {
+    optimisation found = {.number = 2};
+    string_vec given = cli_values(arguments, "-O");
+    vec_each (word, &given) {
+        if (**word > '3')
+            found = (optimisation){found.number == 3 ? 3 : 2, **word};
+        else if (**word == '3')
+            found.number = 3;
+        else
+            found = (optimisation){.number = (uint32_t)(**word - '0')};
+    }
+    return found;
+}
+
 static codegen_options read_codegen_options(const cli_arguments *arguments) {
-    char level = cli_value(arguments, "-O", "2")[0];
+    optimisation level = read_optimisation(arguments);
     return (codegen_options){
         .triple = cli_value(arguments, "-mtriple", NULL),
         .cpu = cli_value(arguments, "-mcpu", NULL),
@@ -84,9 +104,9 @@ static codegen_options read_codegen_options(const cli_arguments *arguments) {
         .relocation_model = cli_value(arguments, "-relocation-model", NULL),
         .code_model = cli_value(arguments, "-code-model", NULL),
         .float_abi = cli_value(arguments, "-float-abi", NULL),
-        .level = level > '3' ? 2 : (uint32_t)(level - '0'),
-        .for_size = level > '3',
-        .for_least_size = level == 'z',
+        .level = level.number,
+        .for_size = level.size != 0,
+        .for_least_size = level.size == 'z',
         .verify = cli_has(arguments, "-verify-machineinstrs"),
         .extra_flags = extra_flags(arguments),
     };

@@ -93,6 +93,12 @@ class Bench(unittest.TestCase):
         self.assertEqual(run["executed"] - run["in_libraries"], step["executed"] + cell["functions"]["main"]["executed"])
         self.assertEqual([block["runs"] for block in run["hot_blocks"][:2]], [1000, 1000])
 
+    def test_a_thumb_triple_gives_thumb_code(self):
+        cell = self.cells("program.c", "-mtriple=thumbv7a-linux-gnueabihf", "--run", "--baseline=none")["eqsel"]
+        step = cell["functions"]["step"]
+        self.assertLess(step["bytes"], 4 * step["instructions"])
+        self.assertEqual(step["executed"], 1000 * step["instructions"])
+
     def test_a_project_is_built_with_its_flags_and_run_as_one_program(self):
         (self.folder / "my include").mkdir()
         (self.folder / "my include/step.h").write_text("unsigned step(unsigned);\n")

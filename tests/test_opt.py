@@ -109,6 +109,11 @@ class Options(OptTest):
         self.assertNotIn("udiv", self.opt(SEVENTH, self.slow("divide")).stdout)
         self.assertIn("udiv", self.opt(SEVENTH, self.slow("divide"), "-Os").stdout)
 
+    def test_size_goes_with_exact_extraction_in_either_order(self):
+        for levels, is_short in (("s3", True), ("3s", True), ("s2", False), ("3", False)):
+            flags = [f"-O{level}" for level in levels]
+            self.assertEqual("udiv" in self.opt(SEVENTH, self.slow("divide"), *flags).stdout, is_short, levels)
+
     def test_functions_are_aligned_as_by_llc(self):
         for flags in ((), ("-mcpu=neoverse-n1",)):
             ours = self.opt(SCALE + REFUSED, *flags).stdout

@@ -141,6 +141,21 @@ class Fit(TuneTest):
             self.assertIn(message, self.refusal("fit", self.write("in.csv", contents), AARCH64))
 
 
+class Released(TuneTest):
+    def test_the_cost_files_of_the_first_release_load_whole(self):
+        def figures(text):
+            return {(kind, name): [float(each) for each in re.findall(r" ([\d.]+)", rest)]
+                    for kind, name, rest in re.findall(r"^(weight|timing) (\S+)(.*)", text, re.M)}
+
+        for triple, cpu in (("aarch64", "neoverse-n1"), ("armv7a", "cortex-a9"), ("amdgcn", "gfx900")):
+            with self.subTest(cpu):
+                stored = ROOT / f"tests/released/{cpu}.cost"
+                sources = [self.write(f"{name}.ll", f'target triple = "{triple}"\n') for name in "ab"]
+                self.tune("search", *sources, "--command=echo 1 #", "--steps=1", f"-mcpu={cpu}", "--cost-model", stored)
+                self.assertGreater(len(figures(stored.read_text())), 15)
+                self.assertLessEqual(figures(stored.read_text()).items(), figures(self.read("out.cost")).items())
+
+
 class Search(TuneTest):
     # Of a cost file and a source: how far the latency weight is from the number in the source's first line.
     DISTANCE = """awk 'FNR == 1 { wanted = $2 } /^weight latency/ { got = $3 } END { print "off by", (got - wanted) ^ 2 }'"""
