@@ -105,6 +105,8 @@ static bool compile_with_eqsel(compile_job *job, const contender *subject, diag 
               : llc->for_size     ? "-Os"
                                   : arena_printf(mem, "-O%u", llc->level),
               llc->verify ? "-verify-machineinstrs" : NULL, NULL);
+    if (llc->for_size && llc->level == 3)
+        words_add(mem, &words, "-O3", NULL);
     add_setting(mem, &words, "-mtriple", llc->triple);
     add_setting(mem, &words, "-mcpu", llc->cpu);
     add_setting(mem, &words, "-mattr", llc->features);

@@ -207,10 +207,10 @@ typedef struct {
     VEC(rule_cost) costs;
     const expr *bytes;   /* its size; NULL if that is the sum of its timing classes' */
     const expr *percent; /* how often it has that size and not the sum; NULL for always */
-    uint16_t same;     /* a variable, or RULE_NONE */
-    uint64_t clobbers; /* a bit for each operand class */
-    bool flushes;      /* takes subnormal single-precision operands and results for zero */
-    uint64_t destroys; /* a bit for each input variable whose register a result takes over */
+    uint16_t same;       /* a variable, or RULE_NONE */
+    uint64_t clobbers;   /* a bit for each operand class */
+    bool flushes;        /* takes subnormal single-precision operands and results for zero */
+    uint64_t destroys;   /* a bit for each input variable whose register a result takes over */
 } rule;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* A whole program for any Cortex-M, without a C library. It prints a CRC-32 through the debugger, or QEMU, and stops. */
+/* A whole program for any Cortex-M, without a C library. It prints a CRC-32 through the debugger or QEMU. */
 #include <stdint.h>
 
 enum { SYS_WRITE0 = 0x04, SYS_EXIT = 0x18, APPLICATION_EXIT = 0x20026 };
