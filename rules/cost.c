@@ -13,7 +13,7 @@ const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput"
                                                      "invariant",   "recompute",  "recurrence"};
 static const char *const estimate_names[ESTIMATE_COUNT] = {"condition",   "largest-immediate", "unfolded-extensions",
                                                            "temporaries", "lost-to-calls",     "recurrence-slack",
-                                                           "loop-time"};
+                                                           "loop-time",   "free-registers",    "scarce-register"};
 
 typedef struct {
     const char *chars;

@@ -32,6 +32,8 @@ typedef enum {
     ESTIMATE_LOST_TO_CALLS,       /* those that a loop with a call cannot keep values in */
     ESTIMATE_RECURRENCE_SLACK,    /* a loop with more nodes for each one in a recurrence does not wait for it */
     ESTIMATE_LOOP_TIME,           /* when optimising for size: the words that a unit of time in a loop is worth */
+    ESTIMATE_FREE_REGISTERS,      /* the most that a GPU's lane can have without costing a wave; 0 on a CPU */
+    ESTIMATE_SCARCE_REGISTER,     /* the instructions that each further one is worth */
     ESTIMATE_COUNT,
 } cost_estimate;
 

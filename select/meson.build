@@ -7,6 +7,7 @@ library_sources += files(
   'cover/greedy.c',
   'cover/holders.c',
   'cover/limits.c',
+  'cover/occupancy.c',
   'cover/pressure.c',
   'cover/recurrences.c',
   'cover/registers.c',

@@ -88,6 +88,10 @@ static void analyse(function_selection *function) {
         mark_recurrences(function);
     if (function->limits.scheduled_registers[0])
         mark_high_pressure_loops(function);
+    if (function->job->costs->estimates[ESTIMATE_FREE_REGISTERS] > 0) {
+        function->register_timing = rule_set_timing(function->lower->rules, "register");
+        mark_scarce_registers(function);
+    }
 }
 
 static const double *price_list(const function_selection *function, const cost_model *costs) {

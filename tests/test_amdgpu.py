@@ -97,6 +97,17 @@ class Costs(CommandTest):
                 shipped = (ROOT / f"targets/amdgpu/costs/{cpu}.cost").read_text()
                 self.assertEqual(latencies(shipped), latencies(self.read("derived.cost"), cycles_in_slot))
 
+    def test_only_a_register_that_would_cost_a_wave_is_dear(self):
+        self.write("f.ll", "define i64 @f(i64 %a, i64 %b) {\n%c = add i64 %b, 1\n%p = mul i64 %a, %c\nret i64 %p\n}\n")
+
+        def registers(free, price):
+            self.write("c.cost", f"version 1\nestimate free-registers {free}\nestimate scarce-register {price}\n")
+            code = self.eqsel("opt", HSA, "-mcpu=gfx900", "--cost-model=c.cost", "f.ll", "-o", "-").stdout
+            return int(re.search(r"NumVgprs: (\d+)", code)[1])
+
+        self.assertLess(registers(1, 2), registers(1, 0))
+        self.assertEqual(registers(200, 2), registers(1, 0))
+
 
 class Emulated(CommandTest):
     def differing(self, path, flags, inputs):

@@ -37,6 +37,8 @@ typedef struct {
     uint16_t physical;              /* the physical bank, or RULE_NONE */
     uint16_t general;               /* the bank of integers */
     bool *high_pressure;            /* for each loop's header: it has no general register to spare; or NULL */
+    bool *costs_waves;              /* for each block: more registers would lower a GPU's occupancy; or NULL */
+    uint16_t register_timing;       /* the surcharge for taking a register, if the target has one */
     instruction_limits limits;
     double phase_start;
     const struct greedy_plan *greedy; /* NULL unless the selection is greedy */
@@ -120,6 +122,7 @@ const ir_call *block_tail_call(const ir_function *function, const ir_block *bloc
 
 void mark_recurrences(function_selection *function);
 void mark_high_pressure_loops(function_selection *function);
+void mark_scarce_registers(function_selection *function);
 
 /* Needs `mem`, `function`, `index`, `ir` and `roots`. */
 bool select_block(block_selection *block, diag *why_not);

@@ -55,6 +55,13 @@ static bool recurs(const block_selection *block, uint32_t goal_index) {
     return origin != IR_NONE && block->function->values[origin].recurs;
 }
 
+static double scarcity(const block_selection *block, uint16_t timing) {
+    const function_selection *function = block->function;
+    bool is_scarce =
+        function->costs_waves && function->costs_waves[block->index] && timing == function->register_timing;
+    return is_scarce ? function->job->costs->estimates[ESTIMATE_SCARCE_REGISTER] * function->unit_price : 0;
+}
+
 static double tile_price(const block_selection *block, const rule *tile, const rule_env *env, bool is_recurring) {
     const double *prices = is_recurring ? block->function->recurring_prices : block->function->prices;
     /* An instruction that has no inputs can start before it is needed. */
@@ -69,7 +76,7 @@ static double tile_price(const block_selection *block, const rule *tile, const r
             price += REGISTER_SURCHARGE * block->function->unit_price;
     vec_each (cost, &tile->costs) {
         int64_t count = cost->count ? (int64_t)expr_eval(cost->count, env) : 1;
-        price += prices[cost->timing] * (double)(count > 0 ? count : 0);
+        price += (prices[cost->timing] + scarcity(block, cost->timing)) * (double)(count > 0 ? count : 0);
     }
     if (tile->bytes)
         price += cost_model_resizing(block->function->job->costs, block->function->lower->rules, tile, env);
