@@ -103,6 +103,27 @@ static index_vec masks_behind(const block_selection *block, const index_vec *cla
     return masks;
 }
 
+/* A word of a wide value has tiles once it is split and joined again, which hides that the wide value is the cause. */
+static index_vec oversized_behind(const block_selection *block, const index_vec *classes) {
+    const egraph *graph = graph_egraph(block->graph);
+    const lowering *lower = block->function->lower;
+    bool *seen = ARENA_ARRAY(block->mem, bool, egraph_id_limit(graph));
+    index_vec found = {0};
+    for (uint32_t next = 0; next < classes->count + found.count; next++) {
+        eclass value = next < classes->count ? classes->items[next] : found.items[next - classes->count];
+        for (enode_id id = egraph_first_node(graph, value); id != ENODE_NONE; id = egraph_next_node(graph, id)) {
+            const enode *node = egraph_node(graph, id);
+            for (const eclass *operand = node->args; operand < node->args + node->arity; operand++) {
+                ir_type type = graph_info(block->graph, *operand)->type;
+                if (!seen[*operand] && type != IR_STATE && lower->hooks->held_as(lower, type) != type)
+                    vec_push(block->mem, &found, *operand);
+                seen[*operand] = true;
+            }
+        }
+    }
+    return found;
+}
+
 static bool name_construct(const block_selection *block, const index_vec *classes, diag *why_not) {
     if (!classes->count)
         return diag_fail(why_not, "a block whose instructions have no valid order");
@@ -126,7 +147,7 @@ bool block_expand(block_selection *block, diag *why_not) {
     index_vec stuck = infeasible(block, feasible, &reached);
     /* The likeliest causes first, since expanding a class that only depends on a stuck one wastes time. */
     const index_vec suspects[] = {infeasible(block, feasible, &search.uncovered), search.oversized,
-                                  masks_behind(block, &stuck), stuck};
+                                  masks_behind(block, &stuck), stuck, oversized_behind(block, &stuck)};
     const select_job *job = block->function->job;
     for (size_t i = 0; i < COUNT_OF(suspects); i++)
         if (rewrite_expand(block->graph, job->selector->matchers, suspects[i].items, suspects[i].count, job->log))
