@@ -258,3 +258,10 @@ define void @fills_long_fields(ptr %p) {
   store i64 -1, ptr %d, align 8
   ret void
 }
+
+; expect: qdsub
+define i32 @saturating_less_twice(i32 %a, i32 %b) {
+  %twice = call i32 @llvm.sadd.sat.i32(i32 %b, i32 %b)
+  %r = call i32 @llvm.ssub.sat.i32(i32 %a, i32 %twice)
+  ret i32 %r
+}
