@@ -263,6 +263,57 @@ class Unmodelled(CommandTest):
         ], "-mcpu=gfx1030")
 
 
+class Generations(CommandTest):
+    """LLVM's verifier accepts an opcode that the processor lacks: only encoding it fails."""
+
+    FLOATS = {"half": 16, "float": 32, "double": 64}
+    INTEGERS = ("i8", "i16", "i32", "i64")
+
+    @staticmethod
+    def call(result, name, *arguments):
+        return result, f"call {result} @llvm.{name}({', '.join(arguments)})"
+
+    def on_floats(self, t):
+        a, b, c = (f"{t} %{name}" for name in "abc")
+        for op, flags in itertools.product(("fadd", "fsub", "fmul", "fdiv", "frem"), ("", "fast")):
+            yield t, f"{op} {flags} {a}, %b"
+        for name in "sqrt floor ceil trunc rint round canonicalize amdgcn.rcp amdgcn.rsq amdgcn.fract amdgcn.frexp.mant".split():
+            yield self.call(t, name, a)
+        for name in ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum", "copysign"):
+            yield self.call(t, name, a, b)
+        for name in ("fma", "fmuladd"):
+            yield self.call(t, name, a, b, c)
+        yield self.call(t, "ldexp", a, "i32 %n")
+        yield self.call("i1", "amdgcn.class", a, "i32 %n")
+        yield self.call("i1", "is.fpclass", a, "i32 519")
+        yield from (("i1", f"fcmp {test} {a}, %b") for test in ("olt", "oeq", "une", "uno"))
+        yield from ((to, f"{op} {a} to {to}") for op in ("fptosi", "fptoui") for to in self.INTEGERS)
+        for to in self.FLOATS.keys() - {t}:
+            yield to, f"{'fpext' if self.FLOATS[to] > self.FLOATS[t] else 'fptrunc'} {a} to {to}"
+
+    def on_integers(self, t):
+        a, b, c = (f"{t} %{name}" for name in "abc")
+        yield from ((t, f"{op} {a}, %b") for op in "add sub mul udiv sdiv urem srem shl lshr ashr xor".split())
+        for name in "smin smax umin umax sadd.sat ssub.sat uadd.sat usub.sat".split():
+            yield self.call(t, name, a, b)
+        yield from (self.call(t, name, a) for name in ("ctpop", "bitreverse"))
+        yield from (self.call(t, name, a, "i1 0") for name in ("ctlz", "cttz", "abs"))
+        yield from (self.call(t, name, a, b, c) for name in ("fshl", "fshr"))
+        yield from ((to, f"{op} {a} to {to}") for op in ("sitofp", "uitofp") for to in self.FLOATS)
+
+    def test_every_operation_is_encoded_for_every_processor(self):
+        operations = [(t, *each) for t in self.FLOATS for each in self.on_floats(t)]
+        operations += [(t, *each) for t in self.INTEGERS for each in self.on_integers(t)]
+        self.write("all.ll", "".join(
+            f"define {result} @f{number}{how}({t} {how} %a, {t} {how} %b, {t} {how} %c, i32 {how} %n) {{\n"
+            f"  %r = {line}\n  ret {result} %r\n}}\n"
+            for number, (t, result, line) in enumerate(operations) for how in ("", "inreg")))
+        for cpu in ("gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1151", "gfx1201"):
+            with self.subTest(cpu=cpu):
+                self.eqsel("opt", "all.ll", HSA, f"-mcpu={cpu}", "--fallback=none", "-verify-machineinstrs",
+                           "-filetype=obj", "-o", "all.o")
+
+
 class Hip(CommandTest):
     SOURCE = """
         extern "C" __attribute__((global)) void scale(float *x, float by) {
