@@ -16,6 +16,7 @@ library_sources += files(
   'dag_values.cpp',
   'divisions.cpp',
   'joins.cpp',
+  'strides.cpp',
   'locations.cpp',
   'module.cpp',
   'names.cpp',

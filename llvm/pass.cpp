@@ -3,6 +3,7 @@
 #include "llvm/divisions.hpp"
 #include "llvm/joins.hpp"
 #include "llvm/quotients.hpp"
+#include "llvm/strides.hpp"
 
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
@@ -150,6 +151,8 @@ void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_c
     if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None) {
         config.insertPass(&AtomicExpandID, new_division_guard());
         config.insertPass(&AtomicExpandID, new_quotient_expansion());
+        if (const PassInfo *prepare = PassRegistry::getPassRegistry()->getPassInfo(StringRef("codegenprepare")))
+            config.insertPass(prepare->getTypeInfo(), new_stride_guard());
     }
     if (const PassInfo *exits = PassRegistry::getPassRegistry()->getPassInfo(StringRef("unify-loop-exits"));
         exits && machine.getTargetTriple().isAMDGCN())
