@@ -26,7 +26,7 @@ AMDGPU = next(target for target in KNOWN_TARGETS if target.name == "amdgpu")
 COUNT = int(os.environ.get("EQSEL_EMULATED_FUNCTIONS", "25"))
 FILES = ROOT / "tests/files/amdgpu"
 HSA = "-mtriple=amdgcn-amd-amdhsa"
-MISCOMPILED_BY_LLC = ["carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal", "shared_default"]
+MISCOMPILED_BY_LLC = ["two_strides", "carry_out_used_illegal", "nan_operand_illegal", "legacy_signed_zeros_illegal", "shared_default"]
 # Only some inputs show that llc divides these wrongly.
 MISDIVIDED_BY_LLC = {
     "quotient_of_24_bits",
@@ -365,7 +365,7 @@ class LlvmSelection(CommandTest):
         return self.eqsel("check", path, "-j1", "--inputs=100", *flags, status=status).stdout
 
     def test_it_agrees_with_the_ir_except_where_llc_is_wrong(self):
-        wrong = {"carry.add-absorb.ll", "division.ll", "fneg-med3.ll", "fneg-mul.ll", "joins.ll"}
+        wrong = {"carry.add-absorb.ll", "division.ll", "fneg-med3.ll", "fneg-mul.ll", "joins.ll", "strides.ll"}
         paths = [path for path in sorted(FILES.rglob("*.ll")) if path.name != "left-to-llvm.ll"]
         flags = {path: [*read_test(path, AMDGPU).llc_flags, "--llvm-selection"] for path in paths}
         with ThreadPoolExecutor() as pool:
