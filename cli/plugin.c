@@ -88,6 +88,6 @@ bool plugin_client(const char *triple, host_client *made) {
     *self = (client){mem, chosen, cli_compile_options(&arguments), .stats = cli_value(&arguments, "--stats", NULL)};
     self->options.selection.timed = self->stats != NULL;
     self->options.selection.effort = cli_has(&arguments, "-O") ? self->options.codegen.level + 1 : 0;
-    *made = (host_client){select_one, finish, release, self};
+    *made = (host_client){select_one, finish, release, self, selection_chooses_induction(&self->options.selection)};
     return true;
 }

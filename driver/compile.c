@@ -18,8 +18,8 @@ static bool compile_module(arena *mem, module *opened, const compile_options *op
     select_observer exporter = export_observer(&kept);
     how.observer = options->emit == EMIT_EGRAPH ? &exporter : how.observer;
     selection *run = selection_begin(mem, loaded, options->codegen.cpu, &how);
-    bool ok = host_module_compile(opened->host, &(host_client){selection_select, .context = run},
-                                  outputs[options->emit], &result->output, error);
+    host_client client = {selection_select, .context = run, .chooses_induction = selection_chooses_induction(&how)};
+    bool ok = host_module_compile(opened->host, &client, outputs[options->emit], &result->output, error);
     selection_end(run);
     result->selected = run;
     if (run->failed && !run->error.line)

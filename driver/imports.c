@@ -18,9 +18,10 @@ static bool import_one(void *context, host_function *host) {
 
 static const imported_module *import_all(module *opened, const session *loaded, const char *cpu, host_output kind,
                                          diag *error) {
-    module_importer self = {{opened->mem, loaded, .cpu = cpu}, ARENA_NEW(opened->mem, imported_module)};
+    module_importer self = {{opened->mem, loaded, .cpu = cpu, .keeps_imported = true},
+                            ARENA_NEW(opened->mem, imported_module)};
     *self.made = (imported_module){loaded, opened, {0}};
-    host_client client = {import_one, .context = &self};
+    host_client client = {import_one, .context = &self, .chooses_induction = true};
     return host_module_compile(opened->host, &client, kind, NULL, error) ? self.made : NULL;
 }
 

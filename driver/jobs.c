@@ -2,6 +2,7 @@
 
 #include "driver/costs.h"
 #include "driver/features.h"
+#include "ir/edit.h"
 #include "llvm/import.h"
 
 /* clang names a generic processor in every function, which must not hide -mcpu. */
@@ -26,6 +27,15 @@ static known_processor processor_of(job_maker *maker, host_function *host, const
     return vec_last(&maker->processors);
 }
 
+static ir_pass_options pass_options(const session *loaded, feature_set features, const cost_model *costs,
+                                    uint32_t level) {
+    ir_pass_options options = loaded->target->pass_options(loaded->rules, features);
+    options.skipped |= level ? 0 : PASS_BIT(PASS_CHOOSE_INDUCTION);
+    options.trips = (float)costs->estimates[ESTIMATE_TRIPS];
+    options.temporaries = (float)costs->estimates[ESTIMATE_TEMPORARIES];
+    return options;
+}
+
 bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job, diag *why_not) {
     if (host_refusal(host))
         return diag_fail(why_not, "%s", host_refusal(host));
@@ -40,12 +50,14 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
         features |= loaded->target->function_features(loaded->rules, summary->triple, &described);
     if (loaded->target->settled_features)
         features = loaded->target->settled_features(loaded->rules, features);
-    const ir_pipeline pipeline = {loaded->target->pass_options(loaded->rules, features), maker->monitor};
+    const ir_pipeline pipeline = {pass_options(loaded, features, processor.costs, summary->level), maker->monitor};
     ir_function *function = ir_import(mem, host, loaded->target, loaded->rules, &pipeline, why_not);
+    const ir_function *imported = function && maker->keeps_imported ? ir_snapshot(function) : NULL;
     if (!function || !ir_run_passes(&pipeline, function, why_not))
         return false;
     *job = (select_job){.selector = &loaded->selector,
                         .function = function,
+                        .imported = imported,
                         .system = host_platform(host),
                         .level = summary->level,
                         .cpu = summary->cpu,

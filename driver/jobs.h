@@ -16,6 +16,7 @@ typedef struct {
     const char *cpu; /* the one named for the whole module, or NULL */
     VEC(known_processor) processors;
     ir_pass_monitor *monitor; /* may be set too */
+    bool keeps_imported;      /* likewise */
 } job_maker;
 
 /* Imports the function into `mem`, runs the first passes, and fills in all of its job but `log` and `stats`. False if

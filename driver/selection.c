@@ -22,6 +22,10 @@ selection *selection_begin(arena *mem, const session *loaded, const char *cpu, c
     return run;
 }
 
+bool selection_chooses_induction(const selection_options *options) {
+    return !(options->passes.disabled & PASS_BIT(PASS_CHOOSE_INDUCTION));
+}
+
 void selection_end(selection *run) {
     arena_free(run->function_mem);
     arena_free(run->block_mem);

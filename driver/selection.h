@@ -47,3 +47,5 @@ void selection_end(selection *run);
 void selection_list_fallbacks(const selection *run, const char *file, string_vec *lines);
 /* Where bisection stopped; NULL if there was none. */
 const char *selection_describe_bisection(const selection *run);
+/* For host_client. */
+bool selection_chooses_induction(const selection_options *options);

@@ -81,6 +81,19 @@ static void renumber_definitions(const ir_arguments *list, const ir_value *numbe
             argument->value = numbers[argument->value];
 }
 
+static void renumber(ir_function *function, ir_value *numbers) {
+    ir_each_use(function, renumber_use, numbers);
+    renumber_definitions(&function->signature.arguments, numbers);
+    vec_each (call, &function->calls)
+        renumber_definitions(&call->signature.results, numbers);
+    vec_each (phi, &function->phis)
+        phi->node = numbers[phi->node];
+    vec_each (promise, &function->promises)
+        promise->value = numbers[promise->value];
+    vec_each (watch, &function->watches)
+        watch->value = numbers[watch->value];
+}
+
 void ir_commit(ir_editor *edit) {
     ir_function *function = edit->function;
     if (!edit->insertions.count)
@@ -94,14 +107,104 @@ void ir_commit(ir_editor *edit) {
     function->nodes.count = function->nodes.capacity = count;
     edit->insertions.count = 0;
 
-    ir_each_use(function, renumber_use, numbers);
-    renumber_definitions(&function->signature.arguments, numbers);
-    vec_each (call, &function->calls)
-        renumber_definitions(&call->signature.results, numbers);
-    vec_each (phi, &function->phis)
-        phi->node = numbers[phi->node];
+    renumber(function, numbers);
+}
+
+typedef struct {
+    const ir_function *function;
+    bool *needed;
+    index_vec pending;
+} marker;
+
+static bool is_removable(const ir_node *node) {
+    return node->op == IR_PHI || node->op == IR_TRUNC || node->op == IR_PIN || ir_typing_of(node->op) == TYPING_INT;
+}
+
+static void mark(marker *self, ir_value value) {
+    if (!self->needed[value] && is_removable(&self->function->nodes.items[value]))
+        vec_push(self->function->mem, &self->pending, value);
+    self->needed[value] = true;
+}
+
+static void mark_if_kept(void *context, ir_use use) {
+    marker *self = context;
+    if (use.user == IR_NONE || !is_removable(&self->function->nodes.items[use.user]))
+        mark(self, *use.operand);
+}
+
+static const bool *find_needed(ir_function *function) {
+    marker self = {function, .needed = ARENA_ARRAY(function->mem, bool, function->nodes.count)};
+    ir_each_use(function, mark_if_kept, &self);
     vec_each (promise, &function->promises)
-        promise->value = numbers[promise->value];
+        mark(&self, promise->value);
+    while (self.pending.count) {
+        const ir_node *node = &function->nodes.items[vec_pop(&self.pending)];
+        for (uint32_t i = 0; i < node->arity; i++)
+            mark(&self, node->args[i]);
+        if (node->op == IR_PHI)
+            vec_each (input, &function->phis.items[node->entry].inputs)
+                mark(&self, input->value);
+    }
+    return self.needed;
+}
+
+static void sweep_phis(ir_function *function, const bool *needed) {
+    uint32_t kept = 0;
+    vec_each (phi, &function->phis) {
+        function->nodes.items[phi->node].entry = kept;
+        if (needed[phi->node])
+            function->phis.items[kept++] = *phi;
+    }
+    function->phis.count = kept;
+}
+
+static void sweep_watches(ir_function *function, const ir_value *numbers) {
+    uint32_t kept = 0;
     vec_each (watch, &function->watches)
-        watch->value = numbers[watch->value];
+        if (numbers[watch->value] != IR_NONE)
+            function->watches.items[kept++] = *watch;
+    function->watches.count = kept;
+}
+
+void ir_sweep(ir_function *function) {
+    const bool *needed = find_needed(function);
+    sweep_phis(function, needed);
+    ir_node *nodes = function->nodes.items;
+    ir_value *numbers = arena_alloc_raw(function->mem, function->nodes.count * sizeof *numbers);
+    function->nodes.count = 0;
+    vec_each (block, &function->blocks) {
+        for (ir_value value = block->first; value < block->end; value++) {
+            numbers[value] = needed[value] || !is_removable(&nodes[value]) ? function->nodes.count++ : IR_NONE;
+            if (numbers[value] != IR_NONE)
+                nodes[numbers[value]] = nodes[value];
+        }
+        block->first = numbers[block->first];
+        block->end = function->nodes.count;
+    }
+    sweep_watches(function, numbers);
+    renumber(function, numbers);
+}
+
+#define DETACH(mem, vec)                                                                                               \
+    ((vec)->items = arena_copy((mem), (vec)->items, ((vec)->capacity = (vec)->count) * sizeof *(vec)->items))
+
+ir_function *ir_snapshot(const ir_function *function) {
+    arena *mem = function->mem;
+    ir_function *copy = arena_copy(mem, function, sizeof *function);
+    DETACH(mem, &copy->nodes);
+    DETACH(mem, &copy->signature.arguments);
+    DETACH(mem, &copy->promises);
+    DETACH(mem, &copy->watches);
+    DETACH(mem, &copy->blocks);
+    vec_each (block, &copy->blocks)
+        DETACH(mem, &block->returned);
+    DETACH(mem, &copy->phis);
+    vec_each (phi, &copy->phis)
+        DETACH(mem, &phi->inputs);
+    DETACH(mem, &copy->calls);
+    vec_each (call, &copy->calls) {
+        DETACH(mem, &call->signature.arguments);
+        DETACH(mem, &call->signature.results);
+    }
+    return copy;
 }

@@ -6,6 +6,7 @@ library_deps += declare_dependency(
   dependencies: cc.find_library('LLVM-22', dirs: llvm_libraries),
 )
 
+subdir('amdgpu')
 subdir('import')
 subdir('passes')
 library_sources += files(
@@ -14,16 +15,13 @@ library_sources += files(
   'build.cpp',
   'dag_effects.cpp',
   'dag_values.cpp',
-  'divisions.cpp',
-  'joins.cpp',
-  'strides.cpp',
   'locations.cpp',
+  'loop_gate.cpp',
   'module.cpp',
   'names.cpp',
   'opcodes.cpp',
   'pass.cpp',
   'questions.cpp',
-  'quotients.cpp',
   'scheduling.cpp',
   'unwinding.cpp',
   'variables.cpp',

@@ -1,9 +1,7 @@
 #include "llvm/pass.hpp"
 
-#include "llvm/divisions.hpp"
-#include "llvm/joins.hpp"
-#include "llvm/quotients.hpp"
-#include "llvm/strides.hpp"
+#include "llvm/amdgpu/passes.hpp"
+#include "llvm/loop_gate.hpp"
 
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LazyBlockFrequencyInfo.h>
@@ -148,15 +146,10 @@ bool SelectPass::doFinalization(Module &module) {
 
 void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_client client, Retained *retained) {
     machine.setGlobalISel(false); /* AArch64's default at -O0, which would select our functions again */
-    if (machine.getTargetTriple().isAMDGCN() && machine.getOptLevel() != CodeGenOptLevel::None) {
-        config.insertPass(&AtomicExpandID, new_division_guard());
-        config.insertPass(&AtomicExpandID, new_quotient_expansion());
-        if (const PassInfo *prepare = PassRegistry::getPassRegistry()->getPassInfo(StringRef("codegenprepare")))
-            config.insertPass(prepare->getTypeInfo(), new_stride_guard());
-    }
-    if (const PassInfo *exits = PassRegistry::getPassRegistry()->getPassInfo(StringRef("unify-loop-exits"));
-        exits && machine.getTargetTriple().isAMDGCN())
-        config.insertPass(exits->getTypeInfo(), new_join_guard());
+    if (machine.getTargetTriple().isAMDGCN())
+        insert_amdgpu_passes(config);
+    else if (client.chooses_induction && machine.getOptLevel() != CodeGenOptLevel::None)
+        insert_loop_gate(machine, config);
     config.insertPass(&StackProtector::ID, new_pass(machine, client, retained));
 }
 

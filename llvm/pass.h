@@ -11,6 +11,7 @@ typedef struct {
     /* Optional: the pass is gone. */
     void (*release)(void *context);
     void *context;
+    bool chooses_induction; /* it runs that pass, so LLVM need not reduce the strength of its loops */
 } host_client;
 
 /* Both go to whatever shows the diagnostics of LLVM's user, with the function's place in the source. */

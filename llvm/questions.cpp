@@ -92,7 +92,7 @@ host_function::host_function(eqsel::Services &services, MachineFunction &machine
     : platform{eqsel::call_library, eqsel::may_alias, nullptr, nullptr}, services(services), machine(machine),
       function(machine.getFunction()), lowering(*machine.getSubtarget().getTargetLowering()), analyses(analyses) {
     summary.started = clock_thread_seconds();
-    refusal = services.vetter.refusal(machine);
+    refusal = services.vetter.refusal(function, services.machine);
     const TargetSubtargetInfo &subtarget = machine.getSubtarget();
     const TargetInstrInfo &info = *subtarget.getInstrInfo();
     frame_setup = info.getName(info.getCallFrameSetupOpcode()).data();

@@ -4,7 +4,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/EHPersonalities.h>
@@ -40,6 +39,12 @@ enum List : uint8_t {
     AMDGPU_SWITCH,
     AMDGPU_ADDITION,
     LIST_COUNT
+};
+
+struct Subject {
+    const Function &function;
+    const TargetMachine &target;
+    const TargetSubtargetInfo &subtarget;
 };
 
 class Names {
@@ -126,13 +131,13 @@ std::string vet_target_options(const TargetMachine &target) {
     return {};
 }
 
-std::string vet_personality(const MachineFunction &machine) {
-    const Function &function = machine.getFunction();
+std::string vet_personality(const Subject &subject) {
+    const Function &function = subject.function;
     if (!function.hasPersonalityFn())
         return {};
     if (isScopedEHPersonality(classifyEHPersonality(function.getPersonalityFn())))
         return "exception handling by funclets";
-    switch (machine.getTarget().getMCAsmInfo()->getExceptionHandlingType()) {
+    switch (subject.target.getMCAsmInfo()->getExceptionHandlingType()) {
     case ExceptionHandling::None:
     case ExceptionHandling::DwarfCFI:
     case ExceptionHandling::ARM: return {};
@@ -146,11 +151,11 @@ bool uses_floats(const Instruction &instruction) {
 }
 
 /* Where inputs may be flushed, even x * 1.0 is not x. Only AMDGPU has rules for that, and only for single precision. */
-std::string vet_denormals(const MachineFunction &machine) {
-    const Function &function = machine.getFunction();
+std::string vet_denormals(const Subject &subject) {
+    const Function &function = subject.function;
     DenormalMode single = function.getDenormalMode(APFloat::IEEEsingle());
     bool has_rules = single == DenormalMode::getIEEE() ||
-                     (single == DenormalMode::getPreserveSign() && machine.getTarget().getTargetTriple().isAMDGCN());
+                     (single == DenormalMode::getPreserveSign() && subject.target.getTargetTriple().isAMDGCN());
     if (has_rules && function.getDenormalMode(APFloat::IEEEdouble()) == DenormalMode::getIEEE())
         return {};
     return any_of(instructions(function), uses_floats) ? "this mode for denormal numbers" : "";
@@ -181,14 +186,14 @@ class Vetter::State {
         option_refusal = vet_command_line();
     }
 
-    std::string vet(const MachineFunction &machine) {
-        const Function &function = machine.getFunction();
-        const TargetSubtargetInfo *subtarget = &machine.getSubtarget();
+    std::string vet(const Subject &subject) {
+        const Function &function = subject.function;
+        const TargetSubtargetInfo *subtarget = &subject.subtarget;
         const Module *module = function.getParent();
-        return first_of([&] { return remembered(subtargets, subtarget, [&] { return vet_subtarget(machine); }); },
-                        [&] { return vet_target_options(machine.getTarget()); }, [&] { return option_refusal; },
+        return first_of([&] { return remembered(subtargets, subtarget, [&] { return vet_subtarget(subject); }); },
+                        [&] { return vet_target_options(subject.target); }, [&] { return option_refusal; },
                         [&] { return remembered(modules, module, [&] { return vet_module_flags(*module); }); },
-                        [&] { return vet_definition(machine); }, [&] { return vet_body(machine); });
+                        [&] { return vet_definition(subject); }, [&] { return vet_body(subject); });
     }
 
   private:
@@ -248,13 +253,13 @@ class Vetter::State {
         });
     }
 
-    std::string vet_subtarget(const MachineFunction &machine) const {
-        const Triple &triple = machine.getTarget().getTargetTriple();
+    std::string vet_subtarget(const Subject &subject) const {
+        const Triple &triple = subject.target.getTargetTriple();
         if (std::string reason = vet_triple(triple); !reason.empty())
             return reason;
         if (triple.isAMDGCN())
-            return vet_amdgpu_features(machine.getSubtarget(), machine.getTarget());
-        return vet_cpu_features(machine.getSubtarget(), lists[triple.isAArch64() ? AARCH64_FEATURE : ARM_FEATURE]);
+            return vet_amdgpu_features(subject.subtarget, subject.target);
+        return vet_cpu_features(subject.subtarget, lists[triple.isAArch64() ? AARCH64_FEATURE : ARM_FEATURE]);
     }
 
     std::string vet_module_flags(const Module &module) const {
@@ -346,28 +351,28 @@ class Vetter::State {
                         [&] { return vet_bundles(call); }, [&] { return vet_intrinsic(call, options); });
     }
 
-    std::string vet_definition(const MachineFunction &machine) {
-        const Function &function = machine.getFunction();
+    std::string vet_definition(const Subject &subject) {
+        const Function &function = subject.function;
         if (function.hasGC())
             return "garbage collection";
         return first_of([&] { return vet_convention(function.getCallingConv()); },
                         [&] { return vet_attributes(function.getAttributes(), false); },
-                        [&] { return vet_metadata(function); }, [&] { return vet_personality(machine); },
-                        [&] { return vet_denormals(machine); });
+                        [&] { return vet_metadata(function); }, [&] { return vet_personality(subject); },
+                        [&] { return vet_denormals(subject); });
     }
 
-    std::string vet_instruction(const Instruction &instruction, const MachineFunction &machine) {
-        if (isa<SwitchInst>(instruction) && machine.getFunction().hasFnAttribute("aarch64-jump-table-hardening"))
+    std::string vet_instruction(const Instruction &instruction, const Subject &subject) {
+        if (isa<SwitchInst>(instruction) && subject.function.hasFnAttribute("aarch64-jump-table-hardening"))
             return "the attribute aarch64-jump-table-hardening";
         const auto *call = dyn_cast<CallBase>(&instruction);
-        return first_of([&] { return call ? vet_call(*call, machine.getTarget().Options) : ""; },
+        return first_of([&] { return call ? vet_call(*call, subject.target.Options) : ""; },
                         [&] { return vet_metadata(instruction); }, [&] { return vet_globals(instruction); });
     }
 
-    std::string vet_body(const MachineFunction &machine) {
+    std::string vet_body(const Subject &subject) {
         seen_constants.clear();
-        return first_refusal(instructions(machine.getFunction()),
-                             [&](const Instruction &instruction) { return vet_instruction(instruction, machine); });
+        return first_refusal(instructions(subject.function),
+                             [&](const Instruction &instruction) { return vet_instruction(instruction, subject); });
     }
 };
 
@@ -376,8 +381,8 @@ Vetter::Vetter() : state(std::make_unique<State>()) {
 
 Vetter::~Vetter() = default;
 
-std::string Vetter::refusal(const MachineFunction &machine) {
-    return state->vet(machine);
+std::string Vetter::refusal(const Function &function, const TargetMachine &target) {
+    return state->vet({function, target, *target.getSubtargetImpl(function)});
 }
 
 } // namespace eqsel

@@ -7,8 +7,9 @@
 #include <string>
 
 namespace llvm {
-class MachineFunction;
-}
+class Function;
+class TargetMachine;
+} // namespace llvm
 
 namespace eqsel {
 
@@ -21,7 +22,7 @@ class Vetter {
     ~Vetter();
 
     /* Empty if eqsel may try. Otherwise what leaves the function to LLVM, such as "the attribute naked". */
-    std::string refusal(const llvm::MachineFunction &machine);
+    std::string refusal(const llvm::Function &function, const llvm::TargetMachine &target);
 
   private:
     class State;

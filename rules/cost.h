@@ -34,6 +34,7 @@ typedef enum {
     ESTIMATE_LOOP_TIME,           /* when optimising for size: the words that a unit of time in a loop is worth */
     ESTIMATE_FREE_REGISTERS,      /* the most that a GPU's lane can have without costing a wave; 0 on a CPU */
     ESTIMATE_SCARCE_REGISTER,     /* the instructions that each further one is worth */
+    ESTIMATE_TRIPS,               /* the most iterations over which a loop's set-up is taken to pay off */
     ESTIMATE_COUNT,
 } cost_estimate;
 

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     const selector *selector;
     const ir_function *function;
+    const ir_function *imported; /* the same before any pass, to check against; or NULL */
     platform *system;
     uint32_t level; /* 0 to 3: the budget for optional rules, and at 3 exact extraction */
     const char *cpu;

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from runner import execute
 from runner.generate import PREAMBLE, random_function
+from runner.loops import random_loops
 from runner.testfile import read_test
 from runner.tools import EQSEL, ROOT, TARGETS, THUMB_TARGETS, Failure, Target, link, run, run_all
 
@@ -95,10 +96,16 @@ class Campaign:
             saved = self.save(f"{target.name}/{names[0]}.ll", header + "".join(map(functions.__getitem__, names)))
             raise Failure("\n".join([f"saved as {saved}", *problems])[:2000])
 
+    def generate(self, name: str) -> str:
+        source = random.Random(name)
+        if random.Random(f"kind of {name}").random() < self.options.loops:
+            return random_loops(name, source)
+        return random_function(name, source, self.options.vectors)
+
     def check_module(self, target: Target, first: int, count: int) -> None:
         source = random.Random(f"module {self.options.seed} {first}")
         names = [f"f{self.options.seed}_{number}" for number in range(first, first + count)]
-        functions = {name: random_function(name, random.Random(name), self.options.vectors) for name in names}
+        functions = {name: self.generate(name) for name in names}
         if not target.qemu:
             functions = {name: for_gpu(function, random.Random(name)) for name, function in functions.items()}
         flags = random_flags(source, target, 30 * count)
@@ -138,6 +145,7 @@ def main() -> int:
     parser.add_argument("--programs", type=int, default=1, help="how many Csmith programs, for each target")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--vectors", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--loops", type=float, default=0.25, help="the share that is mostly induction variables")
     parser.add_argument("--target", choices=[target.name for target in TARGETS + THUMB_TARGETS], help="test only this target")
     parser.add_argument("--save", type=Path, default=Path(EQSEL).parent / "failures", help="where to save failures")
     options = parser.parse_args()

@@ -19,6 +19,20 @@ SCALED = "add\tx0, x0, x1, lsl #3"
 SEVENTH = "define i32 @seventh(i32 %a) {\n  %q = udiv i32 %a, 7\n  ret i32 %q\n}\n"
 FLIP = "define i32 @flip(i32 %a) {\n  %b = xor i32 %a, 12345\n  ret i32 %b\n}\n"
 CLEAR = "define void @clear(ptr %p) {\n  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 0)\n  ret void\n}\n"
+FILL = """define void @fill(ptr %p, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%next, %loop]
+  %at = getelementptr [3 x i32], ptr %p, i64 %i
+  store i32 1, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+"""
 REFUSED = """define void @scalable(ptr %p) "target-features"="+sve" {
   store volatile <vscale x 16 x i1> zeroinitializer, ptr %p
   ret void
@@ -158,6 +172,17 @@ class Options(OptTest):
         self.assertRegex(done.stderr, r"^eqsel: warning: in.ll: function 'scalable' is left to LLVM: .*\n$")
         self.assertIn("scalable:", done.stdout)
         self.assertIn("-global-isel", self.opt(SCALE, "-Xllc=-global-isel").stderr)
+
+    def test_llvm_reduces_strength_only_where_eqsel_does_not(self):
+        def is_reduced(source, *flags):
+            return "lsr.iv" in self.opt(source, "--emit=mir", *flags).stdout
+        self.assertFalse(is_reduced(FILL))
+        self.assertTrue(is_reduced(FILL, "--disable-pass=choose-induction"))
+        self.assertTrue(is_reduced(FILL, "-Xllc=-lsr-complexity-limit=1000"))
+        hardened = FILL.replace(") {", ") speculative_load_hardening {")
+        self.assertTrue(is_reduced(hardened))
+        ours = self.opt(hardened).stdout
+        self.assertEqual(ours, self.run_command("llc-22", "-O2", "in.ll", "-o", "-").stdout)
 
     def test_a_rule_can_be_added_and_disabled(self):
         rules = ("--rules", self.write("mine.rules", DROP_FLIP))

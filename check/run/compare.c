@@ -343,7 +343,7 @@ static const ir_function *with_fixed_types(arena *mem, const ir_function *functi
 comparison compare_function(arena *mem, const select_job *job, const machine_function *function,
                             const comparison_options *options) {
     comparison result = {0};
-    const ir_function *sides[] = {job->function, function->ir};
+    const ir_function *sides[] = {job->imported ? job->imported : job->function, function->ir};
     for (uint32_t side = 0; side < 2; side++)
         vec_each (node, &sides[side]->nodes)
             if (ir_size(ir_at_vscale(node->type, CHECKED_VSCALE)) > IR_DATUM_BITS)

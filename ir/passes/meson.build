@@ -1,9 +1,9 @@
+subdir('induction')
 library_sources += files(
   'branches.c',
   'clusters.c',
   'counters.c',
   'edges.c',
-  'induction.c',
   'neighbours.c',
   'order.c',
   'passes.c',

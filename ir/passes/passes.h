@@ -17,6 +17,24 @@ typedef enum {
 typedef uint32_t ir_pass_set;
 #define PASS_BIT(pass) ((ir_pass_set)1 << (pass))
 
+/* What one kind of access can add to a register, and write back. They only guide prices. */
+typedef struct {
+    int32_t least_offset, most_offset;
+    int32_t most_scaled_offset; /* in multiples of the access's size */
+    uint32_t most_step;         /* that it can write back */
+    uint8_t index_shifts;       /* an index can be shifted by less than this; 0 if it takes none */
+    bool scales_by_size;        /* or be multiplied by the access's size */
+    bool subtracts;             /* an index */
+    bool pre_indexes;
+    bool steps_by_register;
+} ir_address_modes;
+
+typedef struct {
+    const ir_address_modes *(*modes_of)(ir_type accessed);
+    ir_address_modes structures; /* of the intrinsics that access memory */
+    uint32_t registers;          /* general ones */
+} ir_addressing;
+
 /* What a target wants of the passes. */
 typedef struct {
     ir_pass_set skipped;
@@ -28,8 +46,9 @@ typedef struct {
     uint32_t multiple_words;     /* the most words that `eqsel.copy.words` moves; 0 if the target lacks it */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
     bool calls_fma;              /* import: `fma` of doubles is a call, with an argument on the stack */
-    bool rebases_induction;      /* whether sums set the flags, and accesses write back */
-    uint32_t paired_bytes;       /* mark-neighbours: the narrowest accesses that LLVM pairs */
+    const ir_addressing *addressing; /* choose-induction; NULL skips it */
+    float trips, temporaries;        /* choose-induction: the cost model's estimates, which the target leaves 0 */
+    uint32_t paired_bytes;           /* mark-neighbours: the narrowest accesses that LLVM pairs */
     /* widen: the widest integer register, if comparisons need their operands extended to 32 bits; else IR_NO_TYPE */
     ir_type extends_to;
     bool widens_conditions; /* whether an i1 is in the same bank as an i32, so that a phi may hold 0 or 1 */
@@ -65,6 +84,6 @@ bool ir_pass_finish(const ir_pipeline *pipeline, ir_pass pass, const ir_function
 /* Finishes the import, and runs the passes that change a function in place. False if one leaves it broken. */
 bool ir_run_passes(const ir_pipeline *pipeline, ir_function *function, diag *error);
 
-void ir_rebase_induction(ir_function *function, const ir_pass_options *options);
+void ir_choose_induction(ir_function *function, const ir_pass_options *options);
 void ir_mark_repeats(ir_function *function, const ir_pass_options *options);
 void ir_mark_neighbours(ir_function *function, const ir_pass_options *options);

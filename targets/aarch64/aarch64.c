@@ -7,9 +7,17 @@ static bool has_triple(const char *triple) {
     return !strncmp(triple, "aarch64", strlen("aarch64")) || !strncmp(triple, "arm64", strlen("arm64"));
 }
 
+static const ir_address_modes *address_modes(ir_type accessed) {
+    static const ir_address_modes fixed = {-256, 255, 4095, 255, 1, .scales_by_size = true, .pre_indexes = true};
+    static const ir_address_modes scalable = {.index_shifts = 4};
+    return ir_is_scalable(accessed) ? &scalable : &fixed;
+}
+
+static const ir_addressing addressing = {address_modes, {.steps_by_register = true}, .registers = 28};
+
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     return (ir_pass_options){.min_early_exit = 0.3F,
-                             .rebases_induction = true,
+                             .addressing = &addressing,
                              .paired_bytes = 4,
                              .move_bytes = may_use_neon(rules, features) ? 16 : 8,
                              .max_moves = 16,

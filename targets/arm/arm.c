@@ -15,11 +15,41 @@ static feature_set feature(const rule_set *rules, const char *name) {
     return (feature_set)1 << rule_set_feature(rules, name);
 }
 
+/* NULL for what goes in one general register. */
+static const ir_address_modes *wide_modes(ir_type accessed) {
+    static const ir_address_modes words = {.least_offset = -1020, .most_offset = 1020};
+    static const ir_address_modes vectors = {.most_step = 16, .steps_by_register = true};
+    if (ir_is_vector(accessed))
+        return &vectors;
+    return ir_is_float(accessed) || ir_bits(accessed) > 32 ? &words : NULL;
+}
+
+static const ir_address_modes *a32_modes(ir_type accessed) {
+    static const ir_address_modes word = {
+        -4095, 4095, 0, 4095, 32, .subtracts = true, .pre_indexes = true, .steps_by_register = true};
+    static const ir_address_modes half = {
+        -255, 255, 0, 255, 1, .subtracts = true, .pre_indexes = true, .steps_by_register = true};
+    return wide_modes(accessed) ? wide_modes(accessed) : accessed == IR_I16 ? &half : &word;
+}
+
+static const ir_address_modes *thumb2_modes(ir_type accessed) {
+    static const ir_address_modes integer = {-255, 4095, 0, 255, 4, .pre_indexes = true};
+    return wide_modes(accessed) ? wide_modes(accessed) : &integer;
+}
+
+static const ir_addressing *addressing(const rule_set *rules, feature_set features) {
+    static const ir_addressing a32 = {a32_modes, {.steps_by_register = true}, .registers = 13};
+    static const ir_addressing thumb2 = {thumb2_modes, {.steps_by_register = true}, .registers = 13};
+    if (!(features & feature(rules, "thumb2")))
+        return NULL;
+    return features & feature(rules, "thumb-mode") ? &thumb2 : &a32;
+}
+
 static ir_pass_options pass_options(const rule_set *rules, feature_set features) {
     bool has_neon = may_use_neon(rules, features);
     bool fuses_doubles = features & feature(rules, "vfp4") && features & feature(rules, "fp64");
     return (ir_pass_options){.skipped = PASS_BIT(PASS_MARK_NEIGHBOURS),
-                             .rebases_induction = true,
+                             .addressing = addressing(rules, features),
                              .paired_bytes = UINT32_MAX,
                              .move_bytes = has_neon ? 16 : 4,
                              .max_moves = has_neon ? 4 : 8,

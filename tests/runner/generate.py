@@ -422,6 +422,14 @@ class Builder:
             else:
                 self.keep(self.settled(self.compute(kind)))
 
+    def finish(self, name: str, parameters: list[Value]) -> str:
+        last = self.visible[-1].kind
+        result = self.variable(last if passes_in_register(last) else Kind(64))
+        for value in self.unused.copy():
+            self.store(value)
+        header = f"define {result.kind} @{name}(ptr %p, ptr %q, {', '.join(map(str, parameters))}) {{\nentry:"
+        return "\n".join([header, *self.lines, f"  ret {result}", "}", ""])
+
 
 def passes_in_register(kind: Kind) -> bool:
     return kind.bits in (8, 16, 32, 64) and (kind.lanes == 1 or kind.bits * kind.lanes in (64, 128))
@@ -433,9 +441,4 @@ def random_function(name: str, source: random.Random, vectors: bool) -> str:
     parameters = [Value(kind if passes_in_register(kind) else Kind(64), f"%a{at}") for at, kind in enumerate(kinds)]
     builder.visible += parameters
     builder.statements(source.choice((2, 3, 4, 6, 9, 14)))
-    last = builder.visible[-1].kind
-    result = builder.variable(last if passes_in_register(last) else Kind(64))
-    for value in builder.unused.copy():
-        builder.store(value)
-    header = f"define {result.kind} @{name}(ptr %p, ptr %q, {', '.join(map(str, parameters))}) {{\nentry:"
-    return "\n".join([header, *builder.lines, f"  ret {result}", "}", ""])
+    return builder.finish(name, parameters)

@@ -2,7 +2,6 @@
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -50,12 +49,11 @@ std::string verdicts(const std::string &ir, const Setup &setup = {}) {
     std::unique_ptr<TargetMachine> target = make_target(setup);
     module->setTargetTriple(target->getTargetTriple());
     module->setDataLayout(target->createDataLayout());
-    MachineModuleInfo machines(target.get());
     eqsel::Vetter vetter;
     std::string joined;
     for (Function &function : *module)
         if (!function.isDeclaration())
-            joined += "|" + vetter.refusal(machines.getOrCreateMachineFunction(function));
+            joined += "|" + vetter.refusal(function, *target);
     return joined.substr(1);
 }
 

@@ -1,4 +1,4 @@
-; The pass rebase-induction.
+; The pass choose-induction.
 
 ; reject(aarch64): cmp x
 ; compare: %n in 1..40
@@ -38,4 +38,75 @@ loop:
   br i1 %more, label %loop, label %done
 done:
   ret void
+}
+
+; reject: mul|madd|mla
+; compare: %n in 1..20, %stride in -30..30
+define i32 @steps_by_an_invariant(ptr %a, i32 %n, i32 %stride) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %sum = phi i32 [0, %entry], [%total, %loop]
+  %at = mul i32 %i, %stride
+  %mixed = xor i32 %sum, %at
+  %x = load volatile i32, ptr %a
+  %total = sub i32 %mixed, %x
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %total
+}
+
+; A bound that the counter steps over.
+; reject: cmp
+; run: ordered_test_of_constants(1) == 81
+define i32 @ordered_test_of_constants(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [5, %entry], [%next, %loop]
+  %y = phi i32 [%x, %entry], [%z, %loop]
+  %z = mul i32 %y, 3
+  %next = add i32 %i, 7
+  %more = icmp slt i32 %next, 30
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %z
+}
+
+; The counter wraps past the bound once, so the test is no equality.
+; run: wraps_before_its_bound(1) == 19683
+define i32 @wraps_before_its_bound(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %y = phi i32 [%x, %entry], [%z, %loop]
+  %z = mul i32 %y, 3
+  %next = add i32 %i, 1879048192
+  %more = icmp ult i32 %next, -268435456
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %z
+}
+
+; One variable gives the other, after the loop.
+; count: 1 ldrb .*(\], #1|#1\]!)
+; count: <= 1 add
+; compare:
+define i32 @counts_after_the_loop(ptr %text) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [%text, %entry], [%q, %loop]
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %x = load i8, ptr %p
+  %q = getelementptr i8, ptr %p, i32 1
+  %next = add i32 %i, 1
+  %more = icmp ugt i8 %x, 63
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %i
 }

@@ -2,7 +2,7 @@
  * then takes the phi's value on the way round the block from an earlier phi. If the block has several predecessors,
  * lanes that came through another of them get the wrong value. So such a block gets an empty one before its successor.
  */
-#include "llvm/joins.hpp"
+#include "llvm/amdgpu/passes.hpp"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
@@ -22,30 +22,14 @@ bool is_exposed(const BasicBlock &block) {
            });
 }
 
-class JoinGuard : public FunctionPass {
-  public:
-    JoinGuard() : FunctionPass(ID) {
-    }
-
-  private:
-    StringRef getPassName() const override {
-        return "eqsel's guard of joins";
-    }
-    bool runOnFunction(Function &function) override {
-        SmallVector<BasicBlock *, 8> exposed;
-        for (BasicBlock &block : function)
-            if (is_exposed(block))
-                exposed.push_back(&block);
-        for (BasicBlock *block : exposed)
-            block->splitBasicBlock(block->getTerminator());
-        return !exposed.empty();
-    }
-
-    static inline char ID; // NOLINT: LLVM knows a pass by this address
-};
-
 } // namespace
 
-Pass *eqsel::new_join_guard() {
-    return new JoinGuard();
+bool eqsel::guard_joins(Function &function) {
+    SmallVector<BasicBlock *, 8> exposed;
+    for (BasicBlock &block : function)
+        if (is_exposed(block))
+            exposed.push_back(&block);
+    for (BasicBlock *block : exposed)
+        block->splitBasicBlock(block->getTerminator());
+    return !exposed.empty();
 }

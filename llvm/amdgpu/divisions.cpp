@@ -1,7 +1,7 @@
 /* LLVM divides in single precision on AMDGPU if it knows that both operands fit 24 bits, and then keeps only as many
  * bits as they have. The quotient may be one too large if the dividend has more than 22, and the most negative dividend
  * over -1 needs one more bit than it has. So LLVM gets to see only those dividends' ranges that are safe. */
-#include "llvm/divisions.hpp"
+#include "llvm/amdgpu/passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -73,33 +73,14 @@ void guard(BinaryOperator &division) {
     division.eraseFromParent();
 }
 
-class DivisionGuard : public FunctionPass {
-  public:
-    DivisionGuard() : FunctionPass(ID) {
-    }
-
-  private:
-    StringRef getPassName() const override {
-        return "eqsel's guard of divisions";
-    }
-    void getAnalysisUsage(AnalysisUsage &usage) const override {
-        usage.setPreservesCFG();
-    }
-    bool runOnFunction(Function &function) override {
-        SmallVector<BinaryOperator *, 8> unsafe;
-        for (Instruction &instruction : instructions(function))
-            if (instruction.isIntDivRem() && !is_safe(instruction))
-                unsafe.push_back(cast<BinaryOperator>(&instruction));
-        for (BinaryOperator *division : unsafe)
-            guard(*division);
-        return !unsafe.empty();
-    }
-
-    static inline char ID; // NOLINT: LLVM knows a pass by this address
-};
-
 } // namespace
 
-Pass *eqsel::new_division_guard() {
-    return new DivisionGuard();
+bool eqsel::guard_divisions(Function &function) {
+    SmallVector<BinaryOperator *, 8> unsafe;
+    for (Instruction &instruction : instructions(function))
+        if (instruction.isIntDivRem() && !is_safe(instruction))
+            unsafe.push_back(cast<BinaryOperator>(&instruction));
+    for (BinaryOperator *division : unsafe)
+        guard(*division);
+    return !unsafe.empty();
 }

@@ -5,7 +5,7 @@
  *
  * The scaling overflows only if the quotient does. Unless it gives a denormal it is exact, and the result is LLVM's.
  * Otherwise its rounding, the reciprocal's error and the product's rounding stay below 1, 1 and 0.5 units. */
-#include "llvm/quotients.hpp"
+#include "llvm/amdgpu/passes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -64,37 +64,18 @@ Value *expand(Instruction &division) {
     return whole;
 }
 
-class QuotientExpansion : public FunctionPass {
-  public:
-    QuotientExpansion() : FunctionPass(ID) {
-    }
-
-  private:
-    StringRef getPassName() const override {
-        return "eqsel's expansion of quotients";
-    }
-    void getAnalysisUsage(AnalysisUsage &usage) const override {
-        usage.setPreservesCFG();
-    }
-    bool runOnFunction(Function &function) override {
-        if (function.hasOptNone() || function.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE())
-            return false;
-        bool changed = false;
-        for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-            if (!is_loose(instruction))
-                continue;
-            instruction.replaceAllUsesWith(expand(instruction));
-            instruction.eraseFromParent();
-            changed = true;
-        }
-        return changed;
-    }
-
-    static inline char ID; // NOLINT: LLVM knows a pass by this address
-};
-
 } // namespace
 
-Pass *eqsel::new_quotient_expansion() {
-    return new QuotientExpansion();
+bool eqsel::expand_quotients(Function &function) {
+    if (function.hasOptNone() || function.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE())
+        return false;
+    bool changed = false;
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+        if (!is_loose(instruction))
+            continue;
+        instruction.replaceAllUsesWith(expand(instruction));
+        instruction.eraseFromParent();
+        changed = true;
+    }
+    return changed;
 }

@@ -1,0 +1,1 @@
+library_sources += files('divisions.cpp', 'joins.cpp', 'passes.cpp', 'quotients.cpp', 'strides.cpp')
