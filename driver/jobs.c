@@ -33,6 +33,7 @@ static ir_pass_options pass_options(const session *loaded, feature_set features,
     options.skipped |= level ? 0 : PASS_BIT(PASS_CHOOSE_INDUCTION);
     options.trips = (float)costs->estimates[ESTIMATE_TRIPS];
     options.temporaries = (float)costs->estimates[ESTIMATE_TEMPORARIES];
+    options.writeback = (float)costs->estimates[ESTIMATE_WRITEBACK];
     return options;
 }
 

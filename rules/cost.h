@@ -35,6 +35,7 @@ typedef enum {
     ESTIMATE_FREE_REGISTERS,      /* the most that a GPU's lane can have without costing a wave; 0 on a CPU */
     ESTIMATE_SCARCE_REGISTER,     /* the instructions that each further one is worth */
     ESTIMATE_TRIPS,               /* the most iterations over which a loop's set-up is taken to pay off */
+    ESTIMATE_WRITEBACK,           /* the share of an increment's price that an access pays to write it back */
     ESTIMATE_COUNT,
 } cost_estimate;
 

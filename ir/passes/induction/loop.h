@@ -132,6 +132,8 @@ bool group_readers(loop_state *loop);
 /* variables.c */
 
 void propose_variables(loop_state *loop);
+/* NULL if no reader is one. */
+const reader *last_access(const reader_group *group);
 /* The offset that a variable must have from the group, for the last access to write its increment back. */
 int64_t writeback_offset(const loop_state *loop, const reader_group *group);
 
@@ -147,7 +149,9 @@ typedef struct {
 void weigh_loop(loop_state *loop);
 offer best_offer(const loop_state *loop, const reader_group *group, const induction_variable *variable);
 float setup_price(const loop_state *loop, const linear *invariant);
-float increment_price(const loop_state *loop, const induction_variable *variable);
+/* Of its start and its increment. */
+float variable_price(const loop_state *loop, const induction_variable *variable);
+float writeback_saving(const loop_state *loop, const induction_variable *variable);
 float register_price(const loop_state *loop, float registers);
 
 /* search.c */

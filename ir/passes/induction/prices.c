@@ -4,12 +4,13 @@
 #include <math.h>
 
 /* In instructions. */
-static const float COPY = 0.4F;      /* of an invariant that a variable starts from, which is often needed no more */
-static const float MULTIPLY = 1;     /* more than a shift */
-static const float INDEX = 0.1F;     /* in an address */
-static const float WRITEBACK = 0.1F; /* of an increment by an access */
-static const float CHAINED = 0.5F;   /* an offset that the access before may be able to step to */
-static const float ZERO_TEST = 0.7F; /* that no increment makes */
+static const float COPY = 0.4F;       /* of an invariant that a variable starts from, which is often needed no more */
+static const float MULTIPLY = 1;      /* more than a shift */
+static const float INDEX = 0.1F;      /* in an address */
+static const float CHAINED = 0.5F;    /* an offset that the access before may be able to step to */
+static const float EARLY = 0.5F;      /* an increment that an address waits for */
+static const float COMPARISON = 1.1F; /* the branch waits for the increment and then for this */
+static const float ZERO_TEST = 0.7F;  /* that no increment makes */
 /* In each iteration, for each register. One that outlasts a call must be saved, and an inner loop may miss it. */
 static const float REGISTER = 0.03F;
 static const float SAVED_REGISTER = 0.4F;
@@ -106,8 +107,14 @@ float setup_price(const loop_state *loop, const linear *invariant) {
     return loop->setup_weight * fmaxf(COPY, instructions + (float)!has_plain_term);
 }
 
-float increment_price(const loop_state *loop, const induction_variable *variable) {
-    return weight_of(loop, variable->block) * (1 - WRITEBACK);
+float variable_price(const loop_state *loop, const induction_variable *variable) {
+    const progression *value = &variable->value;
+    return weight_of(loop, variable->block) + setup_price(loop, &value->start) +
+           (value->step.count ? setup_price(loop, &value->step) : 0);
+}
+
+float writeback_saving(const loop_state *loop, const induction_variable *variable) {
+    return weight_of(loop, variable->block) * (1 - loop->options->writeback);
 }
 
 /* Offers. */
@@ -156,13 +163,22 @@ static bool can_write_back(const reader_group *group, const linear *step) {
     return is_possible && accesses && accesses <= MOST_WRITTEN_BACK;
 }
 
+/* A store writes back only once it has its value, which the next iteration's loads would then wait for. */
+static bool delays_loads(const loop_state *loop, const reader_group *group) {
+    const reader *last = last_access(group);
+    bool has_load = false;
+    vec_each (each, &group->readers)
+        has_load |= each->modes && node_at(loop, each->use.user)->op == IR_LOAD;
+    return has_load && node_at(loop, last->use.user)->op == IR_STORE;
+}
+
 static bool writes_back(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                         const derivation *how) {
     if (group->block != variable->block || !can_write_back(group, &variable->value.step))
         return false;
     return how->reads_next
                ? !how->rest.constant && group->readers.items[0].modes && group->readers.items[0].modes->pre_indexes
-               : !linear_wrap(how->rest.constant, writeback_offset(loop, group), 64);
+               : !linear_wrap(how->rest.constant, writeback_offset(loop, group), 64) && !delays_loads(loop, group);
 }
 
 static float scaling_instructions(int64_t ratio) {
@@ -176,7 +192,7 @@ static float price_test(const reader_group *test, const induction_variable *vari
         return scaling + (how->reads_next && test->block == variable->block ? 0 : ZERO_TEST);
     if (how->rest.count || magnitude(how->rest.constant) > LARGEST_IMMEDIATE)
         linear_add(&made->held, &how->rest, how->ratio > 0 ? -1 : 1, ir_bits(test->value.type));
-    return scaling + 1;
+    return scaling + COMPARISON;
 }
 
 static float price_readers(const loop_state *loop, const reader_group *group, const induction_variable *variable,
@@ -210,7 +226,7 @@ static offer make_offer(const loop_state *loop, const reader_group *group, const
 
 static float whole_price(const loop_state *loop, const offer *each, const induction_variable *variable) {
     return each->price + (linear_is_zero(&each->held) ? 0 : setup_price(loop, &each->held)) -
-           (each->writes_back ? increment_price(loop, variable) : 0);
+           (each->writes_back ? writeback_saving(loop, variable) : 0);
 }
 
 offer best_offer(const loop_state *loop, const reader_group *group, const induction_variable *variable) {
@@ -227,5 +243,8 @@ offer best_offer(const loop_state *loop, const reader_group *group, const induct
         before.price +=
             weight_of(loop, variable->block) * (group->is_test && group->block == variable->block ? COPY : 1);
     offer after = make_offer(loop, group, variable, ratio, true);
+    /* An early increment cannot also be the test that ends its block. */
+    if (group->block == variable->block && group->is_address && !after.writes_back)
+        after.price += group->weight * EARLY;
     return whole_price(loop, &after, variable) < whole_price(loop, &before, variable) ? after : before;
 }

@@ -20,14 +20,14 @@ typedef struct {
 } held_invariant;
 
 typedef struct {
-    float start, increment;
-} variable_price;
+    float whole, saved_by_writeback;
+} upkeep;
 
 typedef struct {
     arena *mem;
     const loop_state *loop;
     bid *bids; /* by group, then by variable */
-    variable_price *prices;
+    upkeep *prices;
     VEC(held_invariant) invariants;
     uint32_t trials;
 } search;
@@ -61,21 +61,18 @@ static bid make_bid(search *self, const reader_group *group, uint32_t variable) 
     if (result.invariant != IR_NONE)
         result.rank += self->invariants.items[result.invariant].price;
     if (made.writes_back)
-        result.rank -= self->prices[variable].increment;
+        result.rank -= self->prices[variable].saved_by_writeback;
     return result;
 }
 
 static void collect_bids(search *self) {
     const loop_state *loop = self->loop;
     uint32_t count = loop->variables.count;
-    self->prices = ARENA_ARRAY(self->mem, variable_price, count);
+    self->prices = ARENA_ARRAY(self->mem, upkeep, count);
     self->bids = arena_alloc_raw(self->mem, (size_t)loop->groups.count * count * sizeof(bid));
     for (uint32_t index = 0; index < count; index++) {
         const induction_variable *variable = &loop->variables.items[index];
-        self->prices[index] =
-            (variable_price){setup_price(loop, &variable->value.start), increment_price(loop, variable)};
-        if (variable->value.step.count)
-            self->prices[index].start += setup_price(loop, &variable->value.step);
+        self->prices[index] = (upkeep){variable_price(loop, variable), writeback_saving(loop, variable)};
         for (uint32_t group = 0; group < loop->groups.count; group++)
             self->bids[group * count + index] = make_bid(self, &loop->groups.items[group], index);
     }
@@ -109,8 +106,8 @@ static trial try_set(search *self, variable_set allowed) {
         }
     }
     for (variable_set left = made.used; left; left &= left - 1, registers++) {
-        const variable_price *price = &self->prices[lowest(left)];
-        made.price += price->start + (written_back & bit(lowest(left)) ? 0 : price->increment);
+        const upkeep *price = &self->prices[lowest(left)];
+        made.price += price->whole - (written_back & bit(lowest(left)) ? price->saved_by_writeback : 0);
     }
     made.price += register_price(loop, registers);
     return made;

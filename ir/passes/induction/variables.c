@@ -11,12 +11,17 @@ static const reader *access_below(const loop_state *loop, const reader_group *gr
     return NULL;
 }
 
-/* Neighbours pair from the bottom up, and a pair has the address of its lower half. */
-int64_t writeback_offset(const loop_state *loop, const reader_group *group) {
+const reader *last_access(const reader_group *group) {
     const reader *last = NULL;
     vec_each (each, &group->readers)
         if (each->modes && (!last || each->use.user > last->use.user))
             last = each;
+    return last;
+}
+
+/* Neighbours pair from the bottom up, and a pair has the address of its lower half. */
+int64_t writeback_offset(const loop_state *loop, const reader_group *group) {
+    const reader *last = last_access(group);
     if (!last)
         return 0;
     bool may_pair = last->bytes >= loop->options->paired_bytes && group->readers.count <= MOST_PAIRED;
@@ -57,7 +62,7 @@ static void propose_for_readers(loop_state *loop, const reader_group *group) {
     progression last = group->value;
     last.start.constant = linear_wrap(last.start.constant, writeback_offset(loop, group), ir_bits(last.type));
     propose(loop, group->value, loop->tail);
-    if (group->readers.items[0].modes || vec_last(&group->readers).modes)
+    if (last_access(group))
         propose(loop, last, group->block);
     propose_ahead(loop, group->value, group->block);
 }
