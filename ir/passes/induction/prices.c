@@ -164,21 +164,31 @@ static bool can_write_back(const reader_group *group, const linear *step) {
 }
 
 /* A store writes back only once it has its value, which the next iteration's loads would then wait for. */
-static bool delays_loads(const loop_state *loop, const reader_group *group) {
-    const reader *last = last_access(group);
+static bool delays_loads(const loop_state *loop, const reader_group *group, const reader *writer) {
     bool has_load = false;
     vec_each (each, &group->readers)
         has_load |= each->modes && node_at(loop, each->use.user)->op == IR_LOAD;
-    return has_load && node_at(loop, last->use.user)->op == IR_STORE;
+    return has_load && node_at(loop, writer->use.user)->op == IR_STORE;
+}
+
+/* The first access at the new address, or NULL. */
+static const reader *pre_indexer(const reader_group *group, const derivation *how) {
+    const reader *first = NULL;
+    vec_each (each, &group->readers)
+        if (each->modes && each->modes->pre_indexes && !linear_wrap(each->offset, how->rest.constant, 64) &&
+            (!first || each->use.user < first->use.user))
+            first = each;
+    return first;
 }
 
 static bool writes_back(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                         const derivation *how) {
     if (group->block != variable->block || !can_write_back(group, &variable->value.step))
         return false;
-    return how->reads_next
-               ? !how->rest.constant && group->readers.items[0].modes && group->readers.items[0].modes->pre_indexes
-               : !linear_wrap(how->rest.constant, writeback_offset(loop, group), 64) && !delays_loads(loop, group);
+    if (!how->reads_next && linear_wrap(how->rest.constant, writeback_offset(loop, group), 64))
+        return false;
+    const reader *writer = how->reads_next ? pre_indexer(group, how) : last_access(group);
+    return writer && !delays_loads(loop, group, writer);
 }
 
 static float scaling_instructions(int64_t ratio) {
