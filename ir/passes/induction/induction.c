@@ -14,11 +14,14 @@ static uint32_t common_dominator(const loop_state *loop, uint32_t first, uint32_
 /* False unless the loop is entered from one block, and both have room for new nodes at their ends. */
 static bool find_ends(loop_state *loop) {
     loop->preheader = loop->tail = IR_NONE;
-    vec_each (from, &block_at(loop, loop->header)->predecessors) {
-        if (in_loop(loop, *from))
-            loop->tail = loop->tail == IR_NONE ? *from : common_dominator(loop, loop->tail, *from);
+    const index_vec *sources = &block_at(loop, loop->header)->predecessors;
+    /* From the last, so that the walk up a chain of latches is made once. */
+    for (uint32_t i = sources->count; i-- > 0;) {
+        uint32_t from = sources->items[i];
+        if (in_loop(loop, from))
+            loop->tail = loop->tail == IR_NONE ? from : common_dominator(loop, loop->tail, from);
         else if (loop->preheader == IR_NONE)
-            loop->preheader = *from;
+            loop->preheader = from;
         else
             return false;
     }

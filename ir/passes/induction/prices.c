@@ -222,7 +222,7 @@ static float price_readers(const loop_state *loop, const reader_group *group, co
 static offer make_offer(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                         int64_t ratio, bool reads_next) {
     uint32_t bits = ir_bits(group->value.type);
-    offer made = {.how = {ratio, group->value.start, reads_next}};
+    offer made = {.how = {ratio, group->value.start, .reads_next = reads_next}};
     if (!linear_add(&made.how.rest, &variable->value.start, -ratio, bits) ||
         (reads_next && !linear_add(&made.how.rest, &group->value.step, -1, bits)))
         return (offer){.price = INFINITY};

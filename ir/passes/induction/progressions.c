@@ -1,7 +1,7 @@
 /* Finds the values of a loop that are linear in the number of its iterations. */
 #include "ir/passes/induction/loop.h"
 
-enum { MAX_INVARIANT_DEPTH = 4, MAX_FAMILIES = 256 };
+enum { MAX_INVARIANT_DEPTH = 4, MAX_FAMILIES = 256, MAX_FACTORS = 64 };
 
 static bool is_word(const ir_function *function, ir_type type) {
     return type == IR_I32 || type == ir_int(function->pointer_bits);
@@ -203,7 +203,7 @@ static void try_product(loop_state *loop, ir_value value) {
     bool is_swapped = !progression_of(loop, node.args[0]);
     const progression *varying = progression_of(loop, node.args[is_swapped]);
     linear factor;
-    if (invariant_form(loop, node.args[!is_swapped], &factor))
+    if (loop->made.count < MAX_FACTORS && invariant_form(loop, node.args[!is_swapped], &factor))
         record(loop, value,
                &(progression){product_form(loop, &varying->start, &factor, node.type),
                               product_form(loop, &varying->step, &factor, node.type), node.type, varying->basis});

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* After these it takes no further step. */
+enum { MOST_TRIALS = 2000 };
+
 typedef uint64_t variable_set;
 
 /* What the search needs of an offer. */
@@ -126,7 +129,7 @@ static void try_with_one_less(search *self, trial *best, variable_set allowed, v
 
 static trial descend(search *self, variable_set first) {
     trial best = try_set(self, first);
-    for (variable_set from = 0; from != best.used;) {
+    for (variable_set from = 0; from != best.used && self->trials < MOST_TRIALS;) {
         from = best.used;
         try_with_one_less(self, &best, from, 0);
         for (uint32_t added = 0; added < self->loop->variables.count; added++) {
