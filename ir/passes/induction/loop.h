@@ -50,7 +50,6 @@ typedef struct {
     int64_t ratio; /* 0 if the variable cannot give it */
     linear rest;
     bool reads_next; /* the variable after its increment */
-    bool indexes;    /* the address takes the sum as a register and an index */
 } derivation;
 
 /* The node that stands for all the invariants that are `root` plus a constant. */
@@ -82,10 +81,10 @@ typedef struct {
     VEC(invariant_family) families;
     VEC(induction_variable) variables; /* the input's come first */
     VEC(reader_group) groups;
-    VEC(made_invariant) made;
-    uint32_t first_insertion;
-    float setup_weight;    /* of an instruction before the loop */
-    float spare_registers; /* for variables and their invariants */
+    VEC(made_invariant) made; /* in the preheader */
+    uint32_t first_insertion; /* of this loop's, among the editor's */
+    float setup_weight;       /* of an instruction before the loop */
+    float spare_registers;    /* for variables and their invariants */
     bool has_call;
 } loop_state;
 

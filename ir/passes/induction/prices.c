@@ -16,8 +16,10 @@ static const float REGISTER = 0.03F;
 static const float SAVED_REGISTER = 0.4F;
 static const float OUTER_REGISTER = 1;
 
-/* The scheduler moves some of a longer run of accesses past the one that writes back. */
-enum { MOST_WRITTEN_BACK = 8, LARGEST_IMMEDIATE = 255 };
+enum {
+    MOST_WRITTEN_BACK = 8, /* the scheduler moves some of a longer run of accesses past the one that writes back */
+    LARGEST_IMMEDIATE = 255,
+};
 
 static float weight_of(const loop_state *loop, uint32_t block) {
     if (loop->for_size)
@@ -207,14 +209,13 @@ static float price_test(const reader_group *test, const induction_variable *vari
 
 static float price_readers(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                            offer *made) {
-    derivation *how = &made->how;
+    const derivation *how = &made->how;
     if (how->ratio == 1 && !how->rest.count) {
         made->writes_back = writes_back(loop, group, variable, how);
         return fminf(offset_instructions(group, how->rest.constant), 1 + offset_instructions(group, 0));
     }
     made->held = how->rest;
-    how->indexes = how->rest.count && can_index(group, how->ratio);
-    if (how->indexes)
+    if (how->rest.count && can_index(group, how->ratio))
         return INDEX * (float)group->readers.count;
     return 1 + scaling_instructions(how->ratio) + offset_instructions(group, 0);
 }
@@ -222,7 +223,7 @@ static float price_readers(const loop_state *loop, const reader_group *group, co
 static offer make_offer(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                         int64_t ratio, bool reads_next) {
     uint32_t bits = ir_bits(group->value.type);
-    offer made = {.how = {ratio, group->value.start, .reads_next = reads_next}};
+    offer made = {.how = {ratio, group->value.start, reads_next}};
     if (!linear_add(&made.how.rest, &variable->value.start, -ratio, bits) ||
         (reads_next && !linear_add(&made.how.rest, &group->value.step, -1, bits)))
         return (offer){.price = INFINITY};

@@ -106,6 +106,10 @@ static ir_value invariant_at(const cursor *at, const linear *sum) {
 
 /* Variables. */
 
+static ir_value increment(cursor at, const induction_variable *variable) {
+    return binary(&at, IR_ADD, variable->phi, invariant_at(&at, &variable->value.step));
+}
+
 static void make_phi(loop_state *loop, induction_variable *variable) {
     ir_function *function = loop->edit.function;
     cursor top = {loop, loop->header, block_at(loop, loop->header)->first + 1, variable->value.type};
@@ -117,7 +121,7 @@ static void make_increment(loop_state *loop, induction_variable *variable, ir_va
     ir_function *function = loop->edit.function;
     cursor at = {loop, variable->block, before, variable->value.type};
     ir_value start = make_invariant(loop, &variable->value.start, at.type);
-    variable->next = binary(&at, IR_ADD, variable->phi, invariant_at(&at, &variable->value.step));
+    variable->next = increment(at, variable);
     ir_phi *phi = &function->phis.items[node_at(loop, variable->phi)->entry];
     vec_each (from, &block_at(loop, loop->header)->predecessors)
         vec_push(function->mem, &phi->inputs, (ir_phi_input){*from == loop->preheader ? start : variable->next, *from});
@@ -151,9 +155,7 @@ static ir_value read_variable(const cursor *at, const induction_variable *variab
     ir_value next = variable->next;
     bool is_here = at->block == variable->block && at->before != IR_NONE;
     if (is_here && variable->is_original && next > at->before)
-        next = binary(
-            &(cursor){at->loop, at->block, at->before, variable->value.type}, IR_ADD, variable->phi,
-            invariant_at(&(cursor){at->loop, at->block, at->before, variable->value.type}, &variable->value.step));
+        next = increment((cursor){at->loop, at->block, at->before, variable->value.type}, variable);
     /* Without the pin, rules would find the old value again. */
     bool is_plain = how->ratio == 1 && linear_is_zero(&how->rest);
     return narrowed(at, is_here || is_plain ? next : unary(at, IR_PIN, variable->value.type, next));
@@ -174,10 +176,10 @@ static bool is_as_given(const loop_state *loop, const induction_variable *variab
                         const reader *each) {
     ir_value source = how->reads_next ? variable->next : variable->phi;
     const ir_node *node = node_at(loop, *each->use.operand);
-    return variable->is_original &&
-           (*each->use.operand == source || (!each->modes && node->block == each->use.block && node->arity == 2 &&
-                                             node->args[0] == source && node_at(loop, node->args[1])->op == IR_CONST &&
-                                             (each->offset || !linear_is_zero(&how->rest) || how->ratio != 1)));
+    bool is_one_step = node->arity == 2 && node->args[0] == source && node_at(loop, node->args[1])->op == IR_CONST;
+    bool needs_a_step = each->offset || !linear_is_zero(&how->rest) || how->ratio != 1;
+    bool is_as_cheap = is_one_step && needs_a_step && !each->modes && node->block == each->use.block;
+    return variable->is_original && (*each->use.operand == source || is_as_cheap);
 }
 
 static bool reads_only(const reader_group *group, ir_value value) {
