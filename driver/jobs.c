@@ -31,9 +31,7 @@ static ir_pass_options pass_options(const session *loaded, feature_set features,
                                     uint32_t level) {
     ir_pass_options options = loaded->target->pass_options(loaded->rules, features);
     options.skipped |= level ? 0 : PASS_BIT(PASS_CHOOSE_INDUCTION);
-    options.trips = (float)costs->estimates[ESTIMATE_TRIPS];
-    options.temporaries = (float)costs->estimates[ESTIMATE_TEMPORARIES];
-    options.writeback = (float)costs->estimates[ESTIMATE_WRITEBACK];
+    options.estimates = costs->estimates;
     return options;
 }
 

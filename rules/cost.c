@@ -12,8 +12,10 @@ enum { COST_VERSION = 1, MAX_WORDS = 8, MAX_COMPARED = 64, MAX_FIGURE = 1000000 
 const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
                                                      "invariant",   "recompute",  "recurrence"};
 static const char *const estimate_names[ESTIMATE_COUNT] = {
-    "condition", "largest-immediate", "unfolded-extensions", "temporaries", "lost-to-calls", "recurrence-slack",
-    "loop-time", "free-registers",    "scarce-register",     "trips",       "writeback"};
+#define ESTIMATE(enumerator, name) name,
+#include "ir/estimates.def"
+#undef ESTIMATE
+};
 
 typedef struct {
     const char *chars;

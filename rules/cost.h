@@ -1,5 +1,6 @@
 /* Cost models: what each timing class takes on one processor, and how those figures add up to a price. */
 #pragma once
+#include "ir/estimates.h"
 #include "rules/expr.h"
 #include "support/text.h"
 
@@ -22,22 +23,6 @@ typedef enum {
 } cost_weight;
 
 extern const char *const cost_weight_names[WEIGHT_COUNT];
-
-/* What selection assumes where it must decide before there are instructions to price. */
-typedef enum {
-    ESTIMATE_CONDITION,           /* instructions that put a condition in a register */
-    ESTIMATE_LARGEST_IMMEDIATE,   /* that a comparison takes without another instruction */
-    ESTIMATE_UNFOLDED_EXTENSIONS, /* the share of a word's extensions that no address or sum absorbs */
-    ESTIMATE_TEMPORARIES,         /* general registers that a loop needs for short-lived values */
-    ESTIMATE_LOST_TO_CALLS,       /* those that a loop with a call cannot keep values in */
-    ESTIMATE_RECURRENCE_SLACK,    /* a loop with more nodes for each one in a recurrence does not wait for it */
-    ESTIMATE_LOOP_TIME,           /* when optimising for size: the words that a unit of time in a loop is worth */
-    ESTIMATE_FREE_REGISTERS,      /* the most that a GPU's lane can have without costing a wave; 0 on a CPU */
-    ESTIMATE_SCARCE_REGISTER,     /* the instructions that each further one is worth */
-    ESTIMATE_TRIPS,               /* the most iterations over which a loop's set-up is taken to pay off */
-    ESTIMATE_WRITEBACK,           /* the share of an increment's price that an access pays to write it back */
-    ESTIMATE_COUNT,
-} cost_estimate;
 
 typedef struct {
     const char *name; /* the processor that it describes */

@@ -84,7 +84,8 @@ static void analyse(function_selection *function) {
     for (ir_value value = 0; value < ir->nodes.count; value++)
         function->values[value] = (value_state){.reg = VREG_NONE, .home = home_of(function, value)};
     count_uses(function);
-    if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0)
+    if (function->job->costs->weights[WEIGHT_RECURRENCE] > 0 ||
+        function->job->costs->estimates[ESTIMATE_DELAYED_LOADS] > 0)
         mark_recurrences(function);
     if (function->limits.scheduled_registers[0])
         mark_high_pressure_loops(function);

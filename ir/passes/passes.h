@@ -1,5 +1,6 @@
 /* The list of passes, which is passes.def, and running, printing and verifying them. */
 #pragma once
+#include "ir/estimates.h"
 #include "ir/function.h"
 #include "support/diag.h"
 
@@ -46,9 +47,9 @@ typedef struct {
     uint32_t multiple_words;     /* the most words that `eqsel.copy.words` moves; 0 if the target lacks it */
     bool unaligned_moves;        /* whether they may be unaligned, and overlap at the end */
     bool calls_fma;              /* import: `fma` of doubles is a call, with an argument on the stack */
-    const ir_addressing *addressing;     /* choose-induction; NULL skips it */
-    float trips, temporaries, writeback; /* choose-induction: the cost model's estimates, which the target leaves 0 */
-    uint32_t paired_bytes;               /* mark-neighbours: the narrowest accesses that LLVM pairs */
+    const ir_addressing *addressing; /* choose-induction; NULL skips it */
+    const double *estimates;         /* choose-induction: the cost model's, which the target leaves NULL */
+    uint32_t paired_bytes;           /* mark-neighbours: the narrowest accesses that LLVM pairs */
     /* widen: the widest integer register, if comparisons need their operands extended to 32 bits; else IR_NO_TYPE */
     ir_type extends_to;
     bool widens_conditions; /* whether an i1 is in the same bank as an i32, so that a phi may hold 0 or 1 */

@@ -15,8 +15,9 @@ typedef struct {
     eclass in_graph;
     uint32_t uses_here;
     bool needed;
-    bool recurs;   /* the next iteration of a short loop waits for it */
-    uint16_t home; /* the bank that holds it between blocks */
+    bool moves_loads; /* it is the next value of a loop's variable, which a load's address is made from */
+    bool recurs;      /* the next iteration of a short loop waits for it */
+    uint16_t home;    /* the bank that holds it between blocks */
 } value_state;
 
 /* Selection of a whole function. */

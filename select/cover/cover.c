@@ -190,6 +190,19 @@ static double waiting_price(const block_selection *block, const rule *tile, uint
     return tile_price(block, tile, env, true) - tile_price(block, tile, env, false);
 }
 
+/* A store writes its address back only once it has its value, which the next iteration's loads would then wait for. */
+static double delaying_price(const coverer *cover, const rule *tile, uint32_t output) {
+    const function_selection *function = cover->block->function;
+    ir_value origin = graph_info(cover->block->graph, cover->block->goals.items[cover->goal].value)->origin;
+    if (origin == IR_NONE || !function->values[origin].moves_loads || function->job->features & FEATURE_OPTSIZE ||
+        tile->outputs.items[output].operand_class == STATE_OPERAND_CLASS)
+        return 0;
+    vec_each (result, &tile->outputs)
+        if (result->operand_class == STATE_OPERAND_CLASS)
+            return function->job->costs->estimates[ESTIMATE_DELAYED_LOADS] * function->unit_price;
+    return 0;
+}
+
 /* The goal that stands for all the results of an instruction, so that it is paid for once. */
 static uint32_t joint_goal(coverer *cover, const rule *tile, uint32_t output, const rule_env *env) {
     block_selection *block = cover->block;
@@ -260,6 +273,7 @@ static void visit_tile(void *context, const rule *tile, uint32_t output, const r
         return;
     uint32_t joint = joint_goal(cover, tile, output, env);
     double price = reads_memory(tile) && recurs(block, cover->goal) ? waiting_price(block, tile, output, env) : 0;
+    price += delaying_price(cover, tile, output);
     add_candidate(block, cover->goal, price, (candidate){.kind = CANDIDATE_PROJECTION, .output = (uint8_t)output});
     add_child(block, joint);
 }

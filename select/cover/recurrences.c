@@ -51,11 +51,14 @@ static phi_paths *find_paths(arena *mem, const ir_function *ir) {
 
 typedef struct {
     uint32_t nodes;
-    uint32_t *steps; /* for each phi */
+    uint32_t *steps;      /* for each phi */
+    uint64_t loaded_from; /* the phis that the address of a load is made from */
 } loop_size;
 
 void mark_recurrences(function_selection *function) {
     const ir_function *ir = function->ir;
+    if (!ir->phis.count)
+        return;
     const phi_paths *paths = find_paths(function->mem, ir);
     double slack = function->job->costs->estimates[ESTIMATE_RECURRENCE_SLACK];
     loop_size *loops = ARENA_ARRAY(function->mem, loop_size, ir->blocks.count);
@@ -66,6 +69,7 @@ void mark_recurrences(function_selection *function) {
         loop_size *loop = &loops[loop_of(ir, value)];
         if (!loop->nodes++)
             loop->steps = ARENA_ARRAY(function->mem, uint32_t, MASK_BITS);
+        loop->loaded_from |= node->op == IR_LOAD ? paths[value].from : 0;
         for (uint64_t phis = paths[value].from & paths[value].to; phis; phis &= phis - 1)
             loop->steps[__builtin_ctzll(phis)]++;
     }
@@ -73,6 +77,7 @@ void mark_recurrences(function_selection *function) {
         for (uint64_t phis = paths[value].from & paths[value].to; phis; phis &= phis - 1) {
             const loop_size *loop = &loops[loop_of(ir, value)];
             function->values[value].recurs |= loop->nodes && loop->nodes <= slack * loop->steps[__builtin_ctzll(phis)];
+            function->values[value].moves_loads |= (phis & loop->loaded_from) != 0;
         }
     }
 }

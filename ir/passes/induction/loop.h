@@ -141,8 +141,10 @@ int64_t writeback_offset(const loop_state *loop, const reader_group *group);
 typedef struct {
     derivation how;
     float price;
-    linear held;      /* the invariant that it keeps in a register; 0 for none */
-    bool writes_back; /* one of its accesses can do the variable's increment */
+    linear held;       /* the invariant that it keeps in a register; 0 for none */
+    bool writes_back;  /* one of its accesses can do the variable's increment */
+    bool delays_loads; /* that is a store, so it will not if any load reads the variable */
+    bool loads;
 } offer;
 
 void weigh_loop(loop_state *loop);

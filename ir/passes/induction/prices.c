@@ -3,23 +3,14 @@
 
 #include <math.h>
 
-/* In instructions. */
-static const float COPY = 0.4F;       /* of an invariant that a variable starts from, which is often needed no more */
-static const float MULTIPLY = 1;      /* more than a shift */
-static const float INDEX = 0.1F;      /* in an address */
-static const float CHAINED = 0.5F;    /* an offset that the access before may be able to step to */
-static const float EARLY = 0.5F;      /* an increment that an address waits for */
-static const float COMPARISON = 1.1F; /* the branch waits for the increment and then for this */
-static const float ZERO_TEST = 0.7F;  /* that no increment makes */
-/* In each iteration, for each register. One that outlasts a call must be saved, and an inner loop may miss it. */
-static const float REGISTER = 0.03F;
-static const float SAVED_REGISTER = 0.4F;
-static const float OUTER_REGISTER = 1;
-
 enum {
     MOST_WRITTEN_BACK = 8, /* the scheduler moves some of a longer run of accesses past the one that writes back */
     LARGEST_IMMEDIATE = 255,
 };
+
+static float estimate(const loop_state *loop, cost_estimate which) {
+    return (float)loop->options->estimates[which];
+}
 
 static float weight_of(const loop_state *loop, uint32_t block) {
     if (loop->for_size)
@@ -49,7 +40,7 @@ static float expected_trips(const loop_state *loop) {
         if (group->is_test && !left->start.count && !left->step.count && can_increment_in(loop, group->block))
             return fminf(by_frequency, 1 + fabsf((float)left->start.constant / (float)left->step.constant));
     }
-    return fminf(by_frequency, fmaxf(1, loop->options->trips));
+    return fminf(by_frequency, fmaxf(1, estimate(loop, ESTIMATE_TRIPS)));
 }
 
 static bool takes_general_register(const ir_node *node) {
@@ -67,7 +58,7 @@ static void count_resident(loop_state *loop, ir_value value) {
 
 static void count_registers(loop_state *loop) {
     const ir_function *function = loop->edit.function;
-    loop->spare_registers = (float)loop->options->addressing->registers - loop->options->temporaries;
+    loop->spare_registers = (float)loop->options->addressing->registers - estimate(loop, ESTIMATE_TEMPORARIES);
     vec_each (index, &loop->blocks) {
         for (ir_value value = block_at(loop, *index)->first; value < block_at(loop, *index)->end; value++) {
             const ir_node *node = node_at(loop, value);
@@ -86,7 +77,9 @@ void weigh_loop(loop_state *loop) {
 }
 
 float register_price(const loop_state *loop, float registers) {
-    float each = loop->has_call ? SAVED_REGISTER : loop->has_inner_loop ? OUTER_REGISTER : REGISTER;
+    float each = estimate(loop, loop->has_call         ? ESTIMATE_SAVED_REGISTER
+                                : loop->has_inner_loop ? ESTIMATE_OUTER_REGISTER
+                                                       : ESTIMATE_LOOP_REGISTER);
     return weight_of(loop, loop->header) * (each * registers + fmaxf(0, registers - loop->spare_registers));
 }
 
@@ -106,7 +99,7 @@ float setup_price(const loop_state *loop, const linear *invariant) {
         has_plain_term |= term->factor == 1;
         instructions += (float)(!is_shift(term->factor) + is_leaf(node_at(loop, term->atom)));
     }
-    return loop->setup_weight * fmaxf(COPY, instructions + (float)!has_plain_term);
+    return loop->setup_weight * fmaxf(estimate(loop, ESTIMATE_COPY), instructions + (float)!has_plain_term);
 }
 
 float variable_price(const loop_state *loop, const induction_variable *variable) {
@@ -116,7 +109,7 @@ float variable_price(const loop_state *loop, const induction_variable *variable)
 }
 
 float writeback_saving(const loop_state *loop, const induction_variable *variable) {
-    return weight_of(loop, variable->block) * (1 - loop->options->writeback);
+    return weight_of(loop, variable->block) * (1 - estimate(loop, ESTIMATE_WRITEBACK));
 }
 
 /* Offers. */
@@ -130,13 +123,13 @@ static bool reaches(const reader *access, int64_t offset) {
 }
 
 /* The instructions that add constants, if a register holds the group's value less `offset`. */
-static float offset_instructions(const reader_group *group, int64_t offset) {
+static float offset_instructions(const loop_state *loop, const reader_group *group, int64_t offset) {
     float count = 0;
     const reader *last = NULL;
     vec_each (each, &group->readers) {
         if (reaches(each, linear_wrap(each->offset, offset, 64)) || (last && last->offset == each->offset))
             continue;
-        count += each->modes && each->modes->most_step && last ? CHAINED : 1;
+        count += each->modes && each->modes->most_step && last ? estimate(loop, ESTIMATE_CHAINED_OFFSET) : 1;
         last = each;
     }
     return count;
@@ -165,12 +158,11 @@ static bool can_write_back(const reader_group *group, const linear *step) {
     return is_possible && accesses && accesses <= MOST_WRITTEN_BACK;
 }
 
-/* A store writes back only once it has its value, which the next iteration's loads would then wait for. */
-static bool delays_loads(const loop_state *loop, const reader_group *group, const reader *writer) {
-    bool has_load = false;
+static bool has_load(const loop_state *loop, const reader_group *group) {
     vec_each (each, &group->readers)
-        has_load |= each->modes && node_at(loop, each->use.user)->op == IR_LOAD;
-    return has_load && node_at(loop, writer->use.user)->op == IR_STORE;
+        if (each->modes && node_at(loop, each->use.user)->op == IR_LOAD)
+            return true;
+    return false;
 }
 
 /* The first access at the new address, or NULL. */
@@ -183,41 +175,45 @@ static const reader *pre_indexer(const reader_group *group, const derivation *ho
     return first;
 }
 
-static bool writes_back(const loop_state *loop, const reader_group *group, const induction_variable *variable,
-                        const derivation *how) {
+/* The access that can do the variable's increment, or NULL. */
+static const reader *writer_of(const loop_state *loop, const reader_group *group, const induction_variable *variable,
+                               const derivation *how) {
     if (group->block != variable->block || !can_write_back(group, &variable->value.step))
-        return false;
+        return NULL;
     if (!how->reads_next && linear_wrap(how->rest.constant, writeback_offset(loop, group), 64))
-        return false;
-    const reader *writer = how->reads_next ? pre_indexer(group, how) : last_access(group);
-    return writer && !delays_loads(loop, group, writer);
+        return NULL;
+    return how->reads_next ? pre_indexer(group, how) : last_access(group);
 }
 
-static float scaling_instructions(int64_t ratio) {
-    return is_shift(ratio) ? 0 : MULTIPLY;
+static float scaling_instructions(const loop_state *loop, int64_t ratio) {
+    return is_shift(ratio) ? 0 : estimate(loop, ESTIMATE_MULTIPLY);
 }
 
-static float price_test(const reader_group *test, const induction_variable *variable, offer *made) {
+static float price_test(const loop_state *loop, const reader_group *test, const induction_variable *variable,
+                        offer *made) {
     const derivation *how = &made->how;
-    float scaling = magnitude(how->ratio) == 1 ? 0 : 1 + scaling_instructions(how->ratio);
+    float scaling = magnitude(how->ratio) == 1 ? 0 : 1 + scaling_instructions(loop, how->ratio);
     if (linear_is_zero(&how->rest))
-        return scaling + (how->reads_next && test->block == variable->block ? 0 : ZERO_TEST);
+        return scaling + (how->reads_next && test->block == variable->block ? 0 : estimate(loop, ESTIMATE_ZERO_TEST));
     if (how->rest.count || magnitude(how->rest.constant) > LARGEST_IMMEDIATE)
         linear_add(&made->held, &how->rest, how->ratio > 0 ? -1 : 1, ir_bits(test->value.type));
-    return scaling + COMPARISON;
+    return scaling + estimate(loop, ESTIMATE_EXIT_COMPARISON);
 }
 
 static float price_readers(const loop_state *loop, const reader_group *group, const induction_variable *variable,
                            offer *made) {
     const derivation *how = &made->how;
     if (how->ratio == 1 && !how->rest.count) {
-        made->writes_back = writes_back(loop, group, variable, how);
-        return fminf(offset_instructions(group, how->rest.constant), 1 + offset_instructions(group, 0));
+        const reader *writer = writer_of(loop, group, variable, how);
+        made->writes_back = writer != NULL;
+        made->delays_loads = writer && node_at(loop, writer->use.user)->op == IR_STORE && !loop->for_size &&
+                             estimate(loop, ESTIMATE_DELAYED_LOADS) >= 1;
+        return fminf(offset_instructions(loop, group, how->rest.constant), 1 + offset_instructions(loop, group, 0));
     }
     made->held = how->rest;
     if (how->rest.count && can_index(group, how->ratio))
-        return INDEX * (float)group->readers.count;
-    return 1 + scaling_instructions(how->ratio) + offset_instructions(group, 0);
+        return estimate(loop, ESTIMATE_INDEX) * (float)group->readers.count;
+    return 1 + scaling_instructions(loop, how->ratio) + offset_instructions(loop, group, 0);
 }
 
 static offer make_offer(const loop_state *loop, const reader_group *group, const induction_variable *variable,
@@ -227,8 +223,10 @@ static offer make_offer(const loop_state *loop, const reader_group *group, const
     if (!linear_add(&made.how.rest, &variable->value.start, -ratio, bits) ||
         (reads_next && !linear_add(&made.how.rest, &group->value.step, -1, bits)))
         return (offer){.price = INFINITY};
-    made.price = group->weight *
-                 (group->is_test ? price_test(group, variable, &made) : price_readers(loop, group, variable, &made));
+    made.price = group->weight * (group->is_test ? price_test(loop, group, variable, &made)
+                                                 : price_readers(loop, group, variable, &made));
+    made.loads = has_load(loop, group);
+    made.writes_back &= !made.loads || !made.delays_loads;
     /* Outside the loop, the invariant is computed where it is added. */
     if (!in_loop(loop, group->block) && made.held.count > 1)
         made.price += setup_price(loop, &made.held) / 2;
@@ -251,11 +249,11 @@ offer best_offer(const loop_state *loop, const reader_group *group, const induct
         return before;
     /* The old value outlives the increment only as a copy, unless the scheduler can put its reader first. */
     if (group->block != variable->block || group->first == IR_NONE || group->is_test)
-        before.price +=
-            weight_of(loop, variable->block) * (group->is_test && group->block == variable->block ? COPY : 1);
+        before.price += weight_of(loop, variable->block) *
+                        (group->is_test && group->block == variable->block ? estimate(loop, ESTIMATE_COPY) : 1);
     offer after = make_offer(loop, group, variable, ratio, true);
     /* An early increment cannot also be the test that ends its block. */
     if (group->block == variable->block && group->is_address && !after.writes_back)
-        after.price += group->weight * EARLY;
+        after.price += group->weight * estimate(loop, ESTIMATE_EARLY_INCREMENT);
     return whole_price(loop, &after, variable) < whole_price(loop, &before, variable) ? after : before;
 }

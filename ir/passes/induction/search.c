@@ -13,7 +13,7 @@ typedef struct {
     float price;
     float rank;         /* with its shares of what it holds and what it saves */
     uint32_t invariant; /* its number in search.invariants, or IR_NONE */
-    bool writes_back;
+    bool writes_back, delays_loads, loads;
 } bid;
 
 typedef struct {
@@ -60,7 +60,8 @@ static uint32_t number_invariant(search *self, const linear *value) {
 
 static bid make_bid(search *self, const reader_group *group, uint32_t variable) {
     offer made = best_offer(self->loop, group, &self->loop->variables.items[variable]);
-    bid result = {made.price, made.price, number_invariant(self, &made.held), made.writes_back};
+    bid result = {made.price,       made.price,        number_invariant(self, &made.held),
+                  made.writes_back, made.delays_loads, made.loads};
     if (result.invariant != IR_NONE)
         result.rank += self->invariants.items[result.invariant].price;
     if (made.writes_back)
@@ -93,6 +94,8 @@ static trial try_set(search *self, variable_set allowed) {
     const loop_state *loop = self->loop;
     trial made = {0, allowed ? 0 : INFINITY};
     variable_set written_back = 0;
+    variable_set written_late = 0;
+    variable_set loaded_from = 0;
     float registers = 0;
     self->trials++;
     for (uint32_t group = 0; allowed && group < loop->groups.count; group++) {
@@ -100,7 +103,8 @@ static trial try_set(search *self, variable_set allowed) {
         const bid *chosen = &self->bids[group * loop->variables.count + variable];
         made.used |= bit(variable);
         made.price += chosen->price;
-        written_back |= chosen->writes_back ? bit(variable) : 0;
+        *(chosen->delays_loads ? &written_late : &written_back) |= chosen->writes_back ? bit(variable) : 0;
+        loaded_from |= chosen->loads ? bit(variable) : 0;
         held_invariant *held = chosen->invariant == IR_NONE ? NULL : &self->invariants.items[chosen->invariant];
         if (held && held->paid_in != self->trials) {
             held->paid_in = self->trials;
@@ -108,6 +112,7 @@ static trial try_set(search *self, variable_set allowed) {
             registers++;
         }
     }
+    written_back |= written_late & ~loaded_from;
     for (variable_set left = made.used; left; left &= left - 1, registers++) {
         const upkeep *price = &self->prices[lowest(left)];
         made.price += price->whole - (written_back & bit(lowest(left)) ? price->saved_by_writeback : 0);

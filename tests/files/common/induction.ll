@@ -110,3 +110,23 @@ loop:
 done:
   ret i32 %i
 }
+
+; The next load would wait for this store's value, and so for this load.
+; reject: strh .*(\]!|\], #)
+; compare: %n in 1..40
+define void @loads_do_not_wait_for_a_store(ptr %p, i16 %factor, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [%p, %entry], [%next, %loop]
+  %left = phi i32 [%n, %entry], [%fewer, %loop]
+  %x = load i16, ptr %at
+  %scaled = mul i16 %x, %factor
+  store i16 %scaled, ptr %at
+  %next = getelementptr inbounds i16, ptr %at, i32 1
+  %fewer = add i32 %left, -1
+  %more = icmp ne i32 %fewer, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
