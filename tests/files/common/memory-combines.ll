@@ -271,3 +271,16 @@ define i64 @odd_sizes(ptr %p, ptr %q) nounwind {
   %r = zext i56 %sum to i64
   ret i64 %r
 }
+
+; expect: ldrb .*#7
+; count: 3
+define i32 @index_in_the_top_byte(ptr %p, ptr %table) nounwind {
+  %at = getelementptr inbounds i8, ptr %p, i32 4
+  %word = load i32, ptr %at
+  %top = lshr i32 %word, 24
+  %index = zext nneg i32 %top to i64
+  %entry = getelementptr inbounds i8, ptr %table, i64 %index
+  %r = load i8, ptr %entry
+  %wide = zext i8 %r to i32
+  ret i32 %wide
+}

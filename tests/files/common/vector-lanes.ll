@@ -136,3 +136,12 @@ define void @mask_and_inverse(ptr %p, <2 x i16> %same) {
   store <2 x i16> %r, ptr %p
   ret void
 }
+
+; expect(aarch64): faddp
+; count: 2
+define float @sum_of_two_lanes(<2 x float> %v) {
+  %high = shufflevector <2 x float> %v, <2 x float> poison, <2 x i32> <i32 1, i32 poison>
+  %sums = fadd <2 x float> %v, %high
+  %sum = extractelement <2 x float> %sums, i32 0
+  ret float %sum
+}
