@@ -52,6 +52,7 @@ static const cli_option plugin_options[] = {
 
 const cli_command cli_plugin_command = {
     .name = "opt",
+    .summary = "Select instructions inside LLVM",
     .options = {plugin_options, cli_session_options, cli_selection_options, cli_pass_options},
 };
 
