@@ -213,6 +213,7 @@ static enode_id new_node(egraph *graph, const enode *key) {
         class_record *operand = &graph->classes[key->args[slot]];
         graph->nodes[id].next_use[slot] = operand->first_use;
         operand->first_use = (id * ENODE_MAX_ARITY) + slot;
+        operand->users |= short_operator_bit(key->op);
         operand->weight++;
     }
     show_node(graph, id, id);
@@ -281,6 +282,7 @@ static void absorb(egraph *graph, eclass winner, eclass loser) {
     *queue_users(graph, loser) = into->first_use;
     into->first_use = from->first_use;
     into->operators |= from->operators;
+    into->users |= from->users;
     into->marks |= from->marks;
     into->weight += from->weight;
     graph->leaders[loser] = winner;

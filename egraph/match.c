@@ -80,6 +80,12 @@ __attribute__((noinline)) static void scan_class(trie_search *search, const trie
     }
 }
 
+static inline bool may_climb(const trie_search *search, const trie_instruction *instruction) {
+    const class_record *classes = search->graph->classes;
+    return classes[search->registers[instruction->reg]].users & classes[search->registers[instruction->other]].users &
+           short_operator_bit(instruction->value);
+}
+
 __attribute__((noinline)) static void climb(trie_search *search, const trie_instruction *instruction, uint32_t first,
                                             bool fresh) {
     const egraph *graph = search->graph;
@@ -128,7 +134,7 @@ static void walk(trie_search *search, const trie_state *state, bool fresh) {
     for (uint32_t index = 0; index < state->instructions.count; index++) {
         const trie_instruction *instruction = &state->instructions.items[index];
         if (instruction->kind == INSTRUCTION_CLIMB) {
-            if (is_open(search, instruction->next))
+            if (may_climb(search, instruction) && is_open(search, instruction->next))
                 climb(search, instruction, state->used, fresh);
         } else if (passes(search, instruction) && is_open(search, instruction->next)) {
             walk(search, instruction->next, fresh);

@@ -99,7 +99,7 @@ static void climb_one_level(egraph *graph, const pattern_set *set, uint32_t firs
     graph->climbed.count = 0;
     for (uint32_t index = first; index < graph->roots.count; index++) {
         enode_id node = graph->roots.items[index];
-        uint64_t bit = operator_bit(graph->nodes[node].key.op) & set->below_any[level];
+        uint32_t bit = short_operator_bit(graph->nodes[node].key.op) & set->below_any[level];
         if (!bit)
             continue;
         eclass owner = find_leader(graph, node);

@@ -29,7 +29,8 @@ typedef struct {
 
 typedef struct {
     uint64_t operators; /* operator_bit of at least each of its nodes */
-    uint64_t climbing;  /* while roots are gathered: the bits of the nodes that lead to a change */
+    uint32_t users;     /* short_operator_bit of at least each node that has it as an operand */
+    uint32_t climbing;  /* while roots are gathered: the same of its nodes that lead to a change */
     enode_id first_node;
     use_id first_use;
     uint32_t weight; /* nodes and uses; the lighter class of a merge is the one that moves */
@@ -72,6 +73,10 @@ struct egraph {
 
 static inline uint64_t operator_bit(uint16_t op) {
     return (uint64_t)1 << (op & 63);
+}
+
+static inline uint32_t short_operator_bit(uint32_t op) {
+    return 1U << (op & 31);
 }
 
 static inline bool same_operator(const enode *a, const enode *b) {

@@ -246,8 +246,8 @@ static uint32_t record_edges(pattern_set *set, const epattern *pattern) {
         const epattern *operand = pattern->args[index];
         uint32_t height = record_edges(set, operand);
         for (uint32_t level = 0; level < height && level < TRIE_LEVELS; level++) {
-            operator_entry(set, pattern->op)->below[level] |= operator_bit(operand->op);
-            set->below_any[level] |= operator_bit(operand->op);
+            operator_entry(set, pattern->op)->below[level] |= short_operator_bit(operand->op);
+            set->below_any[level] |= short_operator_bit(operand->op);
         }
         tallest = height > tallest ? height : tallest;
     }

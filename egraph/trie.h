@@ -54,7 +54,7 @@ typedef struct {
     trie_state *start; /* or NULL */
     uint8_t arity;
     /* For each n, the operators that some pattern has right below this one, with n more levels below them. */
-    uint64_t below[TRIE_LEVELS];
+    uint32_t below[TRIE_LEVELS];
 } trie_operator;
 
 struct pattern_set {
@@ -62,7 +62,7 @@ struct pattern_set {
     uint32_t breadth;
     bool skips_loops;
     uint32_t height; /* of the tallest pattern, in operators */
-    uint64_t below_any[TRIE_LEVELS];
+    uint32_t below_any[TRIE_LEVELS];
     VEC(trie_operator) operators;
     trie_state bare; /* patterns whose root is a variable */
 };

@@ -15,14 +15,16 @@ static uint8_t latest_generation(const value_info *infos, const ematch_shape *sh
     return latest;
 }
 
-static bool accept(void *context, const ematch_shape *shape, const eclass *registers) {
-    rewriting *run = context;
+static const flat_guards *guards_to_pass(const rewriting *run, const ematch_shape *shape, const eclass *registers) {
+    const value_info *infos = egraph_data(run->classes);
+    const flat_guards *guards = filter_match(infos, shape, registers, run->env.features);
+    return guards && run->has_scalable && mistakes_length(infos, shape, registers) ? NULL : guards;
+}
+
+static bool passes(rewriting *run, const ematch_shape *shape, const eclass *registers, const flat_guards *guards) {
     const rule_query *query = shape->owner;
     const rule *entry = query->entry;
     const value_info *infos = egraph_data(run->classes);
-    const flat_guards *guards = filter_match(infos, shape, registers, run->env.features);
-    if (!guards || (run->has_scalable && mistakes_length(infos, shape, registers)))
-        return false;
     run->generation = latest_generation(infos, shape, registers);
     if (!shape->required && query->ages && run->generation++ >= LAST_GENERATION)
         return false;
@@ -32,6 +34,16 @@ static bool accept(void *context, const ematch_shape *shape, const eclass *regis
         return false;
     return shape->required || !run->env.bindings[query->root].is_constant ||
            entry->patterns.items[0]->kind == TERM_CONSTANT;
+}
+
+/* Guards run again when a match is applied. Where they are long and no budget counts the match, once is enough. */
+static bool accept(void *context, const ematch_shape *shape, const eclass *registers) {
+    rewriting *run = context;
+    const flat_guards *guards = guards_to_pass(run, shape, registers);
+    if (!guards || !shape->required || !is_remembered(guards, run->failures))
+        return guards && passes(run, shape, registers, guards);
+    uint64_t digest = digest_match(egraph_data(run->classes), shape, registers, run->env.features);
+    return *failure_slot(run->failures, digest) != digest;
 }
 
 /* Earlier matches may have merged the classes or improved their facts since this one was accepted. */
@@ -44,7 +56,8 @@ static bool accept_again(rewriting *run, const ematch_shape *shape, const eclass
     }
     ematch_shape current = *shape;
     current.slots = slots;
-    return accept(run, &current, canonical);
+    const flat_guards *guards = guards_to_pass(run, &current, canonical);
+    return guards && passes(run, &current, canonical, guards);
 }
 
 static uint32_t build_constant(void *context, ir_type type, uint128 lane) {

@@ -88,12 +88,20 @@ static inline uint64_t digest_match(const value_info *infos, const ematch_shape 
     return digest;
 }
 
+static inline bool is_remembered(const flat_guards *guards, const failed_matches *failures) {
+    return failures && guards->count >= LEAST_REMEMBERED_GUARDS;
+}
+
+static inline uint64_t *failure_slot(failed_matches *failures, uint64_t digest) {
+    return &failures->digests[digest % COUNT_OF(failures->digests)];
+}
+
 /* Binds the match, unless it is known to fail. Only failures are remembered, so a collision cannot fire a rule. */
 static inline bool passes_guards(const value_info *infos, const ematch_shape *shape, const eclass *registers,
                                  const flat_guards *guards, const rule_env *env, failed_matches *failures) {
-    bool remembers = failures && guards->count >= LEAST_REMEMBERED_GUARDS;
+    bool remembers = is_remembered(guards, failures);
     uint64_t digest = remembers ? digest_match(infos, shape, registers, env->features) : 0;
-    uint64_t *known = remembers ? &failures->digests[digest % COUNT_OF(failures->digests)] : NULL;
+    uint64_t *known = remembers ? failure_slot(failures, digest) : NULL;
     if (known && *known == digest)
         return false;
     bind_match(infos, shape, registers, env->bindings);
