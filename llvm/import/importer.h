@@ -48,6 +48,20 @@ typedef struct source_block {
     VEC(phi_move) moves;
 } source_block;
 
+/* One load or store of a block move. */
+typedef struct {
+    uint64_t offset;
+    uint32_t bytes;
+} move_chunk;
+typedef VEC(move_chunk) move_vec;
+
+/* What a copy to a temporary has loaded, and keeps in registers for the copy out of it. */
+typedef struct {
+    LLVMValueRef reader; /* or NULL */
+    move_vec moves;
+    ir_value *values;
+} held_copy;
+
 typedef struct {
     host_function *host;
     const host_summary *source;
@@ -69,6 +83,7 @@ typedef struct {
 
     uint32_t block, instruction, location; /* where new nodes are from */
     ir_value start, state;
+    held_copy held;
     bool has_jumped;         /* a tail call has ended the current block */
     bool checks_guard;       /* returns check the stack protector's value */
     uint32_t guard_slot;     /* holds that value */
@@ -160,6 +175,10 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
 void import_plan_chunks(importer *im, uint64_t size, uint32_t alignment, shape *chunks);
 /* False unless it is a call to bcmp that a few loads can replace. */
 bool import_block_comparison(importer *im, LLVMValueRef call);
+
+/* llvm/passes/temporaries.c */
+/* If a memcpy fills a local variable only for another to copy it out soon after, that one; else NULL. */
+LLVMValueRef import_sole_reader(LLVMValueRef copy);
 
 /* calls.c */
 /* Records the range and the alignment, if a breach of them is undefined behaviour. */

@@ -1,1 +1,1 @@
-library_sources += files('conditions.c', 'moves.c')
+library_sources += files('conditions.c', 'moves.c', 'temporaries.c')

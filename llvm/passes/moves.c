@@ -5,18 +5,13 @@
 enum {
     COPY_GROUP = 4,      /* loads in a row, so that they can pair without holding many registers */
     MAX_OVERLAPPING = 8, /* a memmove holds all that it moves in registers */
+    MAX_HELD = 4,        /* moves of a temporary that stays in registers */
     WORD_BYTES = 4,
     MAX_COPIED_WORDS = 16,   /* by instructions that move several */
     MAX_COMPARED = 4,        /* words */
     MAX_IMMEDIATE_BYTES = 7, /* of a constant that is quicker to build than to load */
     MAX_FORCED_MOVES = 65536 /* even where there is no library to call */
 };
-
-typedef struct {
-    uint64_t offset;
-    uint32_t bytes;
-} move;
-typedef VEC(move) move_vec;
 
 static uint32_t widest_move(const importer *im, uint32_t alignment) {
     uint32_t bytes = im->pipeline->options.move_bytes ? im->pipeline->options.move_bytes : 1;
@@ -36,7 +31,7 @@ static bool plan_moves(importer *im, uint64_t size, uint32_t bytes, bool is_vola
             bytes /= 2;
         if (moves->count == limit)
             return false;
-        vec_push(im->scratch, moves, (move){done, bytes});
+        vec_push(im->scratch, moves, (move_chunk){done, bytes});
     }
     return true;
 }
@@ -78,7 +73,7 @@ static const char *known_bytes(LLVMValueRef source, uint64_t size) {
     return length >= size ? bytes : NULL;
 }
 
-static uint128 known_chunk(const char *bytes, move chunk) {
+static uint128 known_chunk(const char *bytes, move_chunk chunk) {
     uint128 value = 0;
     for (uint32_t i = chunk.bytes; i-- > 0;)
         value = value << 8 | (unsigned char)bytes[chunk.offset + i];
@@ -158,6 +153,38 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     return true;
 }
 
+static memory_ref argument_memory(importer *im, LLVMValueRef call, unsigned argument) {
+    return import_memory_ref(im, LLVMGetOperand(call, argument), argument_alignment(call, argument),
+                             (uint64_t)import_integer(LLVMGetOperand(call, 2)));
+}
+
+/* Structures are exchanged through a temporary, which need never be in memory. */
+static bool hold_copy(importer *im, LLVMValueRef call, uint32_t limit) {
+    held_copy held = {.reader = im->held.reader || !im->source->level ? NULL : import_sole_reader(call)};
+    if (!held.reader)
+        return false;
+    uint32_t from_alignment = argument_alignment(call, 1);
+    uint32_t to_alignment = argument_alignment(held.reader, 0);
+    uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
+    uint64_t size = (uint64_t)import_integer(LLVMGetOperand(call, 2));
+    if (!plan_moves(im, size, bytes, false, limit < MAX_HELD ? limit : MAX_HELD, &held.moves))
+        return false;
+    memory_ref from = argument_memory(im, call, 1);
+    held.values = ARENA_ARRAY(im->scratch, ir_value, held.moves.count);
+    for (uint32_t i = 0; i < held.moves.count; i++)
+        held.values[i] =
+            import_load_at(im, &from, held.moves.items[i].offset, move_type(im, held.moves.items[i].bytes));
+    im->held = held;
+    return true;
+}
+
+static void store_held(importer *im) {
+    memory_ref to = argument_memory(im, im->held.reader, 0);
+    for (uint32_t i = 0; i < im->held.moves.count; i++)
+        import_store_at(im, &to, im->held.moves.items[i].offset, im->held.values[i]);
+    im->held.reader = NULL;
+}
+
 /* Copies whole words by the target's instruction that moves several at once, in runs of about equal length. */
 static void copy_words(importer *im, LLVMValueRef call, uint32_t words) {
     uint32_t done = 0;
@@ -196,7 +223,12 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
         limit = MAX_OVERLAPPING;
     else if (kind == MOVE_FILL && !im->for_min_size) /* it has no loads */
         limit = im->for_size ? im->pipeline->options.max_fills_for_size : 2 * limit;
-    if (inline_move(im, call, kind, limit) || (kind == MOVE_COPY && limit && copy_by_multiples(im, call)))
+    if (call == im->held.reader) {
+        store_held(im);
+        return;
+    }
+    if ((kind == MOVE_COPY && hold_copy(im, call, limit)) || inline_move(im, call, kind, limit) ||
+        (kind == MOVE_COPY && limit && copy_by_multiples(im, call)))
         return;
     if (always_inline)
         import_refuse(im, "an inline %s of variable size, or of more than %d moves", names[kind], MAX_FORCED_MOVES);
@@ -209,7 +241,7 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
 }
 
 /* A word whose bits are those of a chunk of an argument's memory. */
-static ir_value compared_chunk(importer *im, LLVMValueRef call, unsigned argument, move chunk) {
+static ir_value compared_chunk(importer *im, LLVMValueRef call, unsigned argument, move_chunk chunk) {
     LLVMValueRef pointer = LLVMGetOperand(call, argument);
     uint64_t size = (uint64_t)import_integer(LLVMGetOperand(call, 2));
     ir_type word = ir_int(im->function->pointer_bits);

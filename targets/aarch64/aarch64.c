@@ -21,8 +21,8 @@ static ir_pass_options pass_options(const rule_set *rules, feature_set features)
                              .paired_bytes = 4,
                              .move_bytes = may_use_neon(rules, features) ? 16 : 8,
                              .max_moves = 16,
-                             .max_moves_for_size = 6,
-                             .max_fills_for_size = 6,
+                             .max_moves_for_size = 4,
+                             .max_fills_for_size = 8,
                              .unaligned_moves = !(features >> rule_set_feature(rules, "strict-align") & 1),
                              .extends_to = IR_I64,
                              .widens_conditions = true};
