@@ -194,6 +194,14 @@ void ir_promise_extension(ir_function *function, ir_value value, ir_op extension
     vec_push(function->mem, &function->promises, (ir_promise){.value = value, .facts = facts});
 }
 
+void ir_promise_zeros(ir_function *function, ir_value value, uint64_t zeros) {
+    ir_type type = function->nodes.items[value].type;
+    ir_facts facts = ir_facts_unknown(type);
+    facts.zeros |= zeros;
+    ir_facts_tighten(&facts, type);
+    vec_push(function->mem, &function->promises, (ir_promise){.value = value, .facts = facts});
+}
+
 static int by_value(const void *left, const void *right) {
     ir_value a = ((const ir_promise *)left)->value;
     ir_value b = ((const ir_promise *)right)->value;

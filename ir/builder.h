@@ -34,6 +34,8 @@ uint32_t ir_add_access(ir_function *function, const ir_access_entry *entry);
 void ir_add_argument(ir_function *function, ir_arguments *list, const ir_argument *argument);
 /* Promises that `value` is an extension from `bits` bits. */
 void ir_promise_extension(ir_function *function, ir_value value, ir_op extension, uint32_t bits);
+/* Promises that these bits of `value`, an integer, are zero. */
+void ir_promise_zeros(ir_function *function, ir_value value, uint64_t zeros);
 /* Puts the promises in the order of their values, once all are made. */
 void ir_sort_promises(ir_function *function);
 

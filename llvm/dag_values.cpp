@@ -6,6 +6,7 @@
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 using eqsel::DagReader;
@@ -249,8 +250,10 @@ ir_value DagReader::translate_target(SDValue node, ir_type type) {
     if (uint32_t index = symbol(node.getNode()); index != IR_NONE)
         return build(IR_SYMBOL, type, ir_build_constant(&at, IR_I64, index));
     std::string name = name_of(node.getNode());
-    if (name == "ASSERT_ZEXT_BOOL")
+    if (name == "ASSERT_ZEXT_BOOL") {
+        ir_promise_zeros(at.function, operand(node, 0), dag.computeKnownBits(node).Zero.getZExtValue());
         return operand(node, 0);
+    }
     if (name == "XPACLRI" && find_operator(node.getNode()) != IR_MAX_OPS)
         return build(find_operator(node.getNode()), type, operand(node.getOperand(0), 2));
     if (name == "VMOVDRR") {

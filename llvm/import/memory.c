@@ -96,6 +96,20 @@ static ir_type type_in_memory(importer *im, ir_type type) {
     return ir_bits(type) % 8 == 0 ? type : ir_int((ir_size(type) + 7) / 8 * 8);
 }
 
+/* Rules cannot see through a pin, so what a CPU's narrow load extends for nothing is extended before it. */
+static ir_value pin_load(importer *im, ir_value load, ir_access access) {
+    ir_type type = type_of(im, load);
+    bool extends =
+        im->pipeline->options.extends_to && (type == IR_I8 || type == IR_I16) && access.ordering < IR_ACQUIRE;
+    ir_value pin =
+        extends ? emit1(im, IR_PIN, IR_I32, emit1(im, IR_ZEXT, IR_I32, load)) : emit1(im, IR_PIN, type, load);
+    im->state = emit2(im, IR_KEEP, IR_STATE, im->state, pin);
+    if (!extends)
+        return pin;
+    ir_promise_extension(im->function, pin, IR_ZEXT, ir_bits(type));
+    return emit1(im, IR_TRUNC, type, pin);
+}
+
 ir_value import_load_at(importer *im, const memory_ref *base, uint64_t offset, ir_type type) {
     ir_type stored = type_in_memory(im, type);
     ir_value address = address_at(im, base, offset);
@@ -105,10 +119,8 @@ ir_value import_load_at(importer *im, const memory_ref *base, uint64_t offset, i
     if (!plain)
         im->state = emit2(im, IR_KEEP, IR_STATE, im->state, emit_constant(im, IR_I32, 0));
     ir_value value = emit3(im, IR_LOAD, stored, im->state, address, access);
-    if (!plain) {
-        value = emit1(im, IR_PIN, stored, value);
-        im->state = emit2(im, IR_KEEP, IR_STATE, im->state, value);
-    }
+    if (!plain)
+        value = pin_load(im, value, base->access);
     return stored == type ? value : emit_bitcast(im, type, import_resize(im, value, ir_int(ir_size(type)), IR_ZEXT));
 }
 

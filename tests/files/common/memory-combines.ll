@@ -284,3 +284,19 @@ define i32 @index_in_the_top_byte(ptr %p, ptr %table) nounwind {
   %wide = zext i8 %r to i32
   ret i32 %wide
 }
+
+; count: 2
+define i32 @volatile_byte_is_extended(ptr %p) nounwind {
+  %byte = load volatile i8, ptr %p
+  %wide = zext i8 %byte to i32
+  ret i32 %wide
+}
+
+; The caller extends a boolean to a byte, but no further.
+; count(aarch64): 3
+define i32 @boolean_argument(i1 %flag, ptr %p) nounwind {
+  %byte = zext i1 %flag to i8
+  store i8 %byte, ptr %p
+  %word = zext i1 %flag to i32
+  ret i32 %word
+}

@@ -32,3 +32,10 @@ define i1 @near_zero(ptr %p) {
   %r = icmp ugt i8 %d, 150
   ret i1 %r
 }
+
+; reject(aarch64): add|sub
+; compare:
+define i1 @is_infinite_or_nan(double %x) {
+  %r = call i1 @llvm.is.fpclass.f64(double %x, i32 519)
+  ret i1 %r
+}
