@@ -34,9 +34,9 @@ static void print_json(const discoveries *found, text *out) {
         json_t *programs = json_array();
         vec_each (name, &each->programs)
             json_array_append_new(programs, json_any_string(*name));
-        json_array_append_new(rules,
-                              json_pack("{s:s,s:s,s:s*,s:s,s:f,s:o}", "name", each->name, "from", each->from, "when",
-                                        each->when, "to", each->to, "gain", each->gain, "programs", programs));
+        json_array_append_new(rules, json_pack("{s:s,s:s,s:s,s:s*,s:s,s:f,s:o}", "name", each->name, "kind", each->kind,
+                                               "from", each->from, "when", each->when, "to", each->to, "gain",
+                                               each->gain, "programs", programs));
     }
     json_append(out,
                 json_pack("{s:i,s:i,s:i,s:i,s:i,s:o}", "version", REPORT_VERSION, "expressions", (int)found->harvested,

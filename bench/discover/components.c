@@ -1,219 +1,155 @@
 #include "bench/discover/components.h"
 
-#include "select/hooks.h"
+#include "ir/eval.h"
+#include "rules/meaning.h"
 
-/* A constant this narrow, such as a condition code, takes every value. */
-enum { MOST_CONSTANTS = 3, MOST_NUMBERS = 40, EXHAUSTED_BITS = 4 };
-
-static void add_number(arena *mem, number_vec *numbers, uint64_t number) {
-    vec_each (each, numbers)
-        if (*each == number)
+static void add_type(arena *mem, type_list *types, ir_type type) {
+    vec_each (each, types)
+        if (*each == type)
             return;
-    if (numbers->count < MOST_NUMBERS)
-        vec_push(mem, numbers, number);
+    if (ir_bits(type) <= 64)
+        vec_push(mem, types, type);
 }
 
-static uint64_t truncated(uint64_t number, ir_type type) {
-    return number & (uint64_t)ir_low_bits(ir_bits(type));
+type_list component_types(arena *mem, const rule_set *rules, const expression *code) {
+    type_list types = {0};
+    vec_each (node, code)
+        add_type(mem, &types, node->type);
+    add_type(mem, &types, ir_mask_type(code->items[0].type));
+    vec_each (bank, &rules->operand_classes)
+        if (bank->kind == OPERAND_CLASS_PHYSICAL && !ir_is_vector(code->items[0].type))
+            add_type(mem, &types, ir_int(bank->classes.items[0].bits));
+    return types;
 }
 
-static void add_neighbours(arena *mem, number_vec *numbers, const expression_node *constant) {
-    uint64_t c = constant->number;
-    uint32_t bits = ir_bits(constant->type);
-    uint64_t derived[] = {
-        ~c,    -c,   c ? (uint64_t)__builtin_ctzll(c) : 0, c < bits ? bits - c : (uint64_t)__builtin_popcountll(c),
-        c + 1, c - 1};
-    for (size_t index = 0; index < COUNT_OF(derived); index++)
-        add_number(mem, numbers, truncated(derived[index], constant->type));
-}
+/* How the available instructions use one operator. */
+typedef struct {
+    bool is_used;
+    bool varies[IR_MAX_ARITY]; /* some take another value than a constant there */
+} operator_use;
 
-static void add_combinations(arena *mem, number_vec *numbers, const expression_node *first, uint64_t b) {
-    uint64_t a = first->number;
-    uint64_t derived[] = {a + b, a - b, b < 64 ? a << b : a & b, b < 64 ? a >> b : a ^ b, a * b};
-    for (size_t index = 0; index < COUNT_OF(derived); index++)
-        add_number(mem, numbers, truncated(derived[index], first->type));
-}
-
-number_vec constants_near(arena *mem, const expression *formula) {
-    number_vec numbers = {0};
-    expression constants = {0};
-    add_number(mem, &numbers, 0);
-    add_number(mem, &numbers, 1);
-    vec_each (node, formula) {
-        add_number(mem, &numbers, node->op == IR_CONST ? node->number : ir_bits(node->type) - 1);
-        if (node->op == IR_CONST)
-            vec_push(mem, &constants, *node);
+static void note_uses(const term *node, operator_use *uses) {
+    if (node->kind != TERM_OPERATOR)
+        return;
+    uses[node->op].is_used = true;
+    for (uint32_t arg = 0; arg < node->arity; arg++) {
+        uses[node->op].varies[arg] |= node->args[arg]->kind != TERM_CONSTANT;
+        note_uses(node->args[arg], uses);
     }
-    vec_each (first, &constants)
-        add_neighbours(mem, &numbers, first);
-    vec_each (first, &constants)
-        vec_each (second, &constants)
-            if (first != second)
-                add_combinations(mem, &numbers, first, second->number);
-    return numbers;
 }
 
-/* One output of a tile at one typing. */
+static const operator_use *find_uses(arena *mem, const select_job *job) {
+    const rule_set *rules = job->selector->rules;
+    operator_use *uses = ARENA_ARRAY(mem, operator_use, rules->operators.count);
+    vec_each (tile, &rules->rules)
+        if ((*tile)->kind >= RULE_INST && rule_available(*tile, job->features))
+            vec_each (output, &(*tile)->outputs)
+                note_uses(output->meaning, uses);
+    return uses;
+}
+
 typedef struct {
     arena *mem;
-    const component_source *source;
-    const expression *wanted;
-    number_vec numbers;
+    const rule_set *rules;
+    const expression *code;
+    type_list types;
+    const operator_use *uses;
+    component next;
     component_vec made;
-    const rule *tile;
-    const rule_output *output;
-    rule_binding bindings[RULE_MAX_VARIABLES];
-    index_vec inputs, constants; /* variables */
-} instance;
+} collector;
 
-static uint32_t position_in(arena *mem, index_vec *variables, uint32_t variable) {
-    vec_each (each, variables)
-        if (*each == variable)
-            return (uint32_t)(each - variables->items);
-    vec_push(mem, variables, variable);
-    return variables->count - 1;
+static bool has_operator(const expression *code, ir_op op) {
+    vec_each (node, code)
+        if (node->op == op)
+            return true;
+    return false;
 }
 
-static void find_leaves(instance *self, const term *node) {
-    if (node->kind != TERM_OPERATOR && !node->value)
-        position_in(self->mem,
-                    self->tile->variables.items[node->variable].operand_class == RULE_NONE ? &self->constants
-                                                                                           : &self->inputs,
-                    node->variable);
-    for (uint32_t arg = 0; node->kind == TERM_OPERATOR && arg < node->arity; arg++)
-        find_leaves(self, node->args[arg]);
+static bool is_useful(const collector *self, ir_op op) {
+    const rule_operator *entry = &self->rules->operators.items[op];
+    if (has_operator(self->code, op))
+        return entry->info.arity > 0;
+    if (!entry->info.arity || entry->info.properties & OP_STAYS)
+        return false;
+    if (entry->definition)
+        return self->uses[op].is_used && entry->definition->results.count;
+    return op == IR_PAIR ? has_operator(self->code, IR_LO) : op == IR_BITCAST || ir_is_lane_wise(op);
 }
 
-static uint32_t add_term(instance *self, const term *node, const rule_env *env, expression *meaning) {
-    const rule_binding *binding = &self->bindings[node->variable];
-    expression_node made = {IR_CONST, .type = binding->type};
-    if (node->kind == TERM_OPERATOR) {
-        made.op = node->op;
-        for (; made.arity < node->arity; made.arity++)
-            made.args[made.arity] = add_term(self, node->args[made.arity], env, meaning);
-    } else if (self->tile->variables.items[node->variable].operand_class == RULE_NONE) {
-        made.number = truncated((uint64_t)(node->value ? expr_eval(node->value, env) : binding->number), made.type);
-    } else {
-        made.op = IR_INPUT;
-        made.number = position_in(self->mem, &self->inputs, node->variable);
+static bool is_code(ir_type type) {
+    return ir_bits(type) > 1 && ir_bits(type) <= CODE_BITS;
+}
+
+/* Conditions take only logic, and the flags only the target's operators. */
+static bool suits_types(const component *made) {
+    ir_op op = made->op;
+    ir_type operand = made->operand_types[op == IR_SELECT];
+    if (op >= IR_GENERIC_OPS) {
+        for (uint32_t arg = 0; arg < made->arity; arg++)
+            if (ir_bits(made->operand_types[arg]) > 1 && !is_code(made->type) == !is_code(made->operand_types[arg]))
+                return true;
+        return ir_bits(operand) > (is_code(made->type) ? CODE_BITS : 1);
     }
-    return expression_add(self->mem, meaning, made);
+    if (is_code(operand) || is_code(made->type) || (op == IR_BITCAST && operand == made->type))
+        return false;
+    return ir_bits(operand) > 1 || op == IR_AND || op == IR_OR || op == IR_XOR || ir_typing_of(op) == TYPING_CONVERT;
 }
 
-static value_sort sort_of_input(const instance *self, uint32_t variable) {
-    return (value_sort){self->tile->variables.items[variable].operand_class, self->bindings[variable].type};
+static operand_kind kind_of(const collector *self, uint32_t arg) {
+    ir_op op = self->next.op;
+    if (op >= IR_GENERIC_OPS && !self->uses[op].varies[arg])
+        return OPERAND_IMMEDIATE;
+    if (is_code(self->next.operand_types[arg]) || (op == IR_SELECT && arg == 0))
+        return OPERAND_VARIABLE;
+    return op >= IR_SHL && op <= IR_FSHR && arg + 1 == self->next.arity ? OPERAND_AMOUNT : OPERAND_ANY;
 }
 
-static value_sort sort_of_result(const instance *self) {
-    return (value_sort){self->output->operand_class, self->bindings[self->output->meaning->variable].type};
-}
-
-static void add_component(instance *self) {
-    const select_job *job = self->source->job;
-    rule_env env = {self->bindings, job->features};
-    if (guards_check(&self->tile->leaf_guards, &env))
+static void add_component(collector *self) {
+    component made = self->next;
+    expression use = {0};
+    expression_node node = {.op = made.op, .arity = made.arity, .type = made.type};
+    for (uint32_t arg = 0; arg < made.arity; arg++) {
+        made.operand_kinds[arg] = kind_of(self, arg);
+        node.args[arg] =
+            expression_add(self->mem, &use, (expression_node){arg, IR_INPUT, .type = made.operand_types[arg]});
+    }
+    uint32_t root = expression_add(self->mem, &use, node);
+    if (!expression_expand(self->mem, self->rules, &use, root, made.arity, &made.plain))
         return;
-    component made = {.result = sort_of_result(self), .cost = tile_price(job, self->tile, &env)};
-    vec_each (input, &self->inputs)
-        made.inputs[made.input_count++] = sort_of_input(self, *input);
-    add_term(self, self->output->meaning, &env, &made.meaning);
-    if (expression_expand(self->mem, job->selector->rules, &made.meaning, &made.plain))
-        vec_push(self->mem, &self->made, made);
+    vec_each (each, &made.plain)
+        if (ir_bits(each->type) > 64)
+            return;
+    made.steps = column_steps(&made.plain);
+    vec_push(self->mem, &self->made, made);
 }
 
-static void choose_constants(instance *self, uint32_t position) {
-    if (position == self->constants.count) {
-        add_component(self);
+static void choose_types(collector *self, uint32_t arg) {
+    component *next = &self->next;
+    if (arg == next->arity || arg == IR_MAX_ARITY) {
+        if (suits_types(next) && operator_accepts(self->rules, next->op, next->type, next->operand_types))
+            add_component(self);
         return;
     }
-    rule_binding *binding = &self->bindings[self->constants.items[position]];
-    uint32_t bits = ir_bits(binding->type);
-    uint32_t count = bits <= EXHAUSTED_BITS ? 1U << bits : self->numbers.count;
-    binding->is_constant = true;
-    for (uint32_t index = 0; index < count; index++) {
-        uint64_t number = bits <= EXHAUSTED_BITS ? index : self->numbers.items[index];
-        binding->number = number;
-        if (number == truncated(number, binding->type))
-            choose_constants(self, position + 1);
+    const rule *definition = self->rules->operators.items[next->op].definition;
+    ir_type fixed = definition ? definition->patterns.items[arg]->fixed_type : IR_NO_TYPE;
+    vec_each (type, &self->types) {
+        next->operand_types[arg] = *type;
+        if (!fixed || fixed == *type)
+            choose_types(self, arg + 1);
     }
 }
 
-static bool operand_class_is_useful(const component_source *source, uint16_t operand_class) {
-    operand_class_kind kind = source->job->selector->rules->operand_classes.items[operand_class].kind;
-    return operand_class == source->bank || kind == OPERAND_CLASS_PHYSICAL || kind == OPERAND_CLASS_COMPLEX;
-}
-
-/* Registers hold only the types that the expression has; conditions come and go. */
-static bool sort_is_useful(const instance *self, value_sort sort) {
-    bool in_expression = false;
-    vec_each (node, self->wanted)
-        in_expression |= node->type == sort.type;
-    if (sort.operand_class == self->source->bank)
-        return in_expression && class_holding(&self->source->registers, sort.operand_class, sort.type);
-    return in_expression || (is_small_integer(sort.type) && ir_bits(sort.type) <= EXHAUSTED_BITS);
-}
-
-static void add_typing(instance *self, const typing *chosen) {
-    for (uint32_t variable = 0; variable < self->tile->variables.count; variable++)
-        self->bindings[variable] = (rule_binding){.type = chosen->types[variable]};
-    bool useful = sort_is_useful(self, sort_of_result(self));
-    vec_each (input, &self->inputs)
-        useful &= sort_is_useful(self, sort_of_input(self, *input));
-    if (useful)
-        choose_constants(self, 0);
-}
-
-/* Of an instruction with several results, only the flags: a plainer one gives the others. */
-static const rule_output *useful_output(const component_source *source, const rule *tile) {
-    if (tile->kind < RULE_INST || !rule_available(tile, source->job->features))
-        return NULL;
-    vec_each (input, &tile->inputs)
-        if (!operand_class_is_useful(source, tile->variables.items[*input].operand_class))
-            return NULL;
-    vec_each (output, &tile->outputs) {
-        bool is_flags =
-            source->job->selector->rules->operand_classes.items[output->operand_class].kind == OPERAND_CLASS_PHYSICAL;
-        if (operand_class_is_useful(source, output->operand_class) &&
-            (is_flags || (tile->outputs.count == 1 && !tile->patterns.count)))
-            return tile_obstacle(&source->registers, tile) ? NULL : output;
-    }
-    return NULL;
-}
-
-component_source component_source_new(arena *mem, const select_job *job) {
-    static const uint32_t widths[] = {1, EXHAUSTED_BITS, 8, 16, 32, 64};
-    const selector *shared = job->selector;
-    component_source source = {.job = job,
-                               .bank = shared->target->hooks->home(shared->rules, IR_I32, false),
-                               .registers = use_maker_new(mem, shared->target, shared->rules, job->features)};
-    type_list types = {0};
-    for (size_t index = 0; index < COUNT_OF(widths); index++)
-        vec_push(mem, &types, ir_int(widths[index]));
-    vec_each (entry, &shared->rules->rules) {
-        typed_tile made = {*entry, .output = useful_output(&source, *entry)};
-        if (!made.output)
+component_vec components_for(arena *mem, const select_job *job, const expression *code) {
+    const rule_set *rules = job->selector->rules;
+    collector self = {mem, rules, code, component_types(mem, rules, code), .uses = find_uses(mem, job)};
+    for (ir_op op = 0; op < rules->operators.count; op++) {
+        const ir_op_info *info = &rules->operators.items[op].info;
+        if (!is_useful(&self, op))
             continue;
-        term_vec patterns = {0};
-        vec_each (output, &made.tile->outputs)
-            vec_push(mem, &patterns, output->meaning);
-        vec_each (pattern, &made.tile->patterns)
-            vec_push(mem, &patterns, *pattern);
-        made.typings = pattern_typings(mem, shared->rules, made.tile, &patterns, &made.tile->guards, &types);
-        vec_push(mem, &source.tiles, made);
-    }
-    return source;
-}
-
-component_vec components_for(arena *mem, const component_source *source, const expression *formula) {
-    instance self = {mem, source, formula, .numbers = constants_near(mem, formula)};
-    vec_each (entry, &source->tiles) {
-        self.tile = entry->tile;
-        self.output = entry->output;
-        self.inputs.count = self.constants.count = 0;
-        find_leaves(&self, self.output->meaning);
-        if (self.inputs.count <= EXPRESSION_MAX_INPUTS && self.constants.count <= MOST_CONSTANTS)
-            vec_each (chosen, &entry->typings)
-                add_typing(&self, chosen);
+        vec_each (type, &self.types) {
+            self.next = (component){op, info->arity, info->properties & OP_COMMUTES, .type = *type};
+            choose_types(&self, 0);
+        }
     }
     return self.made;
 }

@@ -1,39 +1,32 @@
-/* The target's instructions and operands, made concrete at the types and constants that one expression suggests. */
+/* The operators from which terms are built: the generic ones, and those that the target's instructions compute. */
 #pragma once
-#include "bench/discover/price.h"
-#include "check/emulate/uses.h"
+#include "bench/discover/column.h"
+#include "rules/prove/typings.h"
+#include "select/select.h"
 
-typedef VEC(uint64_t) number_vec;
+/* A value this narrow, such as a condition code or the flags, can be tried with all its values. */
+enum { CODE_BITS = 4 };
 
-/* Where a value is, and as what. */
+typedef enum {
+    OPERAND_ANY,
+    OPERAND_VARIABLE,  /* not a constant */
+    OPERAND_AMOUNT,    /* if a constant, one below the width */
+    OPERAND_IMMEDIATE, /* a constant: a code, or a position or a count of bits */
+} operand_kind;
+
+/* One operator at one typing. */
 typedef struct {
-    uint16_t operand_class;
-    ir_type type;
-} value_sort;
-
-typedef struct {
-    expression meaning, plain; /* the second in generic operators */
-    value_sort inputs[EXPRESSION_MAX_INPUTS], result;
-    uint32_t input_count;
-    code_price cost;
+    ir_op op;
+    uint8_t arity;
+    bool commutes;
+    ir_type type, operand_types[IR_MAX_ARITY];
+    operand_kind operand_kinds[IR_MAX_ARITY];
+    expression plain; /* its inputs are its operands */
+    uint32_t steps;   /* for one column */
 } component;
 typedef VEC(component) component_vec;
 
-typedef struct {
-    const rule *tile;
-    const rule_output *output;
-    typing_vec typings;
-} typed_tile;
-
-/* What lasts from one expression to the next. */
-typedef struct {
-    const select_job *job; /* for its processor and costs */
-    uint16_t bank;         /* of integers */
-    use_maker registers;
-    VEC(typed_tile) tiles;
-} component_source;
-
-component_source component_source_new(arena *mem, const select_job *job);
-/* The expression's constants, and some that are derived from them. */
-number_vec constants_near(arena *mem, const expression *formula);
-component_vec components_for(arena *mem, const component_source *source, const expression *formula);
+/* The types of up to 64 bits that `code` has, with those of conditions and of the flags. */
+type_list component_types(arena *mem, const rule_set *rules, const expression *code);
+/* Each operator at each of those types. Dear ones, such as divisions, only if `code` has them. */
+component_vec components_for(arena *mem, const select_job *job, const expression *code);

@@ -1,40 +1,32 @@
 #include "bench/discover/discover.h"
 
-#include "bench/discover/enumerate.h"
-#include "bench/discover/generalise.h"
-#include "bench/discover/harvest.h"
+#include "bench/discover/gain.h"
 #include "support/parallel.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
-enum { FUNCTIONS_PER_PROGRAM = 3 };
-
-/* Less is rounding, in sums of prices. */
-static const double LEAST_SAVING = 1e-6;
-
 typedef struct {
-    discovered_rule text;
-    const harvested *source;
-    const rule *entry;
-} candidate_rule;
+    const harvested *entry;
+    search_result result;
+} search_task;
 
 typedef struct {
     arena *mem;
+    pthread_mutex_t mem_lock; /* while searches run */
     const discovery_plan *plan;
     const session *session;
     VEC(module *) modules;
-    VEC(const imported_module *) programs;
-    harvest expressions;
-    VEC(candidate_rule) candidates;
-    selector extended; /* has the candidates too */
-    bool *disabled;    /* for each of its rules */
+    corpus code;
+    VEC(search_task) searches;
+    proposal_vec proposals;
     discoveries *found;
     diag *error;
 } discovery;
 
 void discovered_rule_print(const discovered_rule *found, text *out) {
-    text_printf(out, "rule %s\n  from %s\n", found->name, found->from);
+    text_printf(out, "%s %s\n  from %s\n", found->kind, found->name, found->from);
     if (found->when)
         text_printf(out, "  when %s\n", found->when);
     text_printf(out, "  to   %s\n", found->to);
@@ -60,8 +52,8 @@ static bool add_program(discovery *self, workload_source source) {
     const imported_module *imported = module_import(opened, self->session, file.llc.cpu, self->error);
     if (!imported)
         return false;
-    vec_push(self->mem, &self->programs, imported);
-    harvest_program(&self->expressions, vec_last(&self->programs));
+    vec_push(self->mem, &self->code.programs, imported);
+    harvest_program(&self->code.windows, vec_last(&self->code.programs));
     return true;
 }
 
@@ -72,174 +64,78 @@ static bool read_corpus(discovery *self) {
         self->plan->progress("harvesting", index, sources->count);
         ok = add_program(self, sources->items[index]);
     }
-    harvest_finish(&self->expressions);
-    self->found->harvested = self->expressions.found.count;
+    harvest_finish(&self->code.windows);
+    self->found->harvested = self->code.windows.found.count;
     return ok;
 }
 
-typedef struct {
-    const harvested *entry;
-    code_price current;
-    expression result; /* from malloc; empty if nothing cheaper was found */
-} expression_search;
-
-typedef struct {
-    const discovery_plan *plan;
-    component_source source;
-    VEC(expression_search) searches;
-} search_pool;
-
-/* An expression that takes one instruction leaves nothing to find. */
-static void choose_searches(const discovery *self, search_pool *pool) {
-    arena *scratch = arena_new();
-    vec_each (entry, &self->expressions.found) {
-        code_price current;
-        if (pool->searches.count < self->plan->searches &&
-            expression_price(scratch, pool->source.job, &(*entry)->formula, &current) && current.instructions >= 2)
-            vec_push(self->mem, &pool->searches, (expression_search){*entry, .current = current});
-        arena_reset(scratch);
+/* A window that takes one instruction leaves little to find. Its processor is that of the first function with it. */
+static void choose_searches(discovery *self) {
+    vec_each (entry, &self->code.windows.found) {
+        if (self->searches.count == self->plan->searches)
+            return;
+        code_price current = window_price(corpus_job(&self->code, (*entry)->sites.items), &(*entry)->subject);
+        if (isfinite(current.price) && current.instructions >= 2)
+            vec_push(self->mem, &self->searches, (search_task){.entry = *entry});
     }
-    arena_free(scratch);
-}
-
-static void run_search(void *context, uint32_t index) {
-    const search_pool *pool = context;
-    expression_search *search = &pool->searches.items[index];
-    arena *mem = arena_new();
-    expression meaning;
-    if (enumerate_sequences(mem, &pool->source, &search->entry->formula, search->current, &meaning)) {
-        size_t size = meaning.count * sizeof *meaning.items;
-        expression_node *nodes = malloc(size);
-        if (nodes)
-            search->result = (expression){memcpy(nodes, meaning.items, size), meaning.count, meaning.count};
-    }
-    arena_free(mem);
-}
-
-static void show_progress(void *context, uint32_t done, uint32_t all) {
-    ((const search_pool *)context)->plan->progress("searching", done, all);
 }
 
 /* The name is a digest, so that files from several runs can be read together. */
-static void add_candidate(discovery *self, rule_set *trials, const expression_search *search) {
+static discovered_rule named_copy(arena *mem, discovered_rule made) {
+    text written = {.mem = mem};
+    made.name = "";
+    discovered_rule_print(&made, &written);
     unsigned digest;
-    HASH_VALUE(search->entry->term, strlen(search->entry->term), digest);
-    discovered_rule made = {.name = arena_printf(self->mem, "found-%08x", digest)};
-    self->found->candidates++;
-    if (generalise(self->mem, trials, &search->entry->formula, &search->result, &made))
-        vec_push(self->mem, &self->candidates, (candidate_rule){made, .source = search->entry});
+    HASH_VALUE(written.chars, written.length, digest);
+    return (discovered_rule){made.kind, arena_printf(mem, "found-%08x", digest), arena_strdup(mem, made.from),
+                             arena_strdup(mem, made.to), .when = made.when ? arena_strdup(mem, made.when) : NULL};
 }
 
-/* The processor is that of the function with the most promising expression. */
-static bool search_expressions(discovery *self) {
-    const occurrence *first = self->expressions.found.items[0]->sites.items;
-    const select_job job = self->programs.items[first->program]->functions.items[first->function].job;
-    search_pool pool = {self->plan, .source = component_source_new(self->mem, &job)};
-    choose_searches(self, &pool);
-    parallel_run(&(parallel_job){pool.searches.count, self->plan->threads, run_search, show_progress, &pool});
-    rule_set *trials =
-        session_read_rules(self->mem, self->session->target, self->plan->session.rule_files, self->error);
-    vec_each (search, &pool.searches) {
-        self->plan->progress("proving", (size_t)(search - pool.searches.items), pool.searches.count);
-        if (trials && search->result.count)
-            add_candidate(self, trials, search);
-        free(search->result.items);
+static void run_search(void *context, uint32_t index) {
+    discovery *self = context;
+    search_task *task = &self->searches.items[index];
+    rule_trials trials = {arena_new(), self->session, .options = &self->plan->session};
+    search_result result =
+        search_window(&trials, corpus_job(&self->code, task->entry->sites.items), &task->entry->subject);
+    task->result.has_cheaper_form = result.has_cheaper_form;
+    pthread_mutex_lock(&self->mem_lock);
+    vec_each (each, &result.findings) {
+        for (uint32_t member = 0; member < each->count; member++)
+            each->rules[member] = named_copy(self->mem, each->rules[member]);
+        vec_push(self->mem, &task->result.findings, *each);
     }
-    self->found->searched = pool.searches.count;
-    self->found->proved = self->candidates.count;
-    return trials != NULL;
+    pthread_mutex_unlock(&self->mem_lock);
+    arena_free(trials.mem);
 }
 
-/* Candidates go through the reader, so that what is measured is the text that the user gets. */
-static bool read_candidates(discovery *self) {
-    const session_options *options = &self->plan->session;
-    text file = {.mem = self->mem};
-    text_puts(&file, "version 1\n");
-    vec_each (each, &self->candidates)
-        discovered_rule_print(&each->text, &file);
-    rule_set *rules = session_read_rules(self->mem, self->session->target, options->rule_files, self->error);
-    if (!rules || !rule_set_read(rules, "<candidates>", file.chars, file.length, self->error))
-        return false;
-    self->disabled = ARENA_ARRAY(self->mem, bool, rules->rules.count);
-    vec_each (entry, &rules->rules)
-        vec_each (name, &options->disabled_rules)
-            self->disabled[(*entry)->index] |= !strcmp((*entry)->name, *name);
-    uint32_t next = rules->rules.count - self->candidates.count;
-    vec_each (each, &self->candidates) {
-        self->disabled[next] = true;
-        each->entry = rules->rules.items[next++];
+static void show_progress(void *context, uint32_t done, uint32_t all) {
+    ((const discovery *)context)->plan->progress("searching", done, all);
+}
+
+static bool same_finding(const finding *a, const finding *b) {
+    bool same = a->count == b->count;
+    for (uint32_t member = 0; same && member < a->count; member++)
+        same = !strcmp(a->rules[member].name, b->rules[member].name);
+    return same;
+}
+
+static proposal *proposal_for(discovery *self, const finding *found) {
+    vec_each (each, &self->proposals)
+        if (same_finding(&each->found, found))
+            return each;
+    vec_push(self->mem, &self->proposals, (proposal){.found = *found});
+    return &vec_last(&self->proposals);
+}
+
+static void propose(discovery *self, const search_task *task) {
+    self->found->searched++;
+    self->found->candidates += task->result.has_cheaper_form;
+    self->found->proved += task->result.findings.count > 0;
+    vec_each (each, &task->result.findings) {
+        proposal *made = proposal_for(self, each);
+        vec_each (site, &task->entry->sites)
+            vec_push(self->mem, &made->sites, *site);
     }
-    self->extended = self->programs.items[0]->session->selector;
-    self->extended.rules = rules;
-    selector_index_rules(self->mem, &self->extended, self->disabled);
-    return true;
-}
-
-/* In units of the simplest instruction. */
-static double saving_at(const discovery *self, const occurrence *site, const selector *without, const selector *with) {
-    arena *mem = arena_new();
-    select_job job = self->programs.items[site->program]->functions.items[site->function].job;
-    code_price before;
-    code_price after;
-    job.selector = without;
-    bool ok = function_price(mem, &job, &before);
-    job.selector = with;
-    ok = ok && function_price(mem, &job, &after);
-    arena_free(mem);
-    return ok ? (before.price - after.price) /
-                    cost_model_price(job.costs, with->rules, 0, job.features & FEATURE_OPTSIZE)
-              : 0;
-}
-
-static int by_program_then_runs(const void *left, const void *right) {
-    const occurrence *a = left;
-    const occurrence *b = right;
-    if (a->program != b->program)
-        return a->program < b->program ? -1 : 1;
-    return a->runs != b->runs ? (a->runs < b->runs) - (a->runs > b->runs) : (int)(a->function - b->function);
-}
-
-/* Selects again the functions in which the expression runs most, without the rule and with it. */
-static void measure_gain(discovery *self, arena *scratch, candidate_rule *subject) {
-    selector without = self->extended;
-    selector with = self->extended;
-    without.matchers = rule_matchers_new(scratch, with.rules, self->disabled);
-    self->disabled[subject->entry->index] = false;
-    with.matchers = rule_matchers_new(scratch, with.rules, self->disabled);
-    uint32_t count = subject->source->sites.count;
-    occurrence *sites = subject->source->sites.items;
-    qsort(sites, count, sizeof *sites, by_program_then_runs);
-    for (uint32_t first = 0, next = 0; first < count; first = next) {
-        uint32_t program = sites[first].program;
-        double saving = 0;
-        for (; next < count && sites[next].program == program; next++)
-            saving += next - first < FUNCTIONS_PER_PROGRAM ? saving_at(self, &sites[next], &without, &with) : 0;
-        saving = fabs(saving) < LEAST_SAVING ? 0 : saving;
-        subject->text.gain += saving / self->expressions.operations.items[program] / self->programs.count;
-        if (saving > 0)
-            vec_push(self->mem, &subject->text.programs, self->plan->sources.items[program].name);
-    }
-}
-
-static int by_size(const void *left, const void *right) {
-    const harvested *a = ((const candidate_rule *)left)->source;
-    const harvested *b = ((const candidate_rule *)right)->source;
-    return a->operations != b->operations ? (int)(a->operations - b->operations) : strcmp(a->term, b->term);
-}
-
-/* Rules that pay stay in force, and the smallest go first, so one that only wraps another gains nothing. */
-static bool keep_paying_rules(discovery *self) {
-    qsort(self->candidates.items, self->candidates.count, sizeof(candidate_rule), by_size);
-    vec_each (each, &self->candidates) {
-        self->plan->progress("measuring", (size_t)(each - self->candidates.items), self->candidates.count);
-        arena *scratch = arena_new();
-        measure_gain(self, scratch, each);
-        arena_free(scratch);
-        self->disabled[each->entry->index] = each->text.gain <= 0;
-        if (each->text.gain > 0)
-            vec_push(self->mem, &self->found->rules, each->text);
-    }
-    return true;
 }
 
 static int by_merit(const void *left, const void *right) {
@@ -247,17 +143,28 @@ static int by_merit(const void *left, const void *right) {
     const discovered_rule *b = right;
     if (a->programs.count != b->programs.count)
         return a->programs.count > b->programs.count ? -1 : 1;
-    return a->gain != b->gain ? (a->gain < b->gain) - (a->gain > b->gain) : strcmp(a->from, b->from);
+    return a->gain != b->gain ? (a->gain < b->gain) - (a->gain > b->gain) : strcmp(a->name, b->name);
+}
+
+static void find_rules(discovery *self) {
+    choose_searches(self);
+    parallel_run(&(parallel_job){self->searches.count, self->plan->threads, run_search, show_progress, self});
+    vec_each (task, &self->searches)
+        propose(self, task);
+    if (self->proposals.count)
+        keep_paying_rules(&(rule_trials){self->mem, self->session, .options = &self->plan->session}, self->plan,
+                          &self->code, self->proposals, self->found);
+    if (self->found->rules.count)
+        qsort(self->found->rules.items, self->found->rules.count, sizeof(discovered_rule), by_merit);
 }
 
 bool discover_rules(arena *mem, const discovery_plan *plan, discoveries *found, diag *error) {
     *found = (discoveries){0};
-    discovery self = {mem, plan, .expressions.mem = mem, .found = found, .error = error};
-    bool ok = read_corpus(&self) && (!found->harvested || search_expressions(&self)) &&
-              (!found->proved || (read_candidates(&self) && keep_paying_rules(&self)));
+    discovery self = {mem, PTHREAD_MUTEX_INITIALIZER, plan, .code.windows.mem = mem, .found = found, .error = error};
+    bool ok = read_corpus(&self);
+    if (ok)
+        find_rules(&self);
     plan->progress("", 1, 1);
-    if (found->rules.count)
-        qsort(found->rules.items, found->rules.count, sizeof(discovered_rule), by_merit);
     vec_each (opened, &self.modules)
         module_free(*opened);
     return ok;

@@ -9,13 +9,14 @@ typedef struct {
     codegen_options llc;
     string_vec clang_flags;
     session_options session;
-    uint32_t searches; /* the most expressions to search */
+    uint32_t searches; /* the most windows to search */
     uint32_t threads;  /* 0 for one on each core */
     const temporary_folder *folder;
     void (*progress)(const char *label, size_t done, size_t total);
 } discovery_plan;
 
 typedef struct {
+    const char *kind;             /* "rule" or "refine" */
     const char *name, *from, *to; /* the last two are terms */
     const char *when;             /* conditions, or NULL */
     string_vec programs;          /* those on which it pays */
@@ -23,8 +24,8 @@ typedef struct {
 } discovered_rule;
 
 typedef struct {
-    uint32_t harvested, searched, candidates, proved;
-    VEC(discovered_rule) rules; /* proved, and paying; by programs, then gain */
+    uint32_t harvested, searched, candidates, proved; /* windows */
+    VEC(discovered_rule) rules;                       /* proved, and paying; by programs, then gain */
 } discoveries;
 
 bool discover_rules(arena *mem, const discovery_plan *plan, discoveries *found, diag *error);

@@ -1,8 +1,19 @@
-/* Searching the target's instructions for a short sequence that computes an expression. */
+/* Searching for other terms that compute the operations of a window. */
 #pragma once
-#include "bench/discover/components.h"
+#include "bench/discover/bank.h"
 
-/* Finds the cheapest sequence that is shorter and cheaper than `current`, has at most three instructions, and agrees
- * with `wanted` on some hundreds of inputs. That is no proof. */
-bool enumerate_sequences(arena *mem, const component_source *source, const expression *wanted, code_price current,
-                         expression *meaning);
+/* The first `window_nodes` of `code` are the window's, and the samples cover those and perhaps more. The rest are
+ * derived atoms. */
+typedef struct {
+    const select_job *job;
+    expression code;
+    uint32_t window_nodes;
+    sample_table samples;
+} search_space;
+
+typedef struct enumeration enumeration;
+
+/* Builds the terms that all the window's operations share. */
+enumeration *enumeration_new(arena *mem, const search_space *space);
+/* Terms that agree with an operation on the first samples, and do not read it. */
+bank_terms enumerate_equals(arena *mem, const enumeration *self, uint32_t goal);

@@ -2,30 +2,76 @@
 
 #include "ir/eval.h"
 #include "rules/meaning.h"
+#include "support/random.h"
 
-#include <inttypes.h>
-
-enum { LARGEST_DECIMAL = 255 };
-
-uint32_t expression_add(arena *mem, expression *formula, expression_node node) {
-    vec_push(mem, formula, node);
-    return formula->count - 1;
+static bool same_node(const expression_node *a, const expression_node *b) {
+    if (a->op != b->op || a->type != b->type || a->number != b->number)
+        return false;
+    bool commutes = a->op < IR_GENERIC_OPS && ir_ops[a->op].properties & OP_COMMUTES;
+    uint32_t swapped = commutes && a->args[0] == b->args[1] && a->args[1] == b->args[0] ? 2 : 0;
+    return !memcmp(a->args + swapped, b->args + swapped, (a->arity - swapped) * sizeof *a->args);
 }
 
-static expression_node renumbered(expression_node node, const uint32_t *numbers) {
-    for (uint32_t arg = 0; arg < node.arity; arg++)
-        node.args[arg] = numbers[node.args[arg]];
-    return node;
+uint32_t expression_add(arena *mem, expression *code, expression_node node) {
+    vec_each (each, code)
+        if (same_node(each, &node))
+            return (uint32_t)(each - code->items);
+    vec_push(mem, code, node);
+    return code->count - 1;
 }
 
-uint32_t expression_splice(arena *mem, expression *formula, const expression *inner, const uint32_t *inputs) {
-    uint32_t *numbers = ARENA_ARRAY(mem, uint32_t, inner->count);
-    for (uint32_t index = 0; index < inner->count; index++) {
-        expression_node node = inner->items[index];
-        numbers[index] =
-            node.op == IR_INPUT ? inputs[node.number] : expression_add(mem, formula, renumbered(node, numbers));
+uint32_t expression_constant(arena *mem, expression *code, ir_type type, uint128 number) {
+    return expression_add(mem, code, (expression_node){number & ir_low_bits(ir_bits(type)), IR_CONST, .type = type});
+}
+
+expression expression_clone(arena *mem, const expression *code) {
+    enum { ROOM = 8 };
+    expression copy = {.count = code->count};
+    vec_reserve(mem, &copy, code->count + ROOM);
+    memcpy(copy.items, code->items, code->count * sizeof *code->items);
+    return copy;
+}
+
+uint32_t *expression_map(arena *mem, const expression *code) {
+    size_t size = code->count * sizeof(uint32_t);
+    return memset(arena_alloc_raw(mem, size), 0xff, size);
+}
+
+uint32_t expression_copy(arena *mem, expression *into, const expression *code, uint32_t root, uint32_t *copies) {
+    if (copies[root] == IR_NONE) {
+        expression_node node = code->items[root];
+        for (uint32_t arg = 0; arg < node.arity; arg++)
+            node.args[arg] = expression_copy(mem, into, code, node.args[arg], copies);
+        copies[root] = expression_add(mem, into, node);
     }
-    return numbers[inner->count - 1];
+    return copies[root];
+}
+
+void expression_mark(const expression *code, uint32_t root, bool *reached) {
+    if (reached[root])
+        return;
+    reached[root] = true;
+    for (uint32_t arg = 0; arg < code->items[root].arity; arg++)
+        expression_mark(code, code->items[root].args[arg], reached);
+}
+
+uint32_t expression_operations(arena *mem, const expression *code, uint32_t root) {
+    bool *reached = ARENA_ARRAY(mem, bool, code->count);
+    expression_mark(code, root, reached);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index <= root; index++)
+        count += reached[index] && code->items[index].arity;
+    return count;
+}
+
+static bool has_lane(ir_type type) {
+    return ir_bits(type) && ir_bits(type) <= 128 && !ir_is_scalable(type);
+}
+
+bool is_evaluable(ir_op op, ir_type type, ir_type first_operand) {
+    if (!has_lane(type) || !has_lane(first_operand) || ir_lanes(type) != ir_lanes(first_operand))
+        return false;
+    return op == IR_BITCAST || op == IR_LO || op == IR_HI || op == IR_PAIR || (ir_is_lane_wise(op) && op != IR_PIN);
 }
 
 typedef struct {
@@ -37,41 +83,70 @@ typedef struct {
 
 static uint32_t add_constant(void *context, ir_type type, uint128 lane) {
     expansion *self = context;
-    self->failed |= !is_small_integer(type);
-    return expression_add(self->mem, self->plain, (expression_node){IR_CONST, .type = type, .number = (uint64_t)lane});
+    return expression_constant(self->mem, self->plain, type, lane);
 }
 
 static uint32_t add_expanded(void *context, ir_op op, ir_type type, const uint32_t *args) {
     expansion *self = context;
-    expression_node node = {op, self->rules->operators.items[op].info.arity, .type = type};
+    const rule_operator *used = &self->rules->operators.items[op];
+    expression_node node = {.op = op, .arity = used->info.arity, .type = type};
     ir_type types[IR_MAX_ARITY] = {0};
     for (uint32_t arg = 0; arg < node.arity; arg++) {
         node.args[arg] = args[arg];
         types[arg] = self->plain->items[args[arg]].type;
     }
     uint32_t value;
-    if (op >= IR_GENERIC_OPS &&
-        operator_expand(self->rules, op, type, args, types, &(term_builder){add_constant, add_expanded, self}, &value))
+    if (operator_expand(self->rules, op, type, args, types, &(term_builder){add_constant, add_expanded, self}, &value))
         return value;
-    self->failed |= op >= IR_GENERIC_OPS || !ir_is_lane_wise(op) || !is_small_integer(type);
+    self->failed |= used->definition ? used->definition->results.count > 0 : !is_evaluable(op, type, types[0]);
     return expression_add(self->mem, self->plain, node);
 }
 
-bool expression_expand(arena *mem, const rule_set *rules, const expression *formula, expression *plain) {
-    *plain = (expression){0};
-    expansion self = {mem, rules, plain, false};
-    uint32_t *numbers = ARENA_ARRAY(mem, uint32_t, formula->count);
-    for (uint32_t index = 0; index < formula->count; index++) {
-        expression_node node = renumbered(formula->items[index], numbers);
-        numbers[index] = node.op == IR_INPUT   ? expression_add(mem, plain, node)
-                         : node.op == IR_CONST ? add_constant(&self, node.type, node.number)
-                                               : add_expanded(&self, node.op, node.type, node.args);
+static uint32_t expand_node(expansion *self, const expression *code, uint32_t index, uint32_t known) {
+    expression_node node = code->items[index];
+    if (node.op == IR_CONST)
+        return add_constant(self, node.type, node.number);
+    if (index < known || node.op == IR_INPUT) {
+        self->failed |= index >= known;
+        return expression_add(self->mem, self->plain, (expression_node){index, IR_INPUT, .type = node.type});
     }
-    return !self.failed && plain->count <= EXPRESSION_MAX_NODES && numbers[formula->count - 1] == plain->count - 1;
+    for (uint32_t arg = 0; arg < node.arity; arg++)
+        node.args[arg] = expand_node(self, code, node.args[arg], known);
+    return add_expanded(self, node.op, node.type, node.args);
 }
 
-uint64_t expression_evaluate(const expression *plain, const uint64_t *inputs) {
-    uint128 values[EXPRESSION_MAX_NODES];
+bool expression_expand(arena *mem, const rule_set *rules, const expression *code, uint32_t root, uint32_t known,
+                       expression *plain) {
+    *plain = (expression){0};
+    expansion self = {mem, rules, plain, false};
+    uint32_t result = expand_node(&self, code, root, known);
+    plain->count = result + 1;
+    return !self.failed && plain->count <= EXPRESSION_MAX_PLAIN_NODES;
+}
+
+static uint128 arbitrary_value(const expression_node *node, const uint128 *operands) {
+    random_source mixer = {node->op};
+    for (uint32_t arg = 0; arg < node->arity; arg++)
+        mixer.state = random_next(&mixer) ^ (uint64_t)operands[arg];
+    return random_next(&mixer);
+}
+
+uint128 expression_node_value(const expression *plain, const expression_node *node, const uint128 *operands) {
+    ir_type operand = plain->items[node->args[node->op == IR_SELECT]].type;
+    uint128 value = operands[0];
+    if (node->op >= IR_GENERIC_OPS)
+        value = arbitrary_value(node, operands);
+    else if (node->op == IR_HI)
+        value >>= ir_bits(operand) - ir_bits(node->type);
+    else if (node->op == IR_PAIR)
+        value |= operands[1] << ir_bits(operand);
+    else if (node->op != IR_LO && node->op != IR_BITCAST)
+        ir_eval_lane(node->op, ir_lane_type(node->type), ir_lane_type(operand), operands, &value);
+    return value & ir_low_bits(ir_bits(node->type));
+}
+
+uint128 expression_evaluate(const expression *plain, const uint128 *inputs) {
+    uint128 values[EXPRESSION_MAX_PLAIN_NODES];
     uint128 result = 0;
     for (uint32_t index = 0; index < plain->count; index++) {
         const expression_node *node = &plain->items[index];
@@ -79,83 +154,10 @@ uint64_t expression_evaluate(const expression *plain, const uint64_t *inputs) {
         for (uint32_t arg = 0; arg < node->arity; arg++)
             operands[arg] = values[node->args[arg]];
         if (node->arity)
-            ir_eval_lane(node->op, node->type, plain->items[node->args[node->op == IR_SELECT]].type, operands, &result);
+            result = expression_node_value(plain, node, operands);
         else
-            result = node->op == IR_INPUT ? inputs[node->number] : node->number;
+            result = node->op == IR_INPUT ? inputs[(uint32_t)node->number] : node->number;
         values[index] = result;
     }
-    return (uint64_t)result;
-}
-
-static void print_constant(const expression_node *node, text *out) {
-    int64_t value = (int64_t)ir_sign_extend(node->number, ir_bits(node->type));
-    if (node->number <= LARGEST_DECIMAL)
-        text_int(out, (int64_t)node->number);
-    else if (value < 0 && value >= -LARGEST_DECIMAL - 1)
-        text_int(out, value);
-    else
-        text_printf(out, "%#" PRIx64, node->number);
-}
-
-/* A type is written only where the neighbours leave it open. */
-static void print_node(const rule_set *rules, const expression *formula, const expression_spelling *spelling,
-                       uint32_t index, bool needs_type, text *out) {
-    const expression_node *node = &formula->items[index];
-    const ir_op_info *info = &rules->operators.items[node->op].info;
-    if (spelling->constants && spelling->constants[index])
-        text_puts(out, spelling->constants[index]);
-    else if (node->op == IR_CONST)
-        print_constant(node, out);
-    else if (node->op == IR_INPUT)
-        text_putc(out, "xyz"[node->number]);
-    else
-        text_printf(out, "(%s", info->name);
-    if (needs_type)
-        text_printf(out, ":%s", node->type == spelling->generic ? "T" : ir_type_name(node->type).chars);
-    bool is_generic = node->op < IR_GENERIC_OPS;
-    bool types_follow = is_generic && (info->typing == TYPING_INT || info->typing == TYPING_SELECT);
-    for (uint32_t arg = 0; arg < node->arity; arg++) {
-        text_putc(out, ' ');
-        print_node(rules, formula, spelling, node->args[arg], !types_follow && (!is_generic || arg == 0), out);
-    }
-    text_puts(out, node->arity ? ")" : "");
-}
-
-void expression_print_as(const rule_set *rules, const expression *formula, expression_spelling spelling, text *out) {
-    print_node(rules, formula, &spelling, formula->count - 1, true, out);
-}
-
-void expression_print(const rule_set *rules, const expression *formula, text *out) {
-    expression_print_as(rules, formula, (expression_spelling){.generic = IR_NO_TYPE}, out);
-}
-
-static void print_facts(const expression_node *input, text *out) {
-    const ir_facts *facts = input->facts;
-    char name = "xyz"[input->number];
-    if (facts->zeros)
-        text_printf(out, " (subset? %#" PRIx64 " (zeros %c))", facts->zeros, name);
-    if (facts->umax < (~facts->zeros & (uint64_t)ir_low_bits(ir_bits(input->type))))
-        text_printf(out, " (<= (umax %c) %#" PRIx64 ")", name, facts->umax);
-    if (facts->sign_bits > 1 && !facts->leading_zeros)
-        text_printf(out, " (>= (sign-bits %c) %u)", name, facts->sign_bits);
-}
-
-void expression_print_guards(const expression *formula, text *out) {
-    uint64_t next = 0;
-    vec_each (node, formula) {
-        if (node->op != IR_INPUT || node->number != next)
-            continue;
-        next++;
-        if (node->facts)
-            print_facts(node, out);
-    }
-}
-
-uint64_t expression_fit_input(const expression_node *input, uint64_t bits) {
-    uint32_t width = ir_bits(input->type);
-    const ir_facts *facts = input->facts;
-    if (facts && !facts->leading_zeros)
-        bits = (uint64_t)ir_sign_extend(bits & ir_low_bits(width + 1 - facts->sign_bits), width + 1 - facts->sign_bits);
-    bits &= (uint64_t)ir_low_bits(width);
-    return facts ? (bits > facts->umax ? bits % (facts->umax + 1) : bits) & ~facts->zeros : bits;
+    return result;
 }

@@ -1,43 +1,49 @@
-/* Small pure expressions over scalar integers of up to 64 bits. */
+/* Small pure expressions, as DAGs. Each operator works lane by lane, so one lane of up to 128 bits stands for a vector.
+ */
 #pragma once
-#include "rules/rewrite.h"
-#include "support/text.h"
-
-enum { EXPRESSION_MAX_INPUTS = 3, EXPRESSION_MAX_NODES = 256 };
+#include "ir/function.h"
+#include "rules/rule.h"
 
 typedef struct {
+    uint128 number; /* of a constant, its value; of an IR_INPUT, what tells it from the others */
     ir_op op;
+    ir_flags flags; /* no part of a node's identity */
     uint8_t arity;
     ir_type type;
     uint32_t args[IR_MAX_ARITY];
-    uint64_t number;       /* of a constant, its value; of an IR_INPUT, which one */
-    const ir_facts *facts; /* of an IR_INPUT: what is assumed of it, or NULL */
+    ir_facts facts; /* what is assumed of an IR_INPUT */
 } expression_node;
 
-/* Operands precede their users, and the last node is the result. */
+/* Operands precede their users, and no two nodes are the same. */
 typedef VEC(expression_node) expression;
 
-static inline bool is_small_integer(ir_type type) {
-    return ir_is_int(type) && !ir_is_vector(type) && ir_bits(type) <= 64;
-}
-
-/* Gives the node's index. */
-uint32_t expression_add(arena *mem, expression *formula, expression_node node);
-/* Appends `inner`, with the nodes `inputs` for its inputs, and gives the index of its result. */
-uint32_t expression_splice(arena *mem, expression *formula, const expression *inner, const uint32_t *inputs);
-/* The same value in generic operators only. False if expression_evaluate cannot compute that. */
-bool expression_expand(arena *mem, const rule_set *rules, const expression *formula, expression *plain);
-uint64_t expression_evaluate(const expression *plain, const uint64_t *inputs);
-/* The nearest value to `bits` that has the facts of an input. */
-uint64_t expression_fit_input(const expression_node *input, uint64_t bits);
-
+/* Two nodes that have the same value wherever the first is not poison. */
 typedef struct {
-    ir_type generic;              /* is written T; may be IR_NO_TYPE */
-    const char *const *constants; /* for each node, its text or NULL; may be NULL */
-} expression_spelling;
+    expression code;
+    uint32_t from, to;
+} equation;
 
-void expression_print_as(const rule_set *rules, const expression *formula, expression_spelling spelling, text *out);
-/* The facts of its inputs as conditions, with a blank before each. */
-void expression_print_guards(const expression *formula, text *out);
-/* As a term of the rule language. */
-void expression_print(const rule_set *rules, const expression *formula, text *out);
+/* These give the node's index, and add it only if it is new. */
+uint32_t expression_add(arena *mem, expression *code, expression_node node);
+uint32_t expression_constant(arena *mem, expression *code, ir_type type, uint128 number);
+
+expression expression_clone(arena *mem, const expression *code);
+/* An IR_NONE for each node. */
+uint32_t *expression_map(arena *mem, const expression *code);
+/* Copies `root` into `into`, which may be `code`. `copies` says which nodes are there already, and as what. */
+uint32_t expression_copy(arena *mem, expression *into, const expression *code, uint32_t root, uint32_t *copies);
+/* Sets the flag of `root`, and of all that it reads. */
+void expression_mark(const expression *code, uint32_t root, bool *reached);
+uint32_t expression_operations(arena *mem, const expression *code, uint32_t root);
+
+/* Whether expression_node_value knows this use of a generic operator. */
+bool is_evaluable(ir_op op, ir_type type, ir_type first_operand);
+/* Makes `root` the last node of `plain`, with meanings in the place of defined operators. The first `known` nodes
+ * become inputs, numbered by their index. False if the result cannot be evaluated. */
+bool expression_expand(arena *mem, const rule_set *rules, const expression *code, uint32_t root, uint32_t known,
+                       expression *plain);
+/* An operator without a meaning gives an arbitrary function of its operands. */
+uint128 expression_node_value(const expression *plain, const expression_node *node, const uint128 *operands);
+uint128 expression_evaluate(const expression *plain, const uint128 *inputs);
+
+enum { EXPRESSION_MAX_PLAIN_NODES = 192 };

@@ -1,8 +1,8 @@
-/* Stating a found equality for more widths and constants than it was found at. */
+/* Making a proved rule of an equation, for more subterms, widths and constants than it was found at. */
 #pragma once
-#include "bench/discover/discover.h"
-#include "bench/discover/expression.h"
+#include "bench/discover/price.h"
+#include "bench/discover/trials.h"
 
-/* Fills in `found`, which has its name, with the most general statement that is proved; false if none is. `rules` is a
- * set for trials, and gains those that were tried. */
-bool generalise(arena *mem, rule_set *rules, const expression *from, const expression *to, discovered_rule *found);
+/* Gives the most general statement that is proved and makes the window cheaper, without a name. False if none is. */
+bool generalise(rule_trials *trials, const select_job *job, const window *subject, const equation *found,
+                discovered_rule *made);

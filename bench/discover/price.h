@@ -1,15 +1,19 @@
 /* What selected code costs. */
 #pragma once
-#include "bench/discover/expression.h"
+#include "bench/discover/window.h"
 #include "select/select.h"
 
+/* The price is in units of the simplest instruction. Both are infinite for code that is left to LLVM. */
 typedef struct {
     double price, instructions;
 } code_price;
 
-/* One use of an `inst` or an `operand`, without its own operands. */
-code_price tile_price(const select_job *job, const rule *tile, const rule_env *env);
-/* Selects the job's function, and weights each block by its frequency. False if it is left to LLVM. */
-bool function_price(arena *mem, const select_job *job, code_price *total);
-/* Selects a function that only returns the expression, for the job's processor. */
-bool expression_price(arena *mem, const select_job *job, const expression *formula, code_price *total);
+/* Selects the job's function, and weights each block by its frequency. `fired` is as in rewrite_log. */
+code_price function_price(const select_job *job, uint32_t *fired);
+/* Selects a function that only computes the window, for the job's processor. */
+code_price window_price(const select_job *job, const window *subject);
+
+/* Less than this is rounding, or a preference between equals. */
+static inline bool is_cheaper(code_price a, code_price b) {
+    return a.price < b.price - 0.05;
+}
