@@ -12,6 +12,7 @@ bench_sources = files(
   'discover/column.c',
   'discover/components.c',
   'discover/constants.c',
+  'discover/coverage.c',
   'discover/cut.c',
   'discover/discover.c',
   'discover/enumerate.c',

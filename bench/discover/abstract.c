@@ -3,7 +3,7 @@
 #include "bench/discover/samples.h"
 
 enum {
-    POISON_FLAGS = IR_NSW | IR_NUW | IR_EXACT | IR_DISJOINT | IR_NNEG | IR_PARTIAL | IR_NNAN | IR_NINF,
+    SAMPLED_FLAGS = IR_NSW | IR_NUW | IR_EXACT | IR_DISJOINT | IR_NNEG | IR_PARTIAL | IR_NNAN | IR_NINF | IR_NSZ,
     LEAST_DEFINED_SAMPLES = 16,
 };
 
@@ -13,7 +13,7 @@ equation equation_alone(arena *mem, const equation *found) {
     made.from = expression_copy(mem, &made.code, &found->code, found->from, copies);
     made.to = expression_copy(mem, &made.code, &found->code, found->to, copies);
     for (uint32_t index = 0; index < made.code.count; index++)
-        made.code.items[index].flags &= index <= made.from ? POISON_FLAGS : 0;
+        made.code.items[index].flags &= index <= made.from ? SAMPLED_FLAGS : 0;
     return made;
 }
 

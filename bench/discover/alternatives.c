@@ -2,12 +2,14 @@
 
 #include "bench/discover/closure.h"
 #include "bench/discover/constants.h"
+#include "bench/discover/coverage.h"
 #include "bench/discover/enumerate.h"
 #include "bench/discover/ranges.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { MOST_DERIVED_NODES = 24, SCREENING_SAMPLES = 192, MOST_PRICED = 40, MOST_KEPT = 8, MOST_GROWTH = 3 };
+enum { MOST_DERIVED_NODES = 24, SCREENING_SAMPLES = 384, MOST_PRICED = 64, MOST_KEPT = 8, MOST_GROWTH = 3 };
 
 static const double SCORE_PER_OPERATION = 0.1;
 
@@ -49,6 +51,22 @@ static bool has_free_halves(arena *mem, const select_job *job, ir_type type) {
     return window_price(job, &half).price < 0.5;
 }
 
+/* Instructions often want a condition the other way round, and can negate a float for nothing. */
+static void add_negations(arena *mem, expression *code) {
+    for (uint32_t index = 0, count = code->count; index < count; index++) {
+        ir_type type = code->items[index].type;
+        if (code->items[index].op == IR_CONST)
+            continue;
+        if (ir_is_float(type))
+            expression_add(mem, code, (expression_node){.op = IR_FNEG, .arity = 1, .type = type, .args = {index}});
+        else if (ir_bits(type) == 1)
+            expression_add(
+                mem, code,
+                (expression_node){
+                    .op = IR_XOR, .arity = 2, .type = type, .args = {index, expression_constant(mem, code, type, 1)}});
+    }
+}
+
 static void prepare_space(arena *mem, finder *self, const select_job *job) {
     search_space *space = &self->space;
     *space =
@@ -60,11 +78,13 @@ static void prepare_space(arena *mem, finder *self, const select_job *job) {
         }
     }
     space->samples = samples_new(mem, &space->code);
+    choose_first_samples(&space->code, &space->samples);
     self->known = closure_new(mem, job, &space->code);
     type_list types = component_types(mem, job->selector->rules, &space->code);
     vec_each (type, &types)
         add_likely_constants(mem, &space->code, space->samples.nodes, *type);
     closure_add_values(mem, &self->known, &space->code, MOST_DERIVED_NODES);
+    add_negations(mem, &space->code);
 }
 
 static bool is_free(ir_op op) {
@@ -119,7 +139,7 @@ static void consider(finder *self, const equation *found) {
                       .size = window_size(mem, &rewritten),
                       .own_size = expression_operations(mem, &change.code, change.to),
                       .order = self->candidates.count};
-    if (made.size > window_size(mem, self->subject) + MOST_GROWTH)
+    if (made.size > fmax(window_size(mem, self->subject), self->current.instructions) + MOST_GROWTH)
         return;
     made.is_known = closure_has(&self->known, &change);
     vec_push(mem, &self->candidates, made);
@@ -154,25 +174,30 @@ static int by_score(const void *left, const void *right) {
     const candidate *b = right;
     if (a->priced.score != b->priced.score)
         return a->priced.score < b->priced.score ? -1 : 1;
-    return a->own_size != b->own_size ? (int)a->own_size - (int)b->own_size : by_rank(a, b);
+    return a->own_size != b->own_size ? (int)a->own_size - (int)b->own_size : (int)a->order - (int)b->order;
 }
 
+/* A test of the flags goes by what sets them. */
 static ir_op root_operator(const candidate *each) {
-    return each->priced.change.code.items[each->priced.change.to].op;
+    const expression_node *nodes = each->priced.change.code.items;
+    const expression_node *root = &nodes[each->priced.change.to];
+    for (uint32_t arg = 0; arg < root->arity; arg++)
+        if (is_code(nodes[root->args[arg]].type) && nodes[root->args[arg]].arity)
+            return nodes[root->args[arg]].op;
+    return root->op;
 }
 
 /* Small windows go first, but the many variants under one operator must not crowd out the others. */
 static void rank_candidates(finder *self) {
-    enum { VARIANTS_PER_NODE = 3 };
     vec_each (each, &self->candidates)
         each->rank = each->size + each->is_known;
     qsort(self->candidates.items, self->candidates.count, sizeof(candidate), by_rank);
     uint32_t *variants = ARENA_ARRAY(self->scratch, uint32_t, IR_MAX_OPS);
     uint32_t kept = 0;
     vec_each (each, &self->candidates) {
-        if (variants[root_operator(each)] >= MOST_PRICED / 2 || !passes(self, &each->priced.change, SCREENING_SAMPLES))
+        if (variants[root_operator(each)] >= MOST_PRICED / 4 || !passes(self, &each->priced.change, SCREENING_SAMPLES))
             continue;
-        each->rank = each->rank * VARIANTS_PER_NODE + variants[root_operator(each)]++;
+        each->rank += variants[root_operator(each)]++;
         self->candidates.items[kept++] = *each;
     }
     qsort(self->candidates.items, kept, sizeof(candidate), by_rank);

@@ -50,7 +50,7 @@ void bank_add(term_bank *self, const bank_term *made) {
     shelf *home = shelf_of(self, made->type);
     const bank_term **bucket = bucket_of(self, &made->results);
     for (const bank_term *known = *bucket; made->maker && known; known = known->next_in_bucket)
-        if (known->type == made->type && !(known->reads & ~made->reads) &&
+        if (known->type == made->type && !(known->reads & ~made->reads) && known->weight <= made->weight &&
             column_equal(&known->results, &made->results))
             return;
     if (!home || made->weight > MOST_WEIGHT)
@@ -147,11 +147,13 @@ void bank_walk(const term_bank *self, operand_walk *walk, uint32_t weight) {
 }
 
 bank_term bank_term_apply(const component *maker, const bank_term *const *args) {
-    bank_term made = {.maker = maker, .type = maker->type, .weight = OPERATOR_WEIGHT};
+    bool is_dear = maker->steps > 1 && ir_bits(maker->type) > CODE_BITS;
+    bank_term made = {.maker = maker, .type = maker->type, .weight = OPERATOR_WEIGHT + (uint32_t)is_dear};
     const column *operands[IR_MAX_ARITY] = {0};
     for (uint32_t arg = 0; arg < maker->arity; arg++) {
         made.args[arg] = args[arg];
         made.weight += args[arg]->weight;
+        made.weight += maker->operand_kinds[arg] == OPERAND_AMOUNT && !args[arg]->is_constant ? OPERATOR_WEIGHT : 0;
         made.reads |= args[arg]->reads;
         operands[arg] = &args[arg]->results;
     }

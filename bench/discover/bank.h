@@ -2,7 +2,8 @@
 #pragma once
 #include "bench/discover/components.h"
 
-/* Terms are tried by rising weight. A node of the window is lighter than one that is only derived from it. */
+/* Terms are tried by rising weight. A node of the window is lighter than one that is only derived from it. Equal
+ * terms give way to the lightest, so an unusual operator weighs more, as does a shift by a variable. */
 enum { OWN_WEIGHT = 1, DERIVED_WEIGHT = 2, OPERATOR_WEIGHT = 2, MOST_WEIGHT = 12 };
 
 typedef struct bank_term {
@@ -28,7 +29,7 @@ typedef struct {
 typedef struct term_bank term_bank;
 
 term_bank *bank_new(arena *mem, type_list types);
-/* Copies the term, unless it is no atom and an equal one needs no more of the window. */
+/* Copies the term, unless it is no atom and an equal one is as light and needs no more of the window. */
 void bank_add(term_bank *self, const bank_term *made);
 /* Gives up to `most` terms that meet the specification, and adds its work to `steps`. */
 uint32_t bank_find(const term_bank *self, const specification *goal, const bank_term **found, uint32_t most,

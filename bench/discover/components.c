@@ -1,7 +1,10 @@
 #include "bench/discover/components.h"
 
+#include "bench/discover/price.h"
 #include "ir/eval.h"
 #include "rules/meaning.h"
+
+#include <math.h>
 
 static void add_type(arena *mem, type_list *types, ir_type type) {
     vec_each (each, types)
@@ -50,6 +53,7 @@ static const operator_use *find_uses(arena *mem, const select_job *job) {
 
 typedef struct {
     arena *mem;
+    const select_job *job;
     const rule_set *rules;
     const expression *code;
     type_list types;
@@ -76,21 +80,13 @@ static bool is_useful(const collector *self, ir_op op) {
     return op == IR_PAIR ? has_operator(self->code, IR_LO) : op == IR_BITCAST || ir_is_lane_wise(op);
 }
 
-static bool is_code(ir_type type) {
-    return ir_bits(type) > 1 && ir_bits(type) <= CODE_BITS;
-}
-
 /* Conditions take only logic, and the flags only the target's operators. */
 static bool suits_types(const component *made) {
     ir_op op = made->op;
     ir_type operand = made->operand_types[op == IR_SELECT];
-    if (op >= IR_GENERIC_OPS) {
-        for (uint32_t arg = 0; arg < made->arity; arg++)
-            if (ir_bits(made->operand_types[arg]) > 1 && !is_code(made->type) == !is_code(made->operand_types[arg]))
-                return true;
-        return ir_bits(operand) > (is_code(made->type) ? CODE_BITS : 1);
-    }
-    if (is_code(operand) || is_code(made->type) || (op == IR_BITCAST && operand == made->type))
+    if (op >= IR_GENERIC_OPS)
+        return true;
+    if (is_code(made->type) || (op == IR_BITCAST && operand == made->type))
         return false;
     return ir_bits(operand) > 1 || op == IR_AND || op == IR_OR || op == IR_XOR || ir_typing_of(op) == TYPING_CONVERT;
 }
@@ -104,23 +100,51 @@ static operand_kind kind_of(const collector *self, uint32_t arg) {
     return op >= IR_SHL && op <= IR_FSHR && arg + 1 == self->next.arity ? OPERAND_AMOUNT : OPERAND_ANY;
 }
 
+/* One use on inputs, except that the operands from `first_constant` on are 1. */
+static window use_of(arena *mem, const component *made, uint32_t first_constant) {
+    window use = {0};
+    expression_node node = {.op = made->op, .arity = made->arity, .type = made->type};
+    for (uint32_t arg = 0; arg < made->arity; arg++) {
+        ir_type type = made->operand_types[arg];
+        expression_node input = {arg, IR_INPUT, .type = type, .facts = ir_facts_unknown(type)};
+        node.args[arg] =
+            arg < first_constant ? expression_add(mem, &use.code, input) : expression_constant(mem, &use.code, type, 1);
+    }
+    vec_push(mem, &use.results, expression_add(mem, &use.code, node));
+    return use;
+}
+
+/* Many of a target's operators have a meaning at more types than it has instructions for. The flags cannot be passed to
+ * a function, so what has to do with them gets the benefit of the doubt. */
+static bool is_selectable(const collector *self, const component *made) {
+    bool has_flags = is_code(made->type);
+    for (uint32_t arg = 0; arg < made->arity; arg++)
+        has_flags |= is_code(made->operand_types[arg]);
+    if (made->op < IR_GENERIC_OPS || has_flags)
+        return true;
+    for (uint32_t inputs = made->arity; inputs > 0; inputs--) {
+        window use = use_of(self->mem, made, inputs);
+        if (isfinite(window_price(self->job, &use).price))
+            return true;
+        if (inputs <= 2)
+            break;
+    }
+    return false;
+}
+
 static void add_component(collector *self) {
     component made = self->next;
-    expression use = {0};
-    expression_node node = {.op = made.op, .arity = made.arity, .type = made.type};
-    for (uint32_t arg = 0; arg < made.arity; arg++) {
+    for (uint32_t arg = 0; arg < made.arity; arg++)
         made.operand_kinds[arg] = kind_of(self, arg);
-        node.args[arg] =
-            expression_add(self->mem, &use, (expression_node){arg, IR_INPUT, .type = made.operand_types[arg]});
-    }
-    uint32_t root = expression_add(self->mem, &use, node);
-    if (!expression_expand(self->mem, self->rules, &use, root, made.arity, &made.plain))
+    window use = use_of(self->mem, &made, made.arity);
+    if (!expression_expand(self->mem, self->rules, &use.code, use.results.items[0], made.arity, &made.plain))
         return;
     vec_each (each, &made.plain)
         if (ir_bits(each->type) > 64)
             return;
     made.steps = column_steps(&made.plain);
-    vec_push(self->mem, &self->made, made);
+    if (is_selectable(self, &made))
+        vec_push(self->mem, &self->made, made);
 }
 
 static void choose_types(collector *self, uint32_t arg) {
@@ -134,14 +158,14 @@ static void choose_types(collector *self, uint32_t arg) {
     ir_type fixed = definition ? definition->patterns.items[arg]->fixed_type : IR_NO_TYPE;
     vec_each (type, &self->types) {
         next->operand_types[arg] = *type;
-        if (!fixed || fixed == *type)
+        if (fixed ? fixed == *type : !is_code(*type) && (!definition || ir_bits(*type) > 1))
             choose_types(self, arg + 1);
     }
 }
 
 component_vec components_for(arena *mem, const select_job *job, const expression *code) {
     const rule_set *rules = job->selector->rules;
-    collector self = {mem, rules, code, component_types(mem, rules, code), .uses = find_uses(mem, job)};
+    collector self = {mem, job, rules, code, component_types(mem, rules, code), .uses = find_uses(mem, job)};
     for (ir_op op = 0; op < rules->operators.count; op++) {
         const ir_op_info *info = &rules->operators.items[op].info;
         if (!is_useful(&self, op))

@@ -7,6 +7,10 @@
 /* A value this narrow, such as a condition code or the flags, can be tried with all its values. */
 enum { CODE_BITS = 4 };
 
+static inline bool is_code(ir_type type) {
+    return ir_bits(type) > 1 && ir_bits(type) <= CODE_BITS;
+}
+
 typedef enum {
     OPERAND_ANY,
     OPERAND_VARIABLE,  /* not a constant */

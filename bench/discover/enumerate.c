@@ -10,8 +10,8 @@ enum {
     TOP_DOWN_STEPS = 500000, /* for each operation */
     STORING_STEPS = 8,
     MOST_BOTTOM_UP_EQUALS = 256,
-    MOST_EQUALS_PER_HOLE = 24,
-    MOST_FILLERS = 3,
+    MOST_EQUALS_PER_HOLE = 48,
+    MOST_FILLERS = 3,        /* of one operator, for one choice of the other operands */
     MOST_CODE_FILLERS = 256, /* more, as less can be said of what they need */
 };
 
@@ -36,7 +36,7 @@ static void make_atom(enumeration *self, uint32_t index) {
     const expression_node *node = &space->code.items[index];
     bank_term *atom = &self->atoms[index];
     *atom = (bank_term){.node = index, .is_constant = node->op == IR_CONST};
-    atom->weight = index < space->samples.nodes || ir_bits(node->type) <= CODE_BITS ? OWN_WEIGHT : DERIVED_WEIGHT;
+    atom->weight = index < space->samples.nodes || is_code(node->type) ? OWN_WEIGHT : DERIVED_WEIGHT;
     atom->reads = node->arity && index < space->window_nodes ? (uint64_t)1 << index : 0;
     for (uint32_t arg = 0; arg < node->arity; arg++)
         atom->reads |= self->atoms[node->args[arg]].reads;
@@ -59,11 +59,18 @@ static void add_atoms(enumeration *self) {
     }
 }
 
-static bool repeats_operand(const bank_term *made) {
-    for (uint32_t arg = 0; arg < made->maker->arity; arg++)
-        if (made->args[arg]->type == made->type && column_equal(&made->args[arg]->results, &made->results))
+/* Whether a subterm already has these results. */
+static bool has_subterm(const bank_term *made, const column *results, ir_type type) {
+    for (uint32_t arg = 0; made->maker && arg < made->maker->arity; arg++) {
+        const bank_term *operand = made->args[arg];
+        if ((operand->type == type && column_equal(&operand->results, results)) || has_subterm(operand, results, type))
             return true;
+    }
     return false;
+}
+
+static bool is_detour(const bank_term *made) {
+    return has_subterm(made, &made->results, made->type);
 }
 
 static void note_equal(enumeration *self, const bank_term *made) {
@@ -91,7 +98,7 @@ static void grow(void *context, const bank_term *const *args, uint64_t *steps) {
         return;
     bank_term made = bank_term_apply(maker, args);
     *steps += maker->steps + 1;
-    if (column_is_constant(&made.results) || repeats_operand(&made))
+    if (column_is_constant(&made.results) || is_detour(&made))
         return;
     *steps += STORING_STEPS;
     note_equal(self->search, &made);
@@ -177,15 +184,32 @@ static uint32_t find_fillers(const descent *self, specification *needed, const b
     return count + bank_find(self->bank, needed, fillers + count, most, steps);
 }
 
-static void fill_hole(descent *self, const bank_term *const *others, const bank_term *filler, uint64_t *steps) {
+static bool fill_hole(descent *self, const bank_term *const *others, const bank_term *filler, uint64_t *steps) {
     const component *maker = self->way->maker;
     const bank_term *args[IR_MAX_ARITY];
     memcpy((void *)args, (const void *)others, sizeof args);
     args[self->way->hole] = filler;
     bank_term made = bank_term_apply(maker, args);
     *steps += maker->steps + 1;
-    if (column_equal(&made.results, &self->goal->results) && !repeats_operand(&made))
+    bool fits = column_equal(&made.results, &self->goal->results) && !is_detour(&made);
+    if (fits)
         vec_push(self->mem, &self->found, arena_copy(self->mem, &made, sizeof made));
+    return fits;
+}
+
+static bool differ_only_in_constants(const bank_term *a, const bank_term *b) {
+    for (uint32_t arg = 0; arg < a->maker->arity; arg++)
+        if (a->args[arg] != b->args[arg] && !(a->args[arg]->is_constant && b->args[arg]->is_constant))
+            return false;
+    return true;
+}
+
+static bool adds_variety(const bank_term *const *used, uint32_t count, const bank_term *filler) {
+    uint32_t alike = 0;
+    for (uint32_t index = 0; index < count; index++)
+        if (filler->maker && used[index]->maker == filler->maker)
+            alike += differ_only_in_constants(used[index], filler) ? MOST_FILLERS : 1;
+    return alike < MOST_FILLERS;
 }
 
 static void descend(void *context, const bank_term *const *args, uint64_t *steps) {
@@ -198,12 +222,20 @@ static void descend(void *context, const bank_term *const *args, uint64_t *steps
     if (!invert(way->maker, way->hole, way->method, operands, &self->goal->results, &needed, steps))
         return;
     const bank_term *fillers[MOST_CODE_FILLERS + 1];
-    bool is_code = way->method == INVERSE_BY_CASES && ir_bits(needed.type) > 1;
-    uint32_t count = find_fillers(self, &needed, fillers, is_code ? MOST_CODE_FILLERS : MOST_FILLERS, steps);
-    for (uint32_t index = 0; index < count; index++)
-        fill_hole(self, args, fillers[index], steps);
+    uint32_t count =
+        find_fillers(self, &needed, fillers, is_code(needed.type) ? MOST_CODE_FILLERS : MOST_FILLERS, steps);
+    for (uint32_t index = 0, used = 0; index < count; index++)
+        if (adds_variety(fillers, used, fillers[index]) && fill_hole(self, args, fillers[index], steps))
+            fillers[used++] = fillers[index];
     if (self->found.count >= self->limit)
         *steps += TOP_DOWN_STEPS;
+}
+
+/* Solving for a selector or for the flags takes many probes, and few operators need it. */
+static uint64_t steps_for(const inverse *way, uint64_t shares) {
+    if (way->method == INVERSE_BY_BYTES || is_code(way->maker->operand_types[way->hole]))
+        return TOP_DOWN_STEPS / 3;
+    return TOP_DOWN_STEPS * share_of(way->maker->arity) / shares;
 }
 
 static void search_top_down(descent *self, const enumeration *search) {
@@ -215,8 +247,7 @@ static void search_top_down(descent *self, const enumeration *search) {
             continue;
         self->way = way;
         self->limit = self->found.count + MOST_EQUALS_PER_HOLE;
-        operand_walk walk = {way->maker,       way->hole,
-                             self->forbidden,  .step_limit = TOP_DOWN_STEPS * share_of(way->maker->arity) / shares,
+        operand_walk walk = {way->maker,       way->hole,      self->forbidden, .step_limit = steps_for(way, shares),
                              .visit = descend, .context = self};
         for (uint32_t weight = way->maker->arity - 1U; weight <= MOST_WEIGHT; weight++)
             bank_walk(self->bank, &walk, weight);

@@ -2,6 +2,7 @@
 
 #include "bench/discover/cut.h"
 #include "bench/discover/print.h"
+#include "select/legalize/lowering.h"
 
 #include <stdlib.h>
 
@@ -57,15 +58,36 @@ static double operations_run(const ir_function *function) {
     return operations;
 }
 
+static bool has_pure_intrinsic(const ir_function *function) {
+    vec_each (call, &function->calls)
+        if (call->intrinsic && call->pure)
+            return true;
+    return false;
+}
+
+/* Preparation replaces intrinsics by their meanings, but also uses up the flags. */
+static void harvest_prepared(program_harvest *self, select_job job) {
+    arena *mem = arena_new();
+    job.log = &(rewrite_log){.step_limit = UINT64_MAX};
+    job.stats = &(select_stats){0};
+    diag why_not = {0};
+    lowering lower = {mem, &job, self->rules, job.selector->target->hooks, job.function, .why_not = &why_not};
+    if (lower_function(&lower))
+        each_window(lower.out, record, self);
+    arena_free(mem);
+}
+
 void harvest_program(harvest *self, const imported_module *plan) {
     program_harvest each = {self, plan->session->rules, arena_new(), .site.program = self->operations.count};
     double operations = 0;
     for (; each.site.function < plan->functions.count; each.site.function++) {
-        const ir_function *function = plan->functions.items[each.site.function].job.function;
-        if (!function)
+        const select_job *job = &plan->functions.items[each.site.function].job;
+        if (!job->function)
             continue;
-        operations += operations_run(function);
-        each_window(function, record, &each);
+        operations += operations_run(job->function);
+        each_window(job->function, record, &each);
+        if (has_pure_intrinsic(job->function))
+            harvest_prepared(&each, *job);
     }
     vec_push(self->mem, &self->operations, operations);
     arena_free(each.scratch);

@@ -2,7 +2,7 @@
 
 #include "support/random.h"
 
-enum { TRIALS = 4 };
+enum { TRIALS = 4, SELECTOR_CODES = 16 };
 
 typedef struct {
     const component *maker;
@@ -78,6 +78,33 @@ static bool invert_by_bits(prober *self, const column *wanted, specification *ne
     return true;
 }
 
+/* A mask of the bytes in which two columns never differ. */
+static uint64_t equal_bytes(const column *a, const column *b) {
+    uint64_t differing = 0;
+    for (uint32_t test = 0; test < FIRST_SAMPLES; test++)
+        differing |= a->at[test] ^ b->at[test];
+    uint64_t equal = 0;
+    for (uint64_t byte = 0xff; byte; byte <<= 8)
+        equal |= differing & byte ? 0 : byte;
+    return equal;
+}
+
+static bool invert_by_bytes(prober *self, const column *wanted, specification *needed) {
+    uint64_t mask = lane_mask(needed->type);
+    uint64_t open = mask;
+    uint64_t constant = 0;
+    for (uint64_t code = 0; code < SELECTOR_CODES && open; code++) {
+        uint64_t spread = code * (mask / 0xff);
+        column result = probe(self, spread);
+        uint64_t settled = open & equal_bytes(&result, wanted);
+        constant |= spread & settled;
+        open &= ~settled;
+    }
+    column_fill(&needed->wanted, constant);
+    column_fill(&needed->care, mask);
+    return !open;
+}
+
 bool invert(const component *maker, uint32_t hole, inverse_method method, const column *const *operands,
             const column *wanted, specification *needed, uint64_t *steps) {
     prober self = {maker, .hole = hole};
@@ -85,7 +112,8 @@ bool invert(const component *maker, uint32_t hole, inverse_method method, const 
     needed->type = maker->operand_types[hole];
     bool possible = method == INVERSE_BY_CASES    ? invert_by_cases(&self, wanted, needed)
                     : method == INVERSE_BY_OFFSET ? invert_by_offset(&self, wanted, needed)
-                                                  : invert_by_bits(&self, wanted, needed);
+                    : method == INVERSE_BY_BITS   ? invert_by_bits(&self, wanted, needed)
+                                                  : invert_by_bytes(&self, wanted, needed);
     *steps += self.steps;
     return possible;
 }
@@ -101,6 +129,8 @@ static bool passes_trial(const component *maker, uint32_t hole, inverse_method m
                 is_small ? random_below(random, ir_bits(type)) : random_next(random) & lane_mask(type);
         operands[arg] = &values[arg];
     }
+    if (method == INVERSE_BY_BYTES) /* with the lowest codes, as higher ones may repeat them */
+        column_fill(&values[hole], random_next(random) & lane_mask(maker->operand_types[hole]) / 0xff * 7);
     column result;
     column_evaluate(&maker->plain, operands, &result);
     specification needed;
@@ -120,7 +150,8 @@ inverse_method inverse_of(const component *maker, uint32_t hole) {
         return INVERSE_NONE;
     if (ir_bits(maker->operand_types[hole]) <= CODE_BITS)
         return INVERSE_BY_CASES;
-    for (inverse_method method = INVERSE_BY_OFFSET; method <= INVERSE_BY_BITS; method++) {
+    inverse_method last = hole == 2 && maker->op >= IR_GENERIC_OPS ? INVERSE_BY_BYTES : INVERSE_BY_BITS;
+    for (inverse_method method = INVERSE_BY_OFFSET; method <= last; method++) {
         random_source random = {1};
         uint32_t passed = 0;
         while (passed < TRIALS && passes_trial(maker, hole, method, &random))

@@ -8,6 +8,7 @@ typedef enum {
     INVERSE_BY_CASES,  /* the operand is narrow enough to try each value */
     INVERSE_BY_OFFSET, /* it is added or subtracted */
     INVERSE_BY_BITS,   /* its bits are copied, inverted or dropped, and all move equally far */
+    INVERSE_BY_BYTES, /* each of its bytes decides that byte of the result, as in a selector; only a constant will do */
 } inverse_method;
 
 /* The method that holds on random operands. */
