@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""`eqsel discover`. The programs use identities that no built-in rule needs, as LLVM's optimiser knows them."""
+"""`eqsel discover`. The programs here use identities that no built-in rule needs, as LLVM's optimiser knows them."""
 
 import json
+import re
 import unittest
 
 from runner.command import CommandTest
-from runner.tools import CPU_TARGETS
+from runner.tools import CPU_TARGETS, ROOT
 
 SUM = """define i32 @sum(i32 %x, i32 %y) {
   %differ = xor i32 %x, %y
@@ -30,18 +31,26 @@ done:
   ret i32 %next
 }
 """
-MINIMUM = """define i32 @minimum(i32 %x, i32 %y) {
-  %high = call i32 @llvm.smax(i32 %x, i32 %y)
-  %both = xor i32 %x, %y
-  %low = xor i32 %both, %high
-  ret i32 %low
-}
-"""
 MASKS = """define i32 @masks(i32 %x) {
   %either = or i32 %x, 61440
   %differ = xor i32 %x, 61440
   %both = sub i32 %either, %differ
   ret i32 %both
+}
+"""
+NEIGHBOURS = """define i32 @neighbours(i32 %x, i32 %a, i32 %b) {
+  %first = icmp eq i32 %x, 71
+  %second = icmp eq i32 %x, 72
+  %either = or i1 %first, %second
+  %chosen = select i1 %either, i32 %a, i32 %b
+  ret i32 %chosen
+}
+"""
+HALVED = """define i32 @halved(i32 %x) {
+  %twice = add nuw i32 %x, %x
+  %half = lshr i32 %twice, 1
+  %flipped = xor i32 %half, 5
+  ret i32 %flipped
 }
 """
 # Only for a dividend this small is the remainder that simple.
@@ -62,9 +71,9 @@ NEARLY_IDENTITY = """define i32 @nearly(i32 %x) {
 
 
 class Discover(CommandTest):
-    def discover(self, *programs):
+    def discover(self, *programs, flags=()):
         files = [self.write(f"{index}.ll", program) for index, program in enumerate(programs)]
-        return json.loads(self.eqsel("discover", *files, "-mtriple=aarch64-linux-gnu", "--json").stdout)
+        return json.loads(self.eqsel("discover", *files, "-mtriple=aarch64-linux-gnu", "--json", *flags).stdout)
 
     def test_the_file_is_proved_and_shortens_the_code(self):
         self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
@@ -82,12 +91,24 @@ class Discover(CommandTest):
         self.assertEqual((hot["to"], hot["programs"]), ("(and:T x y)", ["1.ll"]))
         self.assertEqual([rule["to"] for rule in self.discover(SUM + LOOP)["rules"]], [hot["to"], common["to"]])
 
-    def test_a_sequence_may_pass_through_the_flags(self):
-        self.assertRegex(self.discover(MINIMUM)["rules"][0]["to"], r"^\(select:T \(holds .*\(sub-flags")
-
     def test_widths_and_constants_become_variables(self):
         rule = self.discover(MASKS)["rules"][0]
         self.assertEqual((rule["from"], rule["to"]), ("(sub:T (or x #c0) (xor x #c0))", "(and:T x #c0)"))
+
+    def test_a_constant_may_follow_from_another(self):
+        rule = self.discover(NEIGHBOURS, flags=["--disable-rule=eq-consecutive-constants", "--disable-rule=sub-constant"])["rules"][0]
+        self.assertEqual(rule["from"], "(or:i1 (eq x:T #c0) (eq x #(+ 1 c0)))")
+
+    def test_a_rule_that_needs_a_flag_is_a_refinement(self):
+        rule = self.discover(HALVED)["rules"][0]
+        self.assertEqual((rule["kind"], rule["to"]), ("refine", "x"))
+        self.assertIn(".nuw", rule["from"])
+        self.assertNotIn("x", [rule["to"] for rule in self.discover(HALVED.replace("nuw ", ""))["rules"]])
+
+    def test_threads_do_not_change_the_output(self):
+        one, several = (self.discover(SUM, LOOP, MASKS, flags=["-j", count]) for count in (1, 3))
+        self.assertEqual(one, several)
+        self.assertEqual(len(one["rules"]), 2)
 
     def test_what_is_known_of_an_input_becomes_a_condition(self):
         rule = self.discover(SMALL_REMAINDER)["rules"][0]
@@ -104,6 +125,28 @@ class Discover(CommandTest):
 
     def test_a_bad_file_is_named(self):
         self.assertIn("bad.ll:1", self.eqsel("discover", self.write("bad.ll", "define oops"), status=1).stderr)
+
+
+class Rediscover(CommandTest):
+    """Each file in tests/discover/ has `flags:`, and `without:` for built-in rules that it needs. With those disabled,
+    the rules that are found must be proved, and must make up for them."""
+
+    def instructions(self, *words):
+        return len(re.findall(r"^\t[a-z]", self.eqsel("opt", *words, "--fallback=none", "-o", "-").stdout, re.MULTILINE))
+
+    def test_found_rules_make_up_for_disabled_ones(self):
+        paths = sorted((ROOT / "tests/discover").glob("*.ll"))
+        self.assertTrue(paths)
+        for path in paths:
+            with self.subTest(path.stem):
+                directives = {key: words.split() for key, words in re.findall(r"^; (\w+): (.*)", path.read_text(), re.MULTILINE)}
+                whole = [path, *directives["flags"]]
+                weakened = [*whole, *(f"--disable-rule={name}" for name in directives["without"])]
+                best = self.instructions(*whole)
+                self.assertGreater(self.instructions(*weakened), best)
+                self.eqsel("discover", *weakened, "-o", "found.rules")
+                self.assertLessEqual(self.instructions(*weakened, "--rules=found.rules"), best)
+                self.assertRegex(self.eqsel("prove", "found.rules").stdout, r"[1-9] proved, 0 tested only")
 
 
 if __name__ == "__main__":

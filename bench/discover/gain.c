@@ -121,12 +121,12 @@ static void measure(measurement *self, uint32_t index, discoveries *found) {
     }
 }
 
-/* Counts the operators of its patterns. */
+/* Counts the operators and the variable constants of its patterns. */
 static uint32_t size_of(const finding *found) {
     uint32_t size = 0;
     for (uint32_t member = 0; member < found->count; member++)
         for (const char *at = found->rules[member].from; *at; at++)
-            size += *at == '(';
+            size += *at == '(' || *at == '#';
     return size;
 }
 

@@ -57,13 +57,19 @@ static bool try_level(generaliser *self, generality level) {
     return true;
 }
 
+static generality related(generality level) {
+    level.relates = true;
+    return level;
+}
+
 /* Of the constants from `first` to `end`, frees all that are still kept. */
 static void try_constants(generaliser *self, uint32_t first, uint32_t end) {
     for (constant_freedom freedom = CONSTANT_FREE; freedom > CONSTANT_KEPT; freedom--) {
         generality level = self->level;
         for (uint32_t index = first; index < end; index++)
             level.constants[index] = level.constants[index] == CONSTANT_KEPT ? freedom : level.constants[index];
-        try_level(self, level);
+        if (!try_level(self, level) && end - first > 1)
+            try_level(self, related(level));
     }
 }
 

@@ -6,6 +6,8 @@
 #include "bench/discover/print.h"
 #include "ir/bits.h"
 
+enum { MOST_STEP = 3 }; /* between constants that are taken for neighbours */
+
 typedef struct {
     arena *mem;
     const equation *claim;
@@ -33,13 +35,14 @@ static ir_type only_type(const expression *code) {
     return found;
 }
 
+/* They name no width that depends on the target, so that the proof holds wherever the rule is read. */
 static const char *width_guards(const expression *code, ir_type type) {
     if (ir_is_vector(type))
         return " (vector? T) (int? T) (<= 8 (bits T) 64)";
     vec_each (node, code)
         if (node->op >= IR_GENERIC_OPS)
-            return " (native? T)";
-    return " (in-word? T) (>= (bits T) 8)";
+            return " (in? T i32 i64)";
+    return " (in? T i8 i16 i32 i64)";
 }
 
 static bool has_value(const expression_node *constant, uint128 number) {
@@ -66,39 +69,14 @@ static const char *by_width(const statement *self, const expression_node *consta
     return NULL;
 }
 
-static void require_likeness(statement *self, const expression_node *constant, uint32_t variable) {
-    uint128 c = constant->number;
-    if (c < ir_bits(constant->type))
-        text_printf(&self->guards, " (< 0 c%u (bits (type c%u)))", variable, variable);
-    else if (!(c & (c - 1)))
-        text_printf(&self->guards, " (pow2? c%u)", variable);
-    else if (!(c & (c + 1)))
-        text_printf(&self->guards, " (low-mask? c%u)", variable);
-}
-
-static void name_pattern_constants(statement *self, const constant_freedom *freedoms) {
-    for (uint32_t index = 0, seen = 0; index < self->claim->from; index++) {
-        const expression_node *node = &self->claim->code.items[index];
-        if (node->op != IR_CONST || is_plain(node))
-            continue;
-        constant_freedom freedom = seen < MOST_VARIABLES ? freedoms[seen++] : CONSTANT_KEPT;
-        if ((self->printer.constants[index] = by_width(self, node)) || freedom == CONSTANT_KEPT)
-            continue;
-        if (freedom == CONSTANT_ALIKE)
-            require_likeness(self, node, self->variable_count);
-        self->printer.constants[index] = arena_printf(self->mem, "#c%u", self->variable_count);
-        self->variables[self->variable_count++] = node;
-    }
-}
-
 static const char *by_one(const statement *self, const expression_node *constant, uint32_t variable) {
     uint128 a = self->variables[variable]->number;
     uint32_t bits = ir_bits(self->variables[variable]->type);
     const formula formulas[] = {{"+ 0", a},
-                                {"~", ~a},
-                                {"-", -a},
                                 {"+ 1", a + 1},
                                 {"+ -1", a - 1},
+                                {"~", ~a},
+                                {"-", -a},
                                 {"trailing-zeros", ir_trailing_zeros(a, bits)},
                                 {"popcount", ir_popcount(a)},
                                 {"<< 1", a < bits ? (uint128)1 << a : 0},
@@ -107,6 +85,9 @@ static const char *by_one(const statement *self, const expression_node *constant
     for (size_t index = 0; index < COUNT_OF(formulas); index++)
         if (has_value(constant, formulas[index].value))
             return arena_printf(self->mem, "#(%s c%u)", formulas[index].format, variable);
+    int128 step = ir_sign_extend(constant->number - a, ir_bits(constant->type));
+    if (step >= -MOST_STEP && step <= MOST_STEP)
+        return arena_printf(self->mem, "#(+ %d c%u)", (int)step, variable);
     return NULL;
 }
 
@@ -137,6 +118,42 @@ static const char *by_formula(const statement *self, const expression_node *cons
     return found;
 }
 
+static void require_likeness(statement *self, const expression_node *constant, uint32_t variable) {
+    uint128 c = constant->number;
+    uint128 filled = c | (c - 1);
+    if (c < ir_bits(constant->type))
+        text_printf(&self->guards, " (< 0 c%u (bits (type c%u)))", variable, variable);
+    else if (!(c & (c - 1)))
+        text_printf(&self->guards, " (pow2? c%u)", variable);
+    else if (!(filled & (filled + 1)))
+        text_printf(&self->guards, " (%s c%u)", c & 1 ? "low-mask?" : "run?", variable);
+    else
+        text_printf(&self->guards, " (!= c%u 0) (!= c%u (sign-bit (type c%u)))", variable, variable, variable);
+}
+
+/* NULL if it keeps its value. */
+static const char *in_pattern(statement *self, const expression_node *constant, constant_freedom freedom,
+                              bool relates) {
+    const char *found = by_width(self, constant);
+    if (found || freedom == CONSTANT_KEPT || (relates && (found = by_formula(self, constant))))
+        return found;
+    if (freedom == CONSTANT_ALIKE)
+        require_likeness(self, constant, self->variable_count);
+    self->variables[self->variable_count] = constant;
+    return arena_printf(self->mem, "#c%u", self->variable_count++);
+}
+
+static void name_constants(statement *self, generality level) {
+    for (uint32_t index = 0, seen = 0; index < self->claim->code.count; index++) {
+        const expression_node *node = &self->claim->code.items[index];
+        if (node->op != IR_CONST || is_plain(node))
+            continue;
+        constant_freedom freedom = seen < MOST_VARIABLES ? level.constants[seen++] : CONSTANT_KEPT;
+        self->printer.constants[index] =
+            index < self->claim->from ? in_pattern(self, node, freedom, level.relates) : by_formula(self, node);
+    }
+}
+
 discovered_rule state_rule(arena *mem, const rule_set *rules, const equation *claim, generality level) {
     const expression *code = &claim->code;
     uint32_t roots[] = {claim->from, claim->to};
@@ -146,10 +163,7 @@ discovered_rule state_rule(arena *mem, const rule_set *rules, const equation *cl
     self.printer.with_flags = level.refines;
     if (self.printer.generic)
         text_puts(&self.guards, width_guards(code, self.printer.generic));
-    name_pattern_constants(&self, level.constants);
-    for (uint32_t index = claim->from + 1; index < code->count; index++)
-        if (code->items[index].op == IR_CONST && !is_plain(&code->items[index]))
-            self.printer.constants[index] = by_formula(&self, &code->items[index]);
+    name_constants(&self, level);
     discovered_rule made = {.kind = level.refines ? "refine" : "rule", .from = print_term(&self.printer, claim->from)};
     made.to = print_term(&self.printer, claim->to);
     print_facts(&self.printer, &self.guards);

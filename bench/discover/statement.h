@@ -7,13 +7,14 @@ enum { MOST_VARIABLES = 4 };
 
 typedef enum {
     CONSTANT_KEPT,
-    CONSTANT_ALIKE, /* any of its kind: an amount, a power of two or a low mask */
+    CONSTANT_ALIKE, /* any of its kind: an amount, a power of two, a mask, or one that is not extreme */
     CONSTANT_FREE,
 } constant_freedom;
 
 typedef struct {
     bool refines;
     bool any_width;
+    bool relates; /* a constant of the pattern that is a formula of earlier ones stays so */
     constant_freedom constants[MOST_VARIABLES]; /* for the first of the pattern's constants that could vary */
 } generality;
 
