@@ -7,19 +7,19 @@
 
 #include <stdlib.h>
 
-enum { REPORT_VERSION = 1, DEFAULT_SEARCHES = 1000, MOST_SEARCHES = 10000, JSON_DIGITS = 6 };
+enum { REPORT_VERSION = 1, DEFAULT_SEARCHES = 500, MOST_SEARCHES = 10000, JSON_DIGITS = 6 };
 
 static const cli_option options[] = {
     {"-o", "FILE", "write the rules here (default: standard output)"},
     {"--json", NULL, "write JSON, which also names the programs, instead of a rule file"},
-    {"--searches", "N", "search for the N most promising expressions (default: 1000)"},
+    {"--searches", "N", "search the N most promising expressions (default: 500)"},
     {"--cflag", "FLAG", "pass a flag to clang for source files; may repeat"},
     {"-j", "N", "search on N threads (default: one for each core)"},
     {0},
 };
 
 static void print_rules(const discoveries *found, uint32_t programs, text *out) {
-    text_printf(out, "; %u expressions, %u searched, %u with a cheaper sequence, %u proved, %u paying\nversion 1\n",
+    text_printf(out, "; %u expressions, %u searched, %u with a cheaper form, %u proved, %u paying\nversion 1\n",
                 found->harvested, found->searched, found->candidates, found->proved, found->rules.count);
     vec_each (each, &found->rules) {
         text_printf(out, "\n; Pays on %u of %u programs; saves %.3g instructions in 1,000 operations.\n",
@@ -34,9 +34,9 @@ static void print_json(const discoveries *found, text *out) {
         json_t *programs = json_array();
         vec_each (name, &each->programs)
             json_array_append_new(programs, json_any_string(*name));
-        json_array_append_new(rules, json_pack("{s:s,s:s,s:s,s:s*,s:s,s:f,s:o}", "name", each->name, "kind", each->kind,
-                                               "from", each->from, "when", each->when, "to", each->to, "gain",
-                                               each->gain, "programs", programs));
+        json_array_append_new(rules, json_pack("{s:s,s:s,s:s,s:s*,s:s*,s:s,s:f,s:o}", "name", each->name, "kind",
+                                               each->kind, "from", each->from, "with", each->with, "when", each->when,
+                                               "to", each->to, "gain", each->gain, "programs", programs));
     }
     json_append(out,
                 json_pack("{s:i,s:i,s:i,s:i,s:i,s:o}", "version", REPORT_VERSION, "expressions", (int)found->harvested,
@@ -79,7 +79,7 @@ static int run(const cli_arguments *arguments) {
 
 const cli_command discover_command = {
     .name = "discover",
-    .summary = "Search for cheaper sequences for a corpus's hot expressions, and print proved rules",
+    .summary = "Search for cheaper forms of a corpus's hot expressions, and print proved rules",
     .operands = "FILE|DIR...",
     .description = "Files are as for bench, and each source counts as one program.",
     .examples = "eqsel discover src --cflag=-Iinclude -o found.rules\n"

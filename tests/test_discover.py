@@ -46,6 +46,14 @@ NEIGHBOURS = """define i32 @neighbours(i32 %x, i32 %a, i32 %b) {
   ret i32 %chosen
 }
 """
+SHARED = """define i32 @shared(i32 %x, i32 %y, ptr %out) {
+  %both = and i32 %x, %y
+  store i32 %both, ptr %out
+  %either = or i32 %x, %y
+  %rest = sub i32 %either, %y
+  ret i32 %rest
+}
+"""
 HALVED = """define i32 @halved(i32 %x) {
   %twice = add nuw i32 %x, %x
   %half = lshr i32 %twice, 1
@@ -104,6 +112,10 @@ class Discover(CommandTest):
         self.assertEqual((rule["kind"], rule["to"]), ("refine", "x"))
         self.assertIn(".nuw", rule["from"])
         self.assertNotIn("x", [rule["to"] for rule in self.discover(HALVED.replace("nuw ", ""))["rules"]])
+
+    def test_a_rule_asks_for_the_value_that_it_shares(self):
+        rule = self.discover(SHARED)["rules"][0]
+        self.assertEqual((rule["with"], rule["to"]), ("t0=(and:T x y)", "(xor:T x t0)"))
 
     def test_threads_do_not_change_the_output(self):
         one, several = (self.discover(SUM, LOOP, MASKS, flags=["-j", count]) for count in (1, 3))

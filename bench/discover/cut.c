@@ -102,7 +102,7 @@ static uint32_t copy_value(const cutter *self, ir_value value, expression *code)
         return expression_add(self->mem, code,
                               (expression_node){value, IR_INPUT, .type = node->type,
                                                 .facts = assumed_facts(&self->facts[value], node->type)});
-    expression_node copy = {.op = node->op, .flags = node->flags, .type = node->type};
+    expression_node copy = {.op = node->op, .flags = node->flags, .is_in_program = true, .type = node->type};
     for (; copy.arity < node->arity; copy.arity++)
         copy.args[copy.arity] = copy_value(self, node->args[copy.arity], code);
     return expression_add(self->mem, code, copy);

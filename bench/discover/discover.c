@@ -27,6 +27,8 @@ typedef struct {
 
 void discovered_rule_print(const discovered_rule *found, text *out) {
     text_printf(out, "%s %s\n  from %s\n", found->kind, found->name, found->from);
+    if (found->with)
+        text_printf(out, "  with %s\n", found->with);
     if (found->when)
         text_printf(out, "  when %s\n", found->when);
     text_printf(out, "  to   %s\n", found->to);
@@ -87,8 +89,11 @@ static discovered_rule named_copy(arena *mem, discovered_rule made) {
     discovered_rule_print(&made, &written);
     unsigned digest;
     HASH_VALUE(written.chars, written.length, digest);
-    return (discovered_rule){made.kind, arena_printf(mem, "found-%08x", digest), arena_strdup(mem, made.from),
-                             arena_strdup(mem, made.to), .when = made.when ? arena_strdup(mem, made.when) : NULL};
+    made.name = arena_printf(mem, "found-%08x", digest);
+    const char **texts[] = {&made.from, &made.with, &made.when, &made.to};
+    for (size_t index = 0; index < COUNT_OF(texts); index++)
+        *texts[index] = *texts[index] ? arena_strdup(mem, *texts[index]) : NULL;
+    return made;
 }
 
 static void run_search(void *context, uint32_t index) {

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *kind;             /* "rule" or "refine" */
     const char *name, *from, *to; /* the last two are terms */
+    const char *with;             /* a term that must be there too, or NULL */
     const char *when;             /* conditions, or NULL */
     string_vec programs;          /* those on which it pays */
     double gain;                  /* instructions saved for each operation that runs, as a mean over all the programs */

@@ -11,7 +11,8 @@ enum {
     STORING_STEPS = 8,
     MOST_BOTTOM_UP_EQUALS = 256,
     MOST_EQUALS_PER_HOLE = 48,
-    MOST_FILLERS = 3,        /* of one operator, for one choice of the other operands */
+    MOST_FILLERS = 3, /* of one operator, for one choice of the other operands */
+    MOST_CONDITION_FILLERS = 8,
     MOST_CODE_FILLERS = 256, /* more, as less can be said of what they need */
 };
 
@@ -222,8 +223,10 @@ static void descend(void *context, const bank_term *const *args, uint64_t *steps
     if (!invert(way->maker, way->hole, way->method, operands, &self->goal->results, &needed, steps))
         return;
     const bank_term *fillers[MOST_CODE_FILLERS + 1];
-    uint32_t count =
-        find_fillers(self, &needed, fillers, is_code(needed.type) ? MOST_CODE_FILLERS : MOST_FILLERS, steps);
+    uint32_t most = is_code(needed.type)        ? MOST_CODE_FILLERS
+                    : ir_bits(needed.type) == 1 ? MOST_CONDITION_FILLERS
+                                                : MOST_FILLERS;
+    uint32_t count = find_fillers(self, &needed, fillers, most, steps);
     for (uint32_t index = 0, used = 0; index < count; index++)
         if (adds_variety(fillers, used, fillers[index]) && fill_hole(self, args, fillers[index], steps))
             fillers[used++] = fillers[index];

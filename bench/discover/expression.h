@@ -9,6 +9,7 @@ typedef struct {
     ir_op op;
     ir_flags flags; /* no part of a node's identity */
     uint8_t arity;
+    bool is_in_program; /* it was harvested, so using it adds nothing */
     ir_type type;
     uint32_t args[IR_MAX_ARITY];
     ir_facts facts; /* what is assumed of an IR_INPUT */

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FUNCTIONS_PER_PROGRAM = 3 };
+/* A refinement takes a form away wherever it fires, so its losses are looked for more widely. */
+enum { FUNCTIONS_PER_PROGRAM = 3, FUNCTIONS_PER_PROGRAM_IF_REFINED = 24 };
 
 /* Less is rounding, in sums of prices. */
 static const double LEAST_SAVING = 1e-6;
@@ -57,7 +58,7 @@ static int by_program_then_runs(const void *left, const void *right) {
 }
 
 /* Of each program: the functions in which the rule's windows run most, and then others in which it fires. */
-static occurrence_vec chosen_sites(arena *mem, occurrence_vec sites) {
+static occurrence_vec chosen_sites(arena *mem, occurrence_vec sites, uint32_t most) {
     qsort(sites.items, sites.count, sizeof *sites.items, by_program_then_runs);
     occurrence_vec chosen = {0};
     vec_each (site, &sites) {
@@ -67,7 +68,7 @@ static occurrence_vec chosen_sites(arena *mem, occurrence_vec sites) {
             earlier += other->program == site->program;
             repeats |= other->program == site->program && other->function == site->function;
         }
-        if (!repeats && earlier < FUNCTIONS_PER_PROGRAM)
+        if (!repeats && earlier < most)
             vec_push(mem, &chosen, *site);
     }
     return chosen;
@@ -79,11 +80,14 @@ static const double *savings_of(const measurement *self, arena *scratch, uint32_
     vec_each (entry, &self->kept)
         vec_push(scratch, &enabled, *entry);
     selector without = trials_selector(scratch, self->trials, enabled);
-    vec_each (entry, &self->entries[index])
+    uint32_t most = FUNCTIONS_PER_PROGRAM;
+    vec_each (entry, &self->entries[index]) {
         vec_push(scratch, &enabled, *entry);
+        most = (*entry)->kind == RULE_REFINE ? FUNCTIONS_PER_PROGRAM_IF_REFINED : most;
+    }
     selector with = trials_selector(scratch, self->trials, enabled);
     double *savings = ARENA_ARRAY(scratch, double, self->code->programs.count);
-    occurrence_vec sites = chosen_sites(scratch, self->proposals.items[index].sites);
+    occurrence_vec sites = chosen_sites(scratch, self->proposals.items[index].sites, most);
     vec_each (site, &sites) {
         double before = price_at(self, site, &without, NULL).price;
         if (isfinite(before))

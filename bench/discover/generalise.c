@@ -96,7 +96,8 @@ static bool try_claim(generaliser *self, equation claim) {
         has_target_operators |= node->op >= IR_GENERIC_OPS;
     }
     self->claim = claim;
-    if ((has_flags || !try_level(self, (generality){0})) && !try_level(self, (generality){.refines = true}))
+    bool is_rule = !has_flags && (try_level(self, (generality){.shares = true}) || try_level(self, (generality){0}));
+    if (!is_rule && !try_level(self, (generality){.refines = true}))
         return false;
     /* A refinement leaves no other form, and the target may have no instruction for another use of its operator. */
     if (!self->level.refines || !has_target_operators)

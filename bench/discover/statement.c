@@ -154,10 +154,20 @@ static void name_constants(statement *self, generality level) {
     }
 }
 
+/* IR_NONE if the result has none outside the pattern. */
+static uint32_t shared_subterm(const equation *claim) {
+    for (uint32_t index = claim->code.count; --index > claim->from;)
+        if (claim->code.items[index].is_in_program)
+            return index;
+    return IR_NONE;
+}
+
 discovered_rule state_rule(arena *mem, const rule_set *rules, const equation *claim, generality level) {
     const expression *code = &claim->code;
-    uint32_t roots[] = {claim->from, claim->to};
-    statement self = {mem, claim, term_printer_new(mem, rules, code, (index_vec){roots, .count = COUNT_OF(roots)}),
+    uint32_t shared = level.shares ? shared_subterm(claim) : IR_NONE;
+    uint32_t roots[] = {claim->from, claim->to, shared};
+    statement self = {mem, claim,
+                      term_printer_new(mem, rules, code, (index_vec){roots, .count = shared == IR_NONE ? 2 : 3}),
                       .guards.mem = mem};
     self.printer.generic = level.any_width ? only_type(code) : IR_NO_TYPE;
     self.printer.with_flags = level.refines;
@@ -165,6 +175,7 @@ discovered_rule state_rule(arena *mem, const rule_set *rules, const equation *cl
         text_puts(&self.guards, width_guards(code, self.printer.generic));
     name_constants(&self, level);
     discovered_rule made = {.kind = level.refines ? "refine" : "rule", .from = print_term(&self.printer, claim->from)};
+    made.with = shared == IR_NONE ? NULL : print_term(&self.printer, shared);
     made.to = print_term(&self.printer, claim->to);
     print_facts(&self.printer, &self.guards);
     made.when = self.guards.length ? text_string(&self.guards) + 1 : NULL;

@@ -13,6 +13,7 @@ typedef enum {
 
 typedef struct {
     bool refines;
+    bool shares; /* it applies only where the program has the largest subterm that the result shared with it */
     bool any_width;
     bool relates; /* a constant of the pattern that is a formula of earlier ones stays so */
     constant_freedom constants[MOST_VARIABLES]; /* for the first of the pattern's constants that could vary */
