@@ -38,20 +38,20 @@ MASKS = """define i32 @masks(i32 %x) {
   ret i32 %both
 }
 """
-NEIGHBOURS = """define i32 @neighbours(i32 %x, i32 %a, i32 %b) {
-  %first = icmp eq i32 %x, 71
-  %second = icmp eq i32 %x, 72
-  %either = or i1 %first, %second
-  %chosen = select i1 %either, i32 %a, i32 %b
-  ret i32 %chosen
+COMPLEMENTS = """define i32 @complements(i32 %x, i32 %y) {
+  %some = or i32 %x, 1000
+  %others = or i32 %x, -1001
+  %all = and i32 %some, %others
+  %sum = add i32 %all, %y
+  ret i32 %sum
 }
 """
 SHARED = """define i32 @shared(i32 %x, i32 %y, ptr %out) {
-  %both = and i32 %x, %y
-  store i32 %both, ptr %out
-  %either = or i32 %x, %y
-  %rest = sub i32 %either, %y
-  ret i32 %rest
+  %product = mul i32 %x, %y
+  store i32 %product, ptr %out
+  %scaled = shl i32 %x, 3
+  %larger = mul i32 %scaled, %y
+  ret i32 %larger
 }
 """
 HALVED = """define i32 @halved(i32 %x) {
@@ -104,8 +104,8 @@ class Discover(CommandTest):
         self.assertEqual((rule["from"], rule["to"]), ("(sub:T (or x #c0) (xor x #c0))", "(and:T x #c0)"))
 
     def test_a_constant_may_follow_from_another(self):
-        rule = self.discover(NEIGHBOURS, flags=["--disable-rule=eq-consecutive-constants", "--disable-rule=sub-constant"])["rules"][0]
-        self.assertEqual(rule["from"], "(or:i1 (eq x:T #c0) (eq x #(+ 1 c0)))")
+        rule = self.discover(COMPLEMENTS)["rules"][0]
+        self.assertEqual(rule["from"], "(and:T (or x #c0) (or x #(~ c0)))")
 
     def test_a_rule_that_needs_a_flag_is_a_refinement(self):
         rule = self.discover(HALVED)["rules"][0]
@@ -115,7 +115,7 @@ class Discover(CommandTest):
 
     def test_a_rule_asks_for_the_value_that_it_shares(self):
         rule = self.discover(SHARED)["rules"][0]
-        self.assertEqual((rule["with"], rule["to"]), ("t0=(and:T x y)", "(xor:T x t0)"))
+        self.assertEqual((rule["with"], rule["to"]), ("t0=(mul:T x y)", "(shl:T t0 #c0)"))
 
     def test_threads_do_not_change_the_output(self):
         one, several = (self.discover(SUM, LOOP, MASKS, flags=["-j", count]) for count in (1, 3))

@@ -87,15 +87,23 @@ static void prepare_space(arena *mem, finder *self, const select_job *job) {
     add_negations(mem, &space->code);
 }
 
-static bool is_free(ir_op op) {
-    return op == IR_LO || op == IR_HI || op == IR_PAIR || op == IR_TRUNC;
+/* A guess at what a node costs, to choose the terms that are worth pricing. */
+static uint32_t node_size(const expression *code, const expression_node *node) {
+    ir_op op = node->op;
+    if (!node->arity || op == IR_LO || op == IR_HI || op == IR_PAIR || op == IR_TRUNC)
+        return 0;
+    if (op >= IR_SHL && op <= IR_ROTR)
+        return code->items[node->args[1]].op == IR_CONST ? 1 : 2;
+    if (op >= IR_GENERIC_OPS)
+        return ir_bits(node->type) <= CODE_BITS ? 1 : 2;
+    return ir_typing_of(op) != TYPING_INT || op == IR_ADD || op == IR_SUB || (op >= IR_AND && op <= IR_XOR) ? 1 : 2;
 }
 
 static uint32_t window_size(arena *mem, const window *subject) {
     const bool *live = window_live_nodes(mem, subject);
     uint32_t size = 0;
     for (uint32_t index = 0; index < subject->code.count; index++)
-        size += live[index] && subject->code.items[index].arity && !is_free(subject->code.items[index].op);
+        size += live[index] ? node_size(&subject->code, &subject->code.items[index]) : 0;
     return size;
 }
 
@@ -107,12 +115,11 @@ static equation trimmed(arena *mem, const finder *self, const equation *change) 
     return made;
 }
 
-static bool same_term(const equation *a, uint32_t first, const equation *b, uint32_t second) {
-    const expression_node *left = &a->code.items[first];
-    const expression_node *right = &b->code.items[second];
-    bool same = left->op == right->op && left->type == right->type && left->number == right->number;
-    for (uint32_t arg = 0; same && arg < left->arity; arg++)
-        same = same_term(a, left->args[arg], b, right->args[arg]);
+/* Trimming puts the nodes of equal terms in the same places. */
+static bool same_term(const finder *self, const equation *a, const equation *b) {
+    bool same = a->to == b->to && a->code.count == b->code.count;
+    for (uint32_t index = self->space.samples.nodes; same && index < a->code.count; index++)
+        same = expression_same_node(&a->code.items[index], &b->code.items[index]);
     return same;
 }
 
@@ -132,7 +139,7 @@ static void consider(finder *self, const equation *found) {
         return;
     equation change = trimmed(mem, self, found);
     vec_each (earlier, &self->candidates)
-        if (same_term(&earlier->priced.change, earlier->priced.change.to, &change, change.to))
+        if (same_term(self, &earlier->priced.change, &change))
             return;
     window rewritten = window_rewritten(mem, self->subject, &change);
     candidate made = {.priced.change = change,

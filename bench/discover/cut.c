@@ -13,13 +13,19 @@ typedef struct {
     const ir_facts *facts;
     bool *covered;
     index_vec taken, inputs;
+    uint32_t copies[WINDOW_MAX_OPERATIONS]; /* of those taken */
 } cutter;
 
+/* The count, if it is not there. */
+static uint32_t position_of(index_vec values, ir_value value) {
+    uint32_t position = 0;
+    while (position < values.count && values.items[position] != value)
+        position++;
+    return position;
+}
+
 static bool contains(index_vec values, ir_value value) {
-    vec_each (each, &values)
-        if (*each == value)
-            return true;
-    return false;
+    return position_of(values, value) < values.count;
 }
 
 /* Halves only move a value between registers, which is the selector's business. */
@@ -44,6 +50,7 @@ static uint32_t new_inputs(const cutter *self, const ir_node *node) {
 
 static void take(cutter *self, ir_value value) {
     const ir_node *node = &self->function->nodes.items[value];
+    self->copies[self->taken.count] = IR_NONE;
     vec_push(self->mem, &self->taken, value);
     for (uint32_t arg = 0; arg < node->arity; arg++)
         if (!is_at_hand(self, node->args[arg]))
@@ -94,18 +101,22 @@ static ir_facts assumed_facts(const ir_facts *known, ir_type type) {
     return assumed;
 }
 
-static uint32_t copy_value(const cutter *self, ir_value value, expression *code) {
+static uint32_t copy_value(cutter *self, ir_value value, expression *code) {
     const ir_node *node = &self->function->nodes.items[value];
     if (node->op == IR_CONST)
         return expression_constant(self->mem, code, node->type, node->constant);
-    if (!contains(self->taken, value))
+    uint32_t position = position_of(self->taken, value);
+    if (position == self->taken.count)
         return expression_add(self->mem, code,
                               (expression_node){value, IR_INPUT, .type = node->type,
                                                 .facts = assumed_facts(&self->facts[value], node->type)});
-    expression_node copy = {.op = node->op, .flags = node->flags, .is_in_program = true, .type = node->type};
-    for (; copy.arity < node->arity; copy.arity++)
-        copy.args[copy.arity] = copy_value(self, node->args[copy.arity], code);
-    return expression_add(self->mem, code, copy);
+    if (self->copies[position] == IR_NONE) {
+        expression_node copy = {.op = node->op, .flags = node->flags, .is_in_program = true, .type = node->type};
+        for (; copy.arity < node->arity; copy.arity++)
+            copy.args[copy.arity] = copy_value(self, node->args[copy.arity], code);
+        self->copies[position] = expression_add(self->mem, code, copy);
+    }
+    return self->copies[position];
 }
 
 static uint32_t uses_outside(const cutter *self, ir_value value) {
@@ -118,7 +129,7 @@ static uint32_t uses_outside(const cutter *self, ir_value value) {
     return uses;
 }
 
-static window copy_window(const cutter *self, const ir_block *block) {
+static window copy_window(cutter *self, const ir_block *block) {
     window made = {.branches = block->ending == IR_END_BRANCH && contains(self->taken, block->condition)};
     if (made.branches)
         vec_push(self->mem, &made.results, copy_value(self, block->condition, &made.code));
@@ -164,7 +175,7 @@ void each_window(const ir_function *function, window_visitor *visit, void *conte
         take_neighbours(&self, root, block);
         mark_covered(&self, block);
         window found = copy_window(&self, &function->blocks.items[block]);
-        if (self.inputs.count)
+        if (self.inputs.count && found.code.count <= WINDOW_MAX_NODES)
             visit(context, &found, &function->blocks.items[block]);
     }
     arena_free(self.mem);

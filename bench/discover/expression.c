@@ -4,7 +4,7 @@
 #include "rules/meaning.h"
 #include "support/random.h"
 
-static bool same_node(const expression_node *a, const expression_node *b) {
+bool expression_same_node(const expression_node *a, const expression_node *b) {
     if (a->op != b->op || a->type != b->type || a->number != b->number)
         return false;
     bool commutes = a->op < IR_GENERIC_OPS && ir_ops[a->op].properties & OP_COMMUTES;
@@ -14,7 +14,7 @@ static bool same_node(const expression_node *a, const expression_node *b) {
 
 uint32_t expression_add(arena *mem, expression *code, expression_node node) {
     vec_each (each, code)
-        if (same_node(each, &node))
+        if (expression_same_node(each, &node))
             return (uint32_t)(each - code->items);
     vec_push(mem, code, node);
     return code->count - 1;
@@ -78,6 +78,7 @@ typedef struct {
     arena *mem;
     const rule_set *rules;
     expression *plain;
+    uint32_t *expanded; /* for each operation of the source */
     bool failed;
 } expansion;
 
@@ -110,15 +111,18 @@ static uint32_t expand_node(expansion *self, const expression *code, uint32_t in
         self->failed |= index >= known;
         return expression_add(self->mem, self->plain, (expression_node){index, IR_INPUT, .type = node.type});
     }
-    for (uint32_t arg = 0; arg < node.arity; arg++)
-        node.args[arg] = expand_node(self, code, node.args[arg], known);
-    return add_expanded(self, node.op, node.type, node.args);
+    if (self->expanded[index] == IR_NONE) {
+        for (uint32_t arg = 0; arg < node.arity; arg++)
+            node.args[arg] = expand_node(self, code, node.args[arg], known);
+        self->expanded[index] = add_expanded(self, node.op, node.type, node.args);
+    }
+    return self->expanded[index];
 }
 
 bool expression_expand(arena *mem, const rule_set *rules, const expression *code, uint32_t root, uint32_t known,
                        expression *plain) {
     *plain = (expression){0};
-    expansion self = {mem, rules, plain, false};
+    expansion self = {mem, rules, plain, .expanded = expression_map(mem, code)};
     uint32_t result = expand_node(&self, code, root, known);
     plain->count = result + 1;
     return !self.failed && plain->count <= EXPRESSION_MAX_PLAIN_NODES;

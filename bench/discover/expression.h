@@ -4,6 +4,8 @@
 #include "ir/function.h"
 #include "rules/rule.h"
 
+enum { EXPRESSION_MAX_PLAIN_NODES = 192 };
+
 typedef struct {
     uint128 number; /* of a constant, its value; of an IR_INPUT, what tells it from the others */
     ir_op op;
@@ -24,6 +26,7 @@ typedef struct {
     uint32_t from, to;
 } equation;
 
+bool expression_same_node(const expression_node *a, const expression_node *b);
 /* These give the node's index, and add it only if it is new. */
 uint32_t expression_add(arena *mem, expression *code, expression_node node);
 uint32_t expression_constant(arena *mem, expression *code, ir_type type, uint128 number);
@@ -46,5 +49,3 @@ bool expression_expand(arena *mem, const rule_set *rules, const expression *code
 /* An operator without a meaning gives an arbitrary function of its operands. */
 uint128 expression_node_value(const expression *plain, const expression_node *node, const uint128 *operands);
 uint128 expression_evaluate(const expression *plain, const uint128 *inputs);
-
-enum { EXPRESSION_MAX_PLAIN_NODES = 192 };

@@ -2,8 +2,7 @@
 #pragma once
 #include "bench/discover/expression.h"
 
-/* With their inputs and constants, they have at most 64 nodes. */
-enum { WINDOW_MAX_OPERATIONS = 16, WINDOW_MAX_INPUTS = 8 };
+enum { WINDOW_MAX_OPERATIONS = 16, WINDOW_MAX_INPUTS = 8, WINDOW_MAX_NODES = 64 };
 
 typedef struct {
     expression code;
