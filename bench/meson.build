@@ -26,6 +26,7 @@ bench_sources = files(
   'discover/ranges.c',
   'discover/samples.c',
   'discover/search.c',
+  'discover/space.c',
   'discover/statement.c',
   'discover/trials.c',
   'discover/window.c',

@@ -144,14 +144,16 @@ class Rediscover(CommandTest):
     the rules that are found must be proved, and must make up for them."""
 
     def instructions(self, *words):
-        return len(re.findall(r"^\t[a-z]", self.eqsel("opt", *words, "--fallback=none", "-o", "-").stdout, re.MULTILINE))
+        assembly = self.eqsel("opt", *words, "--fallback=none", "-o", "-").stdout
+        return len(re.findall(r"^\t[a-z]", assembly, re.MULTILINE))
 
     def test_found_rules_make_up_for_disabled_ones(self):
         paths = sorted((ROOT / "tests/discover").glob("*.ll"))
         self.assertTrue(paths)
         for path in paths:
             with self.subTest(path.stem):
-                directives = {key: words.split() for key, words in re.findall(r"^; (\w+): (.*)", path.read_text(), re.MULTILINE)}
+                lines = re.findall(r"^; (\w+): (.*)", path.read_text(), re.MULTILINE)
+                directives = {key: words.split() for key, words in lines}
                 whole = [path, *directives["flags"]]
                 weakened = [*whole, *(f"--disable-rule={name}" for name in directives["without"])]
                 best = self.instructions(*whole)

@@ -1,15 +1,12 @@
 #include "bench/discover/alternatives.h"
 
-#include "bench/discover/closure.h"
-#include "bench/discover/constants.h"
-#include "bench/discover/coverage.h"
 #include "bench/discover/enumerate.h"
 #include "bench/discover/ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_DERIVED_NODES = 24, SCREENING_SAMPLES = 384, MOST_PRICED = 64, MOST_KEPT = 8, MOST_GROWTH = 3 };
+enum { SCREENING_SAMPLES = 384, MOST_PRICED = 64, MOST_KEPT = 8, MOST_GROWTH = 3 };
 
 static const double SCORE_PER_OPERATION = 0.1;
 
@@ -26,66 +23,9 @@ typedef struct {
     const window *subject;
     code_price current;
     search_space space;
-    closure known;
     const enumeration *terms;
     VEC(candidate) candidates;
 } finder;
-
-static uint32_t add_half(arena *mem, expression *code, ir_op op, uint32_t index) {
-    expression_node whole = code->items[index];
-    ir_type type = op == IR_LO ? ir_lo_type(whole.type) : ir_hi_type(whole.type);
-    if (whole.op == IR_CONST)
-        return expression_constant(mem, code, type,
-                                   whole.number >> (op == IR_LO ? 0 : ir_bits(whole.type) - ir_bits(type)));
-    return expression_add(mem, code, (expression_node){.op = op, .arity = 1, .type = type, .args = {index}});
-}
-
-/* Whether values of this type are kept in two registers. */
-static bool has_free_halves(arena *mem, const select_job *job, ir_type type) {
-    if (!ir_is_int(type) || ir_is_vector(type) || ir_bits(type) <= 32)
-        return false;
-    window half = {0};
-    uint32_t whole =
-        expression_add(mem, &half.code, (expression_node){0, IR_INPUT, .type = type, .facts = ir_facts_unknown(type)});
-    vec_push(mem, &half.results, add_half(mem, &half.code, IR_HI, whole));
-    return window_price(job, &half).price < 0.5;
-}
-
-/* Instructions often want a condition the other way round, and can negate a float for nothing. */
-static void add_negations(arena *mem, expression *code) {
-    for (uint32_t index = 0, count = code->count; index < count; index++) {
-        ir_type type = code->items[index].type;
-        if (code->items[index].op == IR_CONST)
-            continue;
-        if (ir_is_float(type))
-            expression_add(mem, code, (expression_node){.op = IR_FNEG, .arity = 1, .type = type, .args = {index}});
-        else if (ir_bits(type) == 1)
-            expression_add(
-                mem, code,
-                (expression_node){
-                    .op = IR_XOR, .arity = 2, .type = type, .args = {index, expression_constant(mem, code, type, 1)}});
-    }
-}
-
-static void prepare_space(arena *mem, finder *self, const select_job *job) {
-    search_space *space = &self->space;
-    *space =
-        (search_space){job, expression_clone(mem, &self->subject->code), .window_nodes = self->subject->code.count};
-    for (uint32_t index = 0; index < space->window_nodes; index++) {
-        if (has_free_halves(mem, job, space->code.items[index].type)) {
-            add_half(mem, &space->code, IR_LO, index);
-            add_half(mem, &space->code, IR_HI, index);
-        }
-    }
-    space->samples = samples_new(mem, &space->code);
-    choose_first_samples(&space->code, &space->samples);
-    self->known = closure_new(mem, job, &space->code);
-    type_list types = component_types(mem, job->selector->rules, &space->code);
-    vec_each (type, &types)
-        add_likely_constants(mem, &space->code, space->samples.nodes, *type);
-    closure_add_values(mem, &self->known, &space->code, MOST_DERIVED_NODES);
-    add_negations(mem, &space->code);
-}
 
 /* A guess at what a node costs, to choose the terms that are worth pricing. */
 static uint32_t node_size(const expression *code, const expression_node *node) {
@@ -146,9 +86,9 @@ static void consider(finder *self, const equation *found) {
                       .size = window_size(mem, &rewritten),
                       .own_size = expression_operations(mem, &change.code, change.to),
                       .order = self->candidates.count};
-    if (made.size > fmax(window_size(mem, self->subject), self->current.instructions) + MOST_GROWTH)
+    if (made.size > fmax(window_size(mem, self->subject), self->current.instructions) + (double)MOST_GROWTH)
         return;
-    made.is_known = closure_has(&self->known, &change);
+    made.is_known = closure_has(&self->space.known, &change);
     vec_push(mem, &self->candidates, made);
 }
 
@@ -237,8 +177,7 @@ static alternative_vec alternatives_for(arena *mem, finder *self, uint32_t goal)
 
 alternative_vec *find_alternatives(arena *mem, const select_job *job, const window *subject, code_price current) {
     arena *shared = arena_new_large();
-    finder self = {arena_new(), subject, .current = current};
-    prepare_space(shared, &self, job);
+    finder self = {arena_new(), subject, current, .space = search_space_new(shared, job, subject)};
     self.terms = enumeration_new(shared, &self.space);
     alternative_vec *found = ARENA_ARRAY(mem, alternative_vec, subject->code.count);
     for (uint32_t goal = 0; goal < subject->code.count; goal++)

@@ -122,12 +122,11 @@ static bool is_selectable(const collector *self, const component *made) {
         has_flags |= is_code(made->operand_types[arg]);
     if (made->op < IR_GENERIC_OPS || has_flags)
         return true;
-    for (uint32_t inputs = made->arity; inputs > 0; inputs--) {
+    /* Its operands after the second may have to be constants. */
+    for (uint32_t inputs = made->arity; inputs >= 2 || inputs == made->arity; inputs--) {
         window use = use_of(self->mem, made, inputs);
         if (isfinite(window_price(self->job, &use).price))
             return true;
-        if (inputs <= 2)
-            break;
     }
     return false;
 }

@@ -1,15 +1,7 @@
 /* Searching for other terms that compute the operations of a window. */
 #pragma once
 #include "bench/discover/bank.h"
-
-/* The first `window_nodes` of `code` are the window's, and the samples cover those and perhaps more. The rest are
- * derived atoms. */
-typedef struct {
-    const select_job *job;
-    expression code;
-    uint32_t window_nodes;
-    sample_table samples;
-} search_space;
+#include "bench/discover/space.h"
 
 typedef struct enumeration enumeration;
 
