@@ -61,6 +61,21 @@ class UserRules(ProveTest):
         return self.eqsel("opt", "a.ll", "-mtriple=aarch64-linux-gnu", "--rules", self.write("mine.rules", rules),
                           *flags, status=status)
 
+    def refined(self, rule, body):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        self.write("a.ll", f"define i32 @f(i32 %x, i32 %y, ptr %p) {{\n{body}\n  ret i32 %r\n}}\n")
+        rules = self.write("mine.rules", f"version 1\nrefine mine\n{rule}\n")
+        self.eqsel("check", "a.ll", "-mtriple=aarch64-linux-gnu", "--rules", rules)
+        return self.eqsel("opt", "a.ll", "-mtriple=aarch64-linux-gnu", "--rules", rules, "--print-after=legalize").stderr
+
+    def test_a_refinement_may_use_what_it_matched(self):
+        self.assertIn("xor", self.refined("  from sum=(add:i32 x y)\n  to (xor (xor sum 5) 5)", "%r = add i32 %x, %y"))
+
+    def test_a_refinement_fires_only_beside_its_with(self):
+        rule = "  from (or:i32 x y)\n  with both=(and x y)\n  to (add (xor x y) both)"
+        self.assertNotIn("xor", self.refined(rule, "%r = or i32 %x, %y"))
+        self.assertIn("xor", self.refined(rule, "%b = and i32 %x, %y\nstore i32 %b, ptr %p\n%r = or i32 %x, %y"))
+
     def test_a_false_rule_is_refused_with_a_counterexample(self):
         errors = self.opt(WRONG, "-o", "a.s", status=1).stderr
         self.assertRegex(errors, r"^mine.rules:3:\d+: error: rule 'my-halving' is wrong.*\n  x: i16 = 0x\w+\n  c: i16 = ")

@@ -4,7 +4,7 @@
 
 enum {
     COPY_GROUP = 4,      /* loads in a row, so that they can pair without holding many registers */
-    MAX_OVERLAPPING = 8, /* a memmove holds all that it moves in registers */
+    MAX_OVERLAPPING = 8, /* a memmove holds all that it moves in registers, and general ones are scarce */
     MAX_HELD = 4,        /* moves of a temporary that stays in registers */
     WORD_BYTES = 4,
     MAX_COPIED_WORDS = 16,   /* by instructions that move several */
@@ -219,7 +219,7 @@ void import_block_move(importer *im, LLVMValueRef call, move_kind kind, bool alw
         limit = MAX_FORCED_MOVES;
     else if (!ir_pass_runs(im->pipeline, PASS_INLINE_MOVES))
         limit = 0;
-    else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING)
+    else if (kind == MOVE_OVERLAPPING && limit > MAX_OVERLAPPING && im->pipeline->options.move_bytes < 16)
         limit = MAX_OVERLAPPING;
     else if (kind == MOVE_FILL && !im->for_min_size) /* it has no loads */
         limit = im->for_size ? im->pipeline->options.max_fills_for_size : 2 * limit;

@@ -104,8 +104,9 @@ static typed_term read_list(reader *in, const syntax *list, const scope *within)
     const word *name = find_head(in, head, &flags);
     check_arity(in, list, name);
     typed_term made = name->term ? expand(in, list, within, name->term) : read_operator(in, list, within, name->op);
-    if (flags && (in->draft->reads_results || in->draft->entry->kind != RULE_REFINE || !made.made->arity))
-        fail(in, head, "flags are allowed only on the operators in the pattern of a 'refine'");
+    if (flags && (in->draft->reads_results || in->draft->entry->kind != RULE_REFINE ||
+                  in->draft->entry->patterns.count || !made.made->arity))
+        fail(in, head, "flags are allowed only on the operators in the 'from' of a 'refine'");
     made.made->flags |= flags;
     annotate(in, made, list->first->type, within);
     return made;

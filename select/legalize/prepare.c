@@ -144,17 +144,19 @@ static ir_value lower_held(lowering *lower, const ir_node *old) {
     return join_parts(lower, AS_HELD, old->type, (const ir_value **)&parts.items);
 }
 
-static ir_value lower_operation(lowering *lower, ir_value old) {
-    ir_value made = lower_repeated_increment(lower, old);
-    if (made == IR_NONE && ir_pass_runs(&lower->pipeline, PASS_REFINE))
-        made = lower_refined(lower, old);
-    if (made != IR_NONE)
-        return made;
+ir_value lower_unrefined(lowering *lower, ir_value old) {
     const ir_node *node = &lower->in->nodes.items[old];
     ir_value args[IR_MAX_ARITY] = {0};
     for (uint32_t i = 0; i < node->arity; i++)
         args[i] = lower_use(lower, node->args[i]);
     return lower_node(lower, node->op, node->type, args);
+}
+
+static ir_value lower_operation(lowering *lower, ir_value old) {
+    ir_value made = lower_repeated_increment(lower, old);
+    if (made == IR_NONE && ir_pass_runs(&lower->pipeline, PASS_REFINE))
+        made = lower_refined(lower, old);
+    return made == IR_NONE ? lower_unrefined(lower, old) : made;
 }
 
 static void lower_one(lowering *lower, const phi_plan *plan, ir_value old) {

@@ -29,5 +29,7 @@ void lower_call(lowering *lower, ir_value old);
 void lower_library_call(lowering *lower, ir_value old, const char *name);
 void lower_intrinsic(lowering *lower, ir_value old);
 
+/* The operator without its flags. */
+ir_value lower_unrefined(lowering *lower, ir_value old);
 /* The result of the first `refine` rule that matches, or IR_NONE. */
 ir_value lower_refined(lowering *lower, ir_value old);

@@ -2,10 +2,13 @@
 #include "rules/match/backtrack.h"
 #include "select/legalize/prepare.h"
 
+enum { FARTHEST_WITH = 64 }; /* nodes before the root */
+
 typedef struct {
     term_match search;
     lowering *lower;
     const rule *entry;
+    ir_value root; /* of a refinement */
 } ir_match;
 
 static rule_env environment(ir_match *match) {
@@ -55,7 +58,18 @@ static bool enter_value(term_match *search, const match_goal *goal) {
     return match_operands(search, goal, (match_node){node->args, node->flags, commutes});
 }
 
-static const match_subject ir_subject = {.describe = describe_value, .enter = enter_value, .accept = check_guards};
+/* Only what precedes the root in its block has a new node yet. */
+static bool search_before_root(term_match *search, const match_goal *goal) {
+    const ir_match *match = (const ir_match *)search;
+    ir_value first = match->lower->in->blocks.items[match->lower->cursor.block].first;
+    for (ir_value value = match->root; value-- > first && match->root - value <= FARTHEST_WITH;)
+        if (match_goals(search, &(match_goal){goal->pattern, value, goal->next}))
+            return true;
+    return false;
+}
+
+static const match_subject ir_subject = {
+    .describe = describe_value, .enter = enter_value, .accept = check_guards, .search = search_before_root};
 
 static uint32_t build_constant(void *context, ir_type type, uint128 lane) {
     return lower_constant(context, type, lane);
@@ -96,13 +110,31 @@ static bool start_match(ir_match *match, lowering *lower, const rule *entry, fea
     return rule_available(entry, features);
 }
 
+static bool match_refinement(ir_match *match, ir_value root) {
+    const term_vec *patterns = &match->entry->patterns;
+    const match_goal *withs = NULL;
+    for (uint32_t i = patterns->count; i-- > 1;)
+        withs = arena_copy(match->lower->mem, &(match_goal){patterns->items[i], MATCH_ANYWHERE, withs}, sizeof *withs);
+    match->root = root;
+    return match_goals(&match->search, &(match_goal){patterns->items[0], root, withs});
+}
+
+static bool mentions(const term *result, uint16_t variable) {
+    bool found = result->kind == TERM_VARIABLE && result->variable == variable;
+    for (uint32_t i = 0; i < result->arity && !found; i++)
+        found = mentions(result->args[i], variable);
+    return found;
+}
+
 ir_value lower_refined(lowering *lower, ir_value old) {
     ir_match match;
     vec_each (entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
-        if (!start_match(&match, lower, *entry, lower->job->features) ||
-            !match_goals(&match.search, &(match_goal){(*entry)->patterns.items[0], old, NULL}))
+        if (!start_match(&match, lower, *entry, lower->job->features) || !match_refinement(&match, old))
             continue;
         commit(&match, old);
+        uint16_t root = (*entry)->patterns.items[0]->variable;
+        if (mentions((*entry)->results.items[0], root))
+            match.search.bindings[root].value = lower_unrefined(lower, old);
         return build(&match, (*entry)->results.items[0]);
     }
     return IR_NONE;

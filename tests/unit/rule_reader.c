@@ -288,7 +288,7 @@ TEST(faults_name_their_place_and_cause) {
         {"rule r\n from (fadd x:i8 y)\n to x", 3, 7, "works on floats"},
         {"rule r\n from (add x:i8 1.0)\n to x", 3, 17, "a float cannot be an i8"},
         {"rule r\n from (abs x)\n to (trunc (zext x))", 4, 12, "cannot infer"},
-        {"rule r\n from (add.nsw x y)\n to x", 3, 8, "only on the operators in the pattern of a 'refine'"},
+        {"rule r\n from (add.nsw x y)\n to x", 3, 8, "only on the operators in the 'from' of a 'refine'"},
         {"rule r\n from x\n to (either x x)", 4, 5, "only the result of a 'refine'"},
         {"rule r\n from s=(abs s)\n to s", 3, 14, "inside the subterm"},
         {"rule r\n from (abs x)\n with (abs y)\n to x", 4, 2, "must share a variable"},
