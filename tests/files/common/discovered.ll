@@ -55,3 +55,12 @@ define i32 @keeps_the_carry(i32 %x) nounwind {
   %r = and i32 %count, 511
   ret i32 %r
 }
+
+; expect: [fv]nmul
+; count: 2
+; compare:
+define float @negated_factor(float %x, float %y) {
+  %negated = fneg float %y
+  %product = fmul float %x, %negated
+  ret float %product
+}
