@@ -9,5 +9,3 @@
 void assembly_read(arena *mem, const target_tools *machine, const char *assembly, measurement *result);
 /* Has llvm-mca estimate the cycles of each block. */
 bool estimate_cycles(const workload *input, measurement *measured, diag *error);
-/* Appends the flags that name the workload's target to llvm-mc or llvm-mca. */
-void add_assembler_flags(arena *mem, const workload *input, string_vec *words);

@@ -5,4 +5,5 @@
 extern const embedded_file bench_suite[];
 extern const embedded_file bench_page[];    /* report.html */
 extern const embedded_file bench_counter[]; /* qemu_counter.c */
+extern const embedded_file bench_paths[];   /* qemu_paths.c */
 extern const embedded_file bench_harness[]; /* tune/harness.c */

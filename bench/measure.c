@@ -2,6 +2,7 @@
 
 #include "bench/assembly.h"
 #include "bench/object.h"
+#include "bench/simulator.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -43,6 +44,11 @@ measured_function *measurement_find(const measurement *measured, const char *nam
     return function;
 }
 
+/* The name of a function whose symbol is not mangled starts with an escape. */
+measured_function *measurement_find_symbol(arena *mem, const measurement *measured, const char *name) {
+    return measurement_find(measured, clean_name(mem, name + (name[0] == '\1')));
+}
+
 void measurement_free(measurement *measured) {
     HASH_CLEAR(hh, measured->functions);
 }
@@ -66,11 +72,6 @@ static const char *string_at(const json_t *object, const char *key) {
     return value ? value : "";
 }
 
-/* The name of a function whose symbol is not mangled starts with an escape. */
-static measured_function *function_named(const compile_job *job, const char *name) {
-    return measurement_find(job->result, clean_name(job->scratch, name + (name[0] == '\1')));
-}
-
 static bool read_stats(compile_job *job, diag *error) {
     json_t *stats = read_report(job, error);
     if (!stats)
@@ -80,7 +81,7 @@ static bool read_stats(compile_job *job, diag *error) {
     size_t index;
     json_t *entry;
     json_array_foreach (json_object_get(stats, "functions"), index, entry) {
-        measured_function *function = function_named(job, string_at(entry, "name"));
+        measured_function *function = measurement_find_symbol(job->scratch, job->result, string_at(entry, "name"));
         if (!function)
             continue;
         function->figures[METRIC_SECONDS] = json_number_value(json_object_get(entry, "seconds"));
@@ -158,7 +159,7 @@ static bool read_time_trace(compile_job *job, double busy_share, diag *error) {
         if (!strcmp(string_at(event, "name"), "RunPass") && is_selecting_pass(detail)) {
             seconds += json_number_value(json_object_get(event, "dur")) * 1e-6;
         } else if (!strcmp(string_at(event, "name"), "OptFunction")) {
-            measured_function *function = function_named(job, detail);
+            measured_function *function = measurement_find_symbol(job->scratch, job->result, detail);
             if (function)
                 function->figures[METRIC_SECONDS] += seconds * busy_share;
             seconds = 0;
@@ -172,7 +173,8 @@ static void read_fallbacks(compile_job *job, char *warnings) {
     static const char label[] = "Instruction selection used fallback path for ";
     for (const char *line; (line = strsep(&warnings, "\n"));) {
         const char *found = strstr(line, label);
-        measured_function *function = found ? function_named(job, found + strlen(label)) : NULL;
+        measured_function *function =
+            found ? measurement_find_symbol(job->scratch, job->result, found + strlen(label)) : NULL;
         if (function)
             function->fallback = "GlobalISel gave it up";
     }
@@ -236,13 +238,18 @@ static bool assemble(compile_job *job, const char *stem, diag *error) {
     return true;
 }
 
-bool measure(arena *mem, const workload *input, const contender *subject, const char *stem, measurement *result,
-             diag *error) {
+bool measure_code(arena *mem, const workload *input, const contender *subject, const char *stem, measurement *result,
+                  diag *error) {
     *result = (measurement){0};
     arena *scratch = arena_new();
     compile_job job = {mem, scratch, input, arena_printf(scratch, "%s.json", stem), {.mem = scratch}, result};
     bool ok = (subject->kind == SELECTOR_EQSEL ? compile_with_eqsel : compile_with_llc)(&job, subject, error) &&
-              assemble(&job, stem, error) && estimate_cycles(input, result, error);
+              assemble(&job, stem, error);
     arena_free(scratch);
     return ok;
+}
+
+bool measure(arena *mem, const workload *input, const contender *subject, const char *stem, measurement *result,
+             diag *error) {
+    return measure_code(mem, input, subject, stem, result, error) && estimate_cycles(input, result, error);
 }

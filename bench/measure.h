@@ -67,21 +67,12 @@ typedef struct {
  * once, with their own arenas. The result needs measurement_free even after a failure. */
 bool measure(arena *mem, const workload *input, const contender *subject, const char *stem, measurement *result,
              diag *error);
+/* The same, but for METRIC_CYCLES. */
+bool measure_code(arena *mem, const workload *input, const contender *subject, const char *stem, measurement *result,
+                  diag *error);
 void measurement_free(measurement *measured);
 
 measured_function *measurement_add(arena *mem, measurement *measured, const char *name);
 measured_function *measurement_find(const measurement *measured, const char *name);
-
-typedef struct {
-    const char *command;   /* a shell command, to which the program is appended; NULL for QEMU */
-    const char *counter;   /* the path of QEMU's plugin, from counter_build */
-    string_vec arguments;  /* for the program */
-    string_vec link_flags; /* for clang */
-    double seconds;        /* after which it is stopped */
-} run_options;
-
-/* Builds the plugin that counts instructions. Gives its path, or NULL. */
-const char *counter_build(arena *mem, const char *folder, diag *error);
-/* Links a measured program and runs it. Under QEMU, this also fills in the counts of blocks and functions. */
-bool measure_run(arena *mem, const workload *input, const run_options *options, const char *stem, measurement *measured,
-                 diag *error);
+/* By its name in the IR. */
+measured_function *measurement_find_symbol(arena *mem, const measurement *measured, const char *name);

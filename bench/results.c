@@ -124,7 +124,7 @@ static bool prepare_to_run(pool *self, diag *error) {
     if (!link_programs(self->results, error))
         return false;
     return self->run.command ||
-           (self->run.counter = counter_build(self->results->mem, self->plan->folder->path, error));
+           (self->run.plugin = qemu_plugin_build(self->results->mem, bench_counter, self->plan->folder->path, error));
 }
 
 static const char *difference(arena *mem, const execution *run, const execution *expected, const char *baseline) {

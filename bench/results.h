@@ -1,6 +1,6 @@
 /* Every workload measured with every selector. The first selector is the subject; the others are its baselines. */
 #pragma once
-#include "bench/measure.h"
+#include "bench/run.h"
 #include "support/folder.h"
 
 /* The last column may hold the subject's figures from an earlier run. */
@@ -34,7 +34,7 @@ typedef struct {
     string_vec clang_flags;
     VEC(contender) selectors; /* fewer than MOST_COLUMNS */
     bool run;
-    run_options how_to_run; /* without the counter */
+    run_options how_to_run; /* without the plugin */
     const temporary_folder *folder;
     uint32_t threads;                                               /* 0 for one on each core */
     void (*progress)(const char *label, size_t done, size_t total); /* may be NULL */

@@ -1,4 +1,5 @@
-#include "bench/embedded.h"
+#include "bench/run.h"
+
 #include "bench/object.h"
 #include "support/file.h"
 #include "support/process.h"
@@ -7,13 +8,13 @@
 
 enum { TIMED_OUT = 124, CANNOT_START = 126, NOT_FOUND = 127 }; /* statuses of timeout and of the shell */
 
-const char *counter_build(arena *mem, const char *folder, diag *error) {
-    const char *source = arena_printf(mem, "%s/counter.c", folder);
-    const char *plugin = arena_printf(mem, "%s/counter.so", folder);
+const char *qemu_plugin_build(arena *mem, const embedded_file *source, const char *folder, diag *error) {
+    const char *path = arena_printf(mem, "%s/plugin.c", folder);
+    const char *plugin = arena_printf(mem, "%s/plugin.so", folder);
     string_vec words = {0};
-    words_add(mem, &words, "clang-22", "-O2", "-shared", "-fPIC", source, "-o", plugin, NULL);
-    const char *contents = bench_counter->contents;
-    return file_write(source, contents, strlen(contents), error) && process_check(words, NULL, error) ? plugin : NULL;
+    words_add(mem, &words, "clang-22", "-O2", "-shared", "-fPIC", path, "-o", plugin, NULL);
+    bool ok = file_write(path, source->contents, strlen(source->contents), error) && process_check(words, NULL, error);
+    return ok ? plugin : NULL;
 }
 
 typedef struct {
@@ -79,19 +80,17 @@ static void attribute_counts(profile counts, const object_layout *layout, measur
     }
 }
 
-static bool read_counts(arena *mem, const char *path, const char *program, measurement *measured, diag *error) {
-    text bytes = {.mem = mem};
+static bool read_counts(const text *bytes, const char *program, measurement *measured, diag *error) {
     object_layout layout;
-    if (!file_read(path, SIZE_MAX / 2, &bytes, error) || !object_read(mem, program, &layout, error))
+    if (!object_read(bytes->mem, program, &layout, error))
         return false;
-    if (bytes.length) /* a program that is killed by a signal leaves none */
-        attribute_counts(read_profile(&bytes), &layout, measured);
+    attribute_counts(read_profile(bytes), &layout, measured);
     object_free(&layout);
     return true;
 }
 
-static bool link_program(arena *mem, const workload *input, const run_options *options, const char *object,
-                         const char *program, diag *error) {
+bool program_link(arena *mem, const workload *input, const run_options *options, const char *object,
+                  const char *program, diag *error) {
     string_vec words = {0};
     words_add(mem, &words, "clang-22", arena_printf(mem, "--target=%s", input->llc.triple), "-static", "-fuse-ld=lld",
               "-Wl,--discard-none", object, "-o", program, NULL);
@@ -102,7 +101,7 @@ static bool link_program(arena *mem, const workload *input, const run_options *o
 }
 
 static string_vec run_command(arena *mem, const workload *input, const run_options *options, const char *program,
-                              const char *counts) {
+                              const char *report) {
     string_vec words = {0};
     words_add(mem, &words, "timeout", "--foreground", "--kill-after=1", arena_printf(mem, "%f", options->seconds),
               NULL);
@@ -110,30 +109,37 @@ static string_vec run_command(arena *mem, const workload *input, const run_optio
         words_add(mem, &words, "sh", "-c", arena_printf(mem, "exec %s \"$@\"", options->command), "sh", NULL);
     else
         words_add(mem, &words, input->machine->qemu, "-0", "program", "-plugin",
-                  arena_printf(mem, "%s,out=%s", options->counter, counts), NULL);
+                  arena_printf(mem, "%s,out=%s", options->plugin, report), NULL);
     vec_push(mem, &words, program);
     vec_each (argument, &options->arguments)
         vec_push(mem, &words, *argument);
     return words;
 }
 
-bool measure_run(arena *mem, const workload *input, const run_options *options, const char *stem, measurement *measured,
+bool program_run(const workload *input, const run_options *options, const char *program, execution *run, text *report,
                  diag *error) {
-    const char *program = arena_printf(mem, "%s.program", stem);
-    const char *counts = arena_printf(mem, "%s.counts", stem);
-    execution *run = &measured->run;
+    arena *mem = report->mem;
+    const char *report_path = arena_printf(mem, "%s.report", program);
     run->output.mem = mem;
     text errors = {.mem = mem};
-    process child = {run_command(mem, input, options, program, counts), "", 0, &run->output, &errors};
-    if (!link_program(mem, input, options, measured->object, program, error) ||
-        !process_run(&child, &run->status, error))
+    process child = {run_command(mem, input, options, program, report_path), "", 0, &run->output, &errors};
+    if (!process_run(&child, &run->status, error))
         return false;
     if (run->status == TIMED_OUT)
         return diag_fail(error, "the program ran for more than %g seconds; --run-limit allows longer",
                          options->seconds);
     if ((run->status == CANNOT_START || run->status == NOT_FOUND) && errors.length)
         return diag_fail(error, "the program did not start: %s", text_string(&errors));
-    if (!options->command && !read_counts(mem, counts, program, measured, error))
+    if (!options->command && !file_read(report_path, SIZE_MAX / 2, report, error))
         return errors.length && diag_fail(error, "QEMU failed: %s", text_string(&errors));
-    return run->ran = true;
+    return true;
+}
+
+bool measure_run(arena *mem, const workload *input, const run_options *options, const char *stem, measurement *measured,
+                 diag *error) {
+    const char *program = arena_printf(mem, "%s.program", stem);
+    text counts = {.mem = mem};
+    return measured->run.ran = program_link(mem, input, options, measured->object, program, error) &&
+                               program_run(input, options, program, &measured->run, &counts, error) &&
+                               (!counts.length || read_counts(&counts, program, measured, error));
 }

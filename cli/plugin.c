@@ -17,6 +17,7 @@ typedef struct {
     compile_options options;
     const char *stats;
     selection *run; /* NULL until there is a function */
+    diag load_error;
     bool failed;
 } client;
 
@@ -25,16 +26,28 @@ static void report(client *self, host_function *host, const diag *error) {
     host_report_error(host, arena_printf(self->mem, "eqsel: %s", diag_text(self->mem, error)));
 }
 
-static bool select_one(void *context, host_function *host) {
-    client *self = context;
-    diag error;
-    if (!self->run && !self->failed) {
+/* Not before there is a function, as many modules have none. */
+static bool begin_once(client *self) {
+    if (!self->run && !self->load_error.message[0]) {
+        diag error;
         const session *loaded = session_new(self->mem, self->target, &self->options.session, &error);
         if (loaded)
             self->run = selection_begin(self->mem, loaded, NULL, &self->options.selection);
         else
-            report(self, host, &error);
+            self->load_error = error;
     }
+    return self->run != NULL;
+}
+
+static bool leaves_induction(void *context, const char *function) {
+    client *self = context;
+    return begin_once(self) && session_leaves_induction(self->run->jobs.session, function);
+}
+
+static bool select_one(void *context, host_function *host) {
+    client *self = context;
+    if (!self->failed && !begin_once(self))
+        report(self, host, &self->load_error);
     if (self->failed)
         return false;
     bool built = selection_select(self->run, host);
@@ -88,6 +101,7 @@ bool plugin_client(const char *triple, host_client *made) {
     *self = (client){mem, chosen, cli_compile_options(&arguments), .stats = cli_value(&arguments, "--stats", NULL)};
     self->options.selection.timed = self->stats != NULL;
     self->options.selection.effort = cli_has(&arguments, "-O") ? self->options.codegen.level + 1 : 0;
-    *made = (host_client){select_one, finish, release, self, selection_chooses_induction(&self->options.selection)};
+    *made = (host_client){select_one,      finish, release, self, selection_chooses_induction(&self->options.selection),
+                          leaves_induction};
     return true;
 }

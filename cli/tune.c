@@ -3,9 +3,11 @@
 #include "cli/compile_options.h"
 #include "cli/print.h"
 #include "cli/signals.h"
+#include "rules/cost_file.h"
 #include "support/file.h"
 #include "support/json.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,13 +18,13 @@ static const cli_option options[] = {
     {"-o", "FILE", "write the cost file, or board's program, here"},
     {"--name", "PROCESSOR", "the name in the cost file (default: -mcpu's, or the base model's)"},
     {"--json", "FILE", "write the report as JSON; '-' takes the table's place"},
-    {"--seed", "N", "picks what is held out, and the weights to try (default: 1)"},
+    {"--seed", "N", "picks what is held out, and what is tried (default: 1)"},
     {"--minimise", "cycles|bytes", "what search scores (default: cycles)"},
     {"--command", "COMMAND", "score by the number that this shell command prints, given a cost file and a source"},
-    {"--train", "ARGUMENTS", "score by the cycles of a run under QEMU with these arguments; may repeat"},
+    {"--train", "ARGUMENTS", "tune each function that is hot in a run under QEMU with these arguments; may repeat"},
     {"--test", "ARGUMENTS", "report the gain on a run with these, which search does not see; may repeat"},
     {"--ldflag", "FLAG", "pass a flag or a file to clang when linking such a program; may repeat"},
-    {"--steps", "N", "how many sets of weights search tries (default: 60)"},
+    {"--steps", "N", "how many trials search makes (default: 60)"},
     {"--cflag", "FLAG", "pass a flag to clang for source files; may repeat"},
     {"-j", "N", "score N files at once (default: one for each core)"},
     {0},
@@ -40,12 +42,15 @@ typedef struct {
     diag error;
 } tune_run;
 
+static void name_subject(tune_run *self) {
+    const char *cpu = self->subject.llc.cpu;
+    self->subject.tuned.name = cli_value(self->arguments, "--name", cpu ? cpu : self->subject.base->name);
+}
+
 static bool open_subject(tune_run *self) {
-    self->subject = (tuning){.mem = self->arguments->mem, .llc = self->compile.codegen, .progress = cli_progress};
     if (!tuning_open(&self->subject, &self->compile.session, &self->error))
         return false;
-    const char *cpu = self->compile.codegen.cpu;
-    self->subject.tuned.name = cli_value(self->arguments, "--name", cpu ? cpu : self->subject.base->name);
+    name_subject(self);
     return true;
 }
 
@@ -59,10 +64,10 @@ static void report_names(tune_run *self, const char *key, const char *title, str
     json_object_set_new(self->report, key, list);
 }
 
-static void print_changes(text *out, const json_t *changes) {
+static void print_changes(text *out, const json_t *changes, bool has_sections) {
     if (json_array_size(changes))
         text_printf(out, "%-34s %9s %9s\n", "Changed", "before", "after");
-    else
+    else if (!has_sections)
         text_puts(out, "No figure changed.\n");
     size_t index;
     json_t *change;
@@ -84,7 +89,7 @@ static bool write_results(tune_run *self) {
     json_t *changes = tuning_changes(subject);
     json_object_set_new(self->report, "changes", changes);
     text table = {.mem = mem};
-    print_changes(&table, changes);
+    print_changes(&table, changes, subject->tuned.sections.count > 0);
     text_puts(&table, text_string(&self->summary));
     const char *json_path = cli_value(self->arguments, "--json", NULL);
     bool output_is_taken = !strcmp(self->output, "-") || (json_path && !strcmp(json_path, "-"));
@@ -143,45 +148,78 @@ static bool run_fit(tune_run *self) {
     return write_results(self);
 }
 
-static void report_score(tune_run *self, const char *key, const char *label, double before, double after) {
-    json_object_set_new(self->report, key, json_pack("{s:f,s:f}", "before", before, "after", after));
-    text_printf(&self->summary, "  %-32s %9.6g %9.6g", label, before, after);
+static json_t *report_score(tune_run *self, const char *label, double before, double after) {
+    text_printf(&self->summary, before < 1e6 ? "  %-32s %9.6g %9.6g" : "  %-32s %9.0f %9.0f", label, before, after);
     text_printf(&self->summary, before > 0 ? "  %+.2f%%\n" : "\n", 100 * (after / before - 1));
+    return json_pack("{s:f,s:f}", "before", before, "after", after);
 }
 
-static void report_search(tune_run *self, const char *goal, const search_report *found) {
+static void report_functions(tune_run *self, const search_report *found) {
+    text_printf(&self->summary, "%-34s %9s %9s\n", "Hot functions (cycles in training)", "before", "after");
+    json_t *functions = json_array();
+    vec_each (function, &found->functions) {
+        json_t *entry = report_score(self, text_printable(self->arguments->mem, function->name),
+                                     round(function->before), round(function->after));
+        json_object_set_new(entry, "name", json_any_string(function->name));
+        json_array_append_new(functions, entry);
+    }
+    json_object_set_new(self->report, "functions", functions);
+}
+
+static void report_search(tune_run *self, const corpus *inputs, const journal *saved, const search_report *found) {
+    const char *goal = inputs->command ? "command" : metric_names[inputs->goal];
+    const char *searched = inputs->training_runs.count ? "sections" : "weights";
+    if (inputs->training_runs.count)
+        report_functions(self, found);
     text_printf(&self->summary, "Score (%s)\n", goal);
-    report_score(self, "training", "training", found->base.training, found->best.training);
-    report_score(self, "held_out", "held out", found->base.held_out, found->best.held_out);
-    json_object_update_new(self->report, json_pack("{s:s,s:b,s:i}", "goal", goal, "accepted", found->accepted,
-                                                   "resumed", (int)found->resumed));
-    if (found->stale)
+    json_t *training = report_score(self, "training", found->base.training, found->best.training);
+    json_t *held_out = report_score(self, "held out", found->base.held_out, found->best.held_out);
+    json_object_update_new(self->report,
+                           json_pack("{s:o,s:o,s:s,s:b,s:i}", "training", training, "held_out", held_out, "goal", goal,
+                                     "accepted", found->accepted, "resumed", (int)saved->resumed));
+    if (saved->stale)
         cli_warn("the saved trials were of another search, so this one started afresh");
-    if (found->resumed)
-        text_printf(&self->summary, "Resumed after %u trials.\n", found->resumed);
+    vec_each (warning, &found->warnings)
+        cli_warn("%s", *warning);
+    if (saved->resumed)
+        text_printf(&self->summary, "Resumed after %u trials.\n", saved->resumed);
     if (!found->accepted)
-        text_puts(&self->summary, "The best weights are worse on the held-out part, so the file keeps the base's.\n");
-    self->origin = "Weights from `eqsel tune search`. Latencies and throughputs are in cycles.";
+        text_printf(&self->summary, "The best %s are worse on the held-out part, so the file keeps the base's.\n",
+                    searched);
+    self->origin = arena_printf(inputs->mem,
+                                "With %s from `eqsel tune search`. Latencies and throughputs are in cycles.", searched);
 }
 
-static bool search_corpus(tune_run *self, corpus *inputs, uint32_t steps) {
+static bool open_corpus(tune_run *self, corpus *inputs) {
     const cli_arguments *arguments = self->arguments;
-    codegen_options *llc = &self->compile.codegen;
+    codegen_options *llc = &self->subject.llc;
     for (uint32_t index = 1; index < arguments->operands.count; index++)
         if (!sources_add(inputs->mem, arguments->operands.items[index], &inputs->sources, &self->error))
             return false;
     if (!corpus_prepare(inputs, llc, cli_values(arguments, "--cflag"), &self->error))
         return false;
-    llc->triple = inputs->files.items[0].llc.triple;
-    llc->cpu = llc->cpu || self->compile.session.cost_file ? llc->cpu : inputs->files.items[0].cpu;
-    const char *journal = arena_printf(inputs->mem, "%s.trials", self->output);
-    search_report found;
-    if (!open_subject(self) || !tune_search(&self->subject, inputs, steps, journal, &found, &self->error))
+    const workload *first = &inputs->files.items[0];
+    llc->triple = first->llc.triple;
+    if (!tuning_open_session(&self->subject, &self->compile.session, llc->cpu ? llc->cpu : first->cpu, &self->error))
         return false;
-    report_search(self, inputs->command ? "command" : metric_names[inputs->goal], &found);
+    name_subject(self);
+    return true;
+}
+
+static bool search_corpus(tune_run *self, corpus *inputs, uint32_t steps) {
+    const char *path = arena_printf(inputs->mem, "%s.trials", self->output);
+    journal saved = {0};
+    search_report found;
+    bool ok = open_corpus(self, inputs) && journal_open(&saved, path, &self->subject, inputs, &self->error) &&
+              (inputs->training_runs.count ? tune_sections : tune_weights)(&self->subject, inputs, steps, &saved,
+                                                                           &found, &self->error);
+    journal_close(&saved);
+    if (!ok)
+        return false;
+    report_search(self, inputs, &saved, &found);
     if (!write_results(self))
         return false;
-    remove(journal);
+    remove(path);
     return true;
 }
 
@@ -258,6 +296,7 @@ static int run(const cli_arguments *arguments) {
                      .seed = cli_integer(arguments, "--seed", 0, UINT32_MAX, 1),
                      .summary.mem = arguments->mem,
                      .report = json_pack("{s:i,s:s}", "version", REPORT_VERSION, "mode", mode->name)};
+    self.subject = (tuning){.mem = arguments->mem, .llc = self.compile.codegen, .progress = cli_progress};
     bool ok = mode->run(&self);
     json_decref(self.report);
     return ok ? EXIT_SUCCESS : cli_fail(&self.error);
@@ -268,12 +307,14 @@ const cli_command tune_command = {
     .summary = "Write a cost file from LLVM's model, from measurements on a board, or by search on a corpus",
     .operands = "derive|board|fit|search [FILE|DIR...]",
     .description = "derive takes latencies and throughputs from LLVM. board writes a microbenchmark in C, and fit "
-                   "reads the CSV that it prints.\nsearch tries weights on a corpus, and resumes after an interrupt.\n"
+                   "reads the CSV that it prints.\nsearch tries weights on a corpus, or with --train a section for "
+                   "each hot function of a program. It resumes after an interrupt.\n"
                    "Each starts from --cost-model, or from the built-in model of the processor.",
     .examples = "eqsel tune derive -mtriple=aarch64-linux-gnu -mcpu=cortex-a72 -o a72.cost\n"
                 "eqsel tune board -mtriple=aarch64-linux-gnu -o board.c\n"
                 "eqsel tune fit board.csv -mtriple=aarch64-linux-gnu --name my-board -o board.cost\n"
-                "eqsel tune search src --cost-model board.cost -o tuned.cost",
+                "eqsel tune search src --cost-model board.cost -o tuned.cost\n"
+                "eqsel tune search src -mcpu=cortex-a55 --train small.txt --test other.txt -o program.cost",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
     .options = {options, cli_codegen_options, cli_session_options},

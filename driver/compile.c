@@ -3,6 +3,10 @@
 #include "driver/stats.h"
 #include "explain/export.h"
 
+static bool leaves_induction(void *context, const char *function) {
+    return session_leaves_induction(((const selection *)context)->jobs.session, function);
+}
+
 static bool compile_module(arena *mem, module *opened, const compile_options *options, compilation *result,
                            diag *error) {
     static const host_output outputs[] = {[EMIT_ASSEMBLY] = HOST_ASSEMBLY, [EMIT_OBJECT] = HOST_OBJECT,
@@ -18,7 +22,8 @@ static bool compile_module(arena *mem, module *opened, const compile_options *op
     select_observer exporter = export_observer(&kept);
     how.observer = options->emit == EMIT_EGRAPH ? &exporter : how.observer;
     selection *run = selection_begin(mem, loaded, options->codegen.cpu, &how);
-    host_client client = {selection_select, .context = run, .chooses_induction = selection_chooses_induction(&how)};
+    host_client client = {selection_select, .context = run, .chooses_induction = selection_chooses_induction(&how),
+                          .leaves_induction = leaves_induction};
     bool ok = host_module_compile(opened->host, &client, outputs[options->emit], &result->output, error);
     selection_end(run);
     result->selected = run;

@@ -1,5 +1,6 @@
 #include "driver/costs.h"
 
+#include "rules/cost_file.h"
 #include "llvm/scheduling.h"
 
 #include <math.h>

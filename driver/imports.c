@@ -16,12 +16,17 @@ static bool import_one(void *context, host_function *host) {
     return false;
 }
 
+static bool leaves_induction(void *context, const char *function) {
+    return session_leaves_induction(((const module_importer *)context)->jobs.session, function);
+}
+
 static const imported_module *import_all(module *opened, const session *loaded, const char *cpu, host_output kind,
                                          diag *error) {
     module_importer self = {{opened->mem, loaded, .cpu = cpu, .keeps_imported = true},
                             ARENA_NEW(opened->mem, imported_module)};
     *self.made = (imported_module){loaded, opened, {0}};
-    host_client client = {import_one, .context = &self, .chooses_induction = true};
+    host_client client = {import_one, .context = &self, .chooses_induction = true,
+                          .leaves_induction = leaves_induction};
     return host_module_compile(opened->host, &client, kind, NULL, error) ? self.made : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "driver/costs.h"
 #include "driver/features.h"
 #include "ir/edit.h"
+#include "rules/cost_section.h"
 #include "llvm/import.h"
 
 /* clang names a generic processor in every function, which must not hide -mcpu. */
@@ -27,10 +28,18 @@ static known_processor processor_of(job_maker *maker, host_function *host, const
     return vec_last(&maker->processors);
 }
 
+static const cost_model *costs_of_function(arena *mem, const job_maker *maker, const cost_model *of_processor,
+                                           const char *name) {
+    if (maker->costs)
+        return maker->costs;
+    cost_settings own = cost_settings_of(maker->session->sections, name);
+    return own.count ? cost_model_with(mem, of_processor, maker->session->rules, own) : of_processor;
+}
+
 static ir_pass_options pass_options(const session *loaded, feature_set features, const cost_model *costs,
                                     uint32_t level) {
     ir_pass_options options = loaded->target->pass_options(loaded->rules, features);
-    options.skipped |= level ? 0 : PASS_BIT(PASS_CHOOSE_INDUCTION);
+    options.skipped |= costs->disabled | (level ? 0 : PASS_BIT(PASS_CHOOSE_INDUCTION));
     options.trips = (float)costs->estimates[ESTIMATE_TRIPS];
     options.temporaries = (float)costs->estimates[ESTIMATE_TEMPORARIES];
     options.writeback = (float)costs->estimates[ESTIMATE_WRITEBACK];
@@ -51,7 +60,8 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
         features |= loaded->target->function_features(loaded->rules, summary->triple, &described);
     if (loaded->target->settled_features)
         features = loaded->target->settled_features(loaded->rules, features);
-    const ir_pipeline pipeline = {pass_options(loaded, features, processor.costs, summary->level), maker->monitor};
+    const cost_model *costs = costs_of_function(mem, maker, processor.costs, summary->name);
+    const ir_pipeline pipeline = {pass_options(loaded, features, costs, summary->level), maker->monitor};
     ir_function *function = ir_import(mem, host, loaded->target, loaded->rules, &pipeline, why_not);
     const ir_function *imported = function && maker->keeps_imported ? ir_snapshot(function) : NULL;
     if (!function || !ir_run_passes(&pipeline, function, why_not))
@@ -64,6 +74,6 @@ bool job_make(job_maker *maker, arena *mem, host_function *host, select_job *job
                         .cpu = summary->cpu,
                         .features = features,
                         .monitor = maker->monitor,
-                        .costs = processor.costs};
+                        .costs = costs};
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
     VEC(known_processor) processors;
     ir_pass_monitor *monitor; /* may be set too */
     bool keeps_imported;      /* likewise */
+    const cost_model *costs;  /* likewise: it then serves every function */
 } job_maker;
 
 /* Imports the function into `mem`, runs the first passes, and fills in all of its job but `log` and `stats`. False if

@@ -4,6 +4,7 @@
 #include "driver/images.h"
 #include "driver/proofs.h"
 #include "driver/templates.h"
+#include "rules/cost_file.h"
 #include "rules/save.h"
 #include "support/clock.h"
 #include "support/file.h"
@@ -155,8 +156,13 @@ static bool read_built_in_costs(arena *mem, session *loaded, bool want_default, 
 static bool read_users_costs(arena *mem, session *loaded, const char *path, diag *error) {
     text *file = &loaded->users_costs;
     file->mem = mem;
-    return file_read(path, COST_MAX_FILE_BYTES, file, error) &&
-           cost_model_read(mem, loaded->rules, loaded->default_costs, path, text_string(file), file->length, error);
+    if (!file_read(path, COST_MAX_FILE_BYTES, file, error))
+        return false;
+    const cost_model *model =
+        cost_model_read(mem, loaded->rules, loaded->default_costs, path, text_string(file), file->length, error);
+    if (model)
+        loaded->sections = model->sections;
+    return model != NULL;
 }
 
 session *session_new(arena *mem, const target *chosen, const session_options *options, diag *error) {
@@ -170,6 +176,10 @@ session *session_new(arena *mem, const target *chosen, const session_options *op
         return NULL;
     loaded->load_seconds = clock_seconds() - start;
     return loaded;
+}
+
+bool session_leaves_induction(const session *loaded, const char *function) {
+    return cost_settings_disable(cost_settings_of(loaded->sections, function), PASS_CHOOSE_INDUCTION);
 }
 
 const cost_model *session_costs(const session *loaded, const char *cpu) {

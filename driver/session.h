@@ -22,7 +22,8 @@ typedef struct {
     selector selector;
     const cost_model *default_costs;
     VEC(cpu_costs) other_costs;
-    text users_costs; /* a cost file for every processor; or empty */
+    text users_costs;       /* a cost file for every processor; or empty */
+    cost_sections sections; /* those of that file */
     double load_seconds;
 } session;
 
@@ -30,5 +31,7 @@ typedef struct {
 rule_set *session_read_rules(arena *mem, const target *chosen, string_vec files, diag *error);
 /* Lives in `mem`. Fails if the prover refutes one of the user's rules. Threads may call this at once. */
 session *session_new(arena *mem, const target *chosen, const session_options *options, diag *error);
+/* Whether the function's section turns off choose-induction, so that LLVM's strength reduction must run. */
+bool session_leaves_induction(const session *loaded, const char *function);
 /* The built-in model of a processor, or the target's default. `cpu` may be NULL. */
 const cost_model *session_costs(const session *loaded, const char *cpu);

@@ -63,7 +63,7 @@ bool is_steered() {
 
 class LoopGate : public LoopPass {
   public:
-    explicit LoopGate(const TargetMachine &machine) : LoopPass(ID), machine(machine) {
+    LoopGate(const TargetMachine &machine, host_client client) : LoopPass(ID), machine(machine), client(client) {
     }
 
   private:
@@ -80,13 +80,16 @@ class LoopGate : public LoopPass {
     }
     bool runOnLoop(Loop *loop, LPPassManager &manager) override {
         if (!is_ours)
-            is_ours = will_be_selected(*loop->getHeader()->getParent());
+            is_ours = !is_left(*loop->getHeader()->getParent()) && will_be_selected(*loop->getHeader()->getParent());
         if (!*is_ours)
             return false;
         if (!std::exchange(has_skipped, true))
             find_users(loop, manager);
         manager.markLoopAsDeleted(*loop); /* only from the manager's queue */
         return false;
+    }
+    bool is_left(const Function &function) const {
+        return client.leaves_induction && client.leaves_induction(client.context, function.getName().str().c_str());
     }
     bool will_be_selected(const Function &function) {
         if (!vetter) {
@@ -100,6 +103,7 @@ class LoopGate : public LoopPass {
 
     static inline char ID; // NOLINT: LLVM knows a pass by this address
     const TargetMachine &machine;
+    host_client client;
     std::optional<eqsel::Vetter> vetter;
     std::optional<bool> is_ours; /* of the function in hand */
     bool is_open = false;
@@ -108,8 +112,8 @@ class LoopGate : public LoopPass {
 
 } // namespace
 
-void eqsel::insert_loop_gate(const TargetMachine &machine, TargetPassConfig &config) {
+void eqsel::insert_loop_gate(const TargetMachine &machine, TargetPassConfig &config, host_client client) {
     PassRegistry &registry = *PassRegistry::getPassRegistry();
     initializeCanonicalizeFreezeInLoopsPass(registry);
-    config.insertPass(registry.getPassInfo(StringRef("canon-freeze"))->getTypeInfo(), new LoopGate(machine));
+    config.insertPass(registry.getPassInfo(StringRef("canon-freeze"))->getTypeInfo(), new LoopGate(machine, client));
 }

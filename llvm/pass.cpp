@@ -149,12 +149,24 @@ void eqsel::insert_pass(TargetMachine &machine, TargetPassConfig &config, host_c
     if (machine.getTargetTriple().isAMDGCN())
         insert_amdgpu_passes(config);
     else if (client.chooses_induction && machine.getOptLevel() != CodeGenOptLevel::None)
-        insert_loop_gate(machine, config);
+        insert_loop_gate(machine, config, client);
     config.insertPass(&StackProtector::ID, new_pass(machine, client, retained));
 }
 
 Pass *eqsel::new_pass(TargetMachine &machine, host_client client, Retained *retained) {
     return new SelectPass(machine, client, retained);
+}
+
+void host_rehearse(host_function *host, void (*use)(void *context, host_function *fresh), void *context) {
+    eqsel::Services &services = host->services;
+    MachineFunction &original = host->machine;
+    MachineFunction copy(original.getFunction(), services.machine, original.getSubtarget(), original.getContext(),
+                         original.getFunctionNumber());
+    copy.initTargetMachineFunctionInfo(original.getSubtarget());
+    services.machine.registerMachineRegisterInfoCallback(copy);
+    host_function fresh(services, copy, host->analyses);
+    use(context, &fresh);
+    services.dag.clear();
 }
 
 void host_report_error(host_function *host, const char *message) {

@@ -12,7 +12,13 @@ typedef struct {
     void (*release)(void *context);
     void *context;
     bool chooses_induction; /* it runs that pass, so LLVM need not reduce the strength of its loops */
+    /* Optional: it skips that pass in this function after all. */
+    bool (*leaves_induction)(void *context, const char *function);
 } host_client;
+
+/* A function can be imported only once. While a client has it in hand, this lends `use` a fresh one, which must not be
+ * built. */
+void host_rehearse(host_function *host, void (*use)(void *context, host_function *fresh), void *context);
 
 /* Both go to whatever shows the diagnostics of LLVM's user, with the function's place in the source. */
 void host_report_error(host_function *host, const char *message);

@@ -1,9 +1,7 @@
 /* Cost models: what each timing class takes on one processor, and how those figures add up to a price. */
 #pragma once
+#include "ir/passes/passes.h"
 #include "rules/expr.h"
-#include "support/text.h"
-
-enum { COST_MAX_FILE_BYTES = 1 << 20 };
 
 typedef struct {
     double latency;    /* cycles until the result is ready */
@@ -39,19 +37,19 @@ typedef enum {
     ESTIMATE_COUNT,
 } cost_estimate;
 
+extern const char *const cost_estimate_names[ESTIMATE_COUNT];
+
+typedef struct cost_section cost_section;
+typedef VEC(cost_section) cost_sections;
+
 typedef struct {
     const char *name; /* the processor that it describes */
     double weights[WEIGHT_COUNT];
     double estimates[ESTIMATE_COUNT];
     timing_figures *timings; /* for each of rule_set.timings */
+    ir_pass_set disabled;    /* optional passes, which only a section turns off */
+    cost_sections sections;  /* for single functions, in order of name */
 } cost_model;
-
-/* What the file leaves out comes from `base`, so that a file stays valid when timing classes are added. With no base,
- * leaving out anything but an estimate or the weight of recurrences, which are then 0, is an error. */
-cost_model *cost_model_read(arena *mem, const rule_set *set, const cost_model *base, const char *path,
-                            const char *contents, size_t size, diag *error);
-/* `comment` heads the file; it may have several lines. */
-void cost_model_write(const cost_model *model, const rule_set *set, const char *comment, text *out);
 
 /* The price of one instruction of a timing class. For size, bytes decide, and time only breaks ties. */
 double cost_model_price(const cost_model *model, const rule_set *set, uint16_t timing, bool for_size);

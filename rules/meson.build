@@ -1,6 +1,9 @@
 library_sources += files(
   'build.c',
   'cost.c',
+  'cost_read.c',
+  'cost_section.c',
+  'cost_write.c',
   'expr.c',
   'fold.c',
   'graph.c',

@@ -11,7 +11,7 @@
 
 enum { HELD_OUT_ONE_IN = 3 };
 
-static const char *stem_of(arena *mem, const corpus *self, uint32_t index) {
+const char *corpus_stem(arena *mem, const corpus *self, uint32_t index) {
     return arena_printf(mem, "%s/%u", self->folder->path, index);
 }
 
@@ -29,14 +29,15 @@ static bool prepare_programs(corpus *self, diag *error) {
             self->files.items[self->files.count++] = *files[i];
     if (!self->files.count)
         return diag_fail(error, "nothing to run: no file for AArch64 or ARM defines main");
-    return (self->how_to_run.counter = counter_build(self->mem, self->folder->path, error)) != NULL;
+    self->how_to_run.plugin = qemu_plugin_build(self->mem, bench_paths, self->folder->path, error);
+    return self->how_to_run.plugin != NULL;
 }
 
 bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_flags, diag *error) {
     vec_each (source, &self->sources) {
         workload file;
-        if (!workload_prepare(self->mem, *source, llc, clang_flags, stem_of(self->mem, self, self->files.count), &file,
-                              error))
+        if (!workload_prepare(self->mem, *source, llc, clang_flags, corpus_stem(self->mem, self, self->files.count),
+                              &file, error))
             return false;
         vec_push(self->mem, &self->files, file);
         if (file.machine != self->files.items[0].machine)
@@ -46,66 +47,45 @@ bool corpus_prepare(corpus *self, const codegen_options *llc, string_vec clang_f
     return !self->training_runs.count || prepare_programs(self, error);
 }
 
+static const char *model_path(arena *mem, const corpus *self) {
+    return arena_printf(mem, "%s/trial.cost", self->folder->path);
+}
+
+bool corpus_set_model(const corpus *self, const text *model, diag *error) {
+    return file_write(model_path(model->mem, self), model->chars, model->length, error);
+}
+
+contender corpus_selector(arena *mem, const corpus *self) {
+    contender selector = self->selector;
+    selector.flags = (string_vec){0};
+    vec_each (flag, &self->selector.flags)
+        vec_push(mem, &selector.flags, *flag);
+    words_add(mem, &selector.flags, "--cost-model", model_path(mem, self), NULL);
+    return selector;
+}
+
 typedef VEC(double) figure_vec;
 
 typedef struct {
     arena *mem;
-    figure_vec figures; /* one for each function; or one for the file; or those of its two kinds of run */
+    figure_vec figures; /* one for each function, or one for the file */
     bool ok;
     diag error;
 } file_score;
 
 typedef struct {
     const corpus *corpus;
-    const char *model_path;
     file_score *files;
 } scoring;
 
-/* Takes the counts back, so that another run starts from none. */
-static double take_cycles(const measurement *measured) {
-    double cycles = 0;
-    each_function (function, measured)
-        vec_each (block, &function->blocks) {
-            if (block->executed)
-                cycles += block->cycles * (double)block->executed / block->instructions.count;
-            block->executed = block->runs = 0;
-        }
-    return cycles;
-}
-
-static bool measure_runs(const corpus *self, uint32_t index, string_vec runs, measurement *measured,
-                         file_score *result) {
-    arena *mem = result->mem;
-    run_options how = self->how_to_run;
-    double cycles = 0;
-    vec_each (line, &runs) {
-        how.arguments = words_split(mem, *line);
-        measured->run = (execution){0};
-        if (!measure_run(mem, &self->files.items[index], &how, stem_of(mem, self, index), measured, &result->error))
-            return false;
-        if (measured->run.status)
-            return diag_fail(&result->error, "it exits with %d on the arguments '%s'", measured->run.status, *line);
-        cycles += take_cycles(measured);
-    }
-    vec_push(mem, &result->figures, cycles);
-    return true;
-}
-
 static bool measure_functions(const scoring *job, uint32_t index, file_score *result) {
     const corpus *self = job->corpus;
-    contender selector = self->selector;
-    selector.flags = (string_vec){0};
-    vec_each (flag, &self->selector.flags)
-        vec_push(result->mem, &selector.flags, *flag);
-    words_add(result->mem, &selector.flags, "--cost-model", job->model_path, NULL);
+    contender selector = corpus_selector(result->mem, self);
     measurement measured;
-    bool ok = measure(result->mem, &self->files.items[index], &selector, stem_of(result->mem, self, index), &measured,
-                      &result->error);
-    if (ok && self->training_runs.count)
-        ok = measure_runs(self, index, self->training_runs, &measured, result) &&
-             measure_runs(self, index, self->held_out_runs, &measured, result);
+    bool ok = measure(result->mem, &self->files.items[index], &selector, corpus_stem(result->mem, self, index),
+                      &measured, &result->error);
     each_function (function, &measured)
-        if (!function->fallback && !self->training_runs.count)
+        if (!function->fallback)
             vec_push(result->mem, &result->figures, function->figures[self->goal]);
     measurement_free(&measured);
     return ok;
@@ -114,8 +94,8 @@ static bool measure_functions(const scoring *job, uint32_t index, file_score *re
 static bool run_command(const scoring *job, uint32_t index, file_score *result) {
     arena *mem = result->mem;
     string_vec words = {0};
-    words_add(mem, &words, "sh", "-c", arena_printf(mem, "%s \"$@\"", job->corpus->command), "sh", job->model_path,
-              job->corpus->sources.items[index].path, NULL);
+    words_add(mem, &words, "sh", "-c", arena_printf(mem, "%s \"$@\"", job->corpus->command), "sh",
+              model_path(mem, job->corpus), job->corpus->sources.items[index].path, NULL);
     text output = {.mem = mem};
     if (!process_check(words, &output, &result->error))
         return false;
@@ -135,15 +115,6 @@ static void score_file(void *context, uint32_t index) {
     file_score *result = &job->files[index];
     result->mem = arena_new();
     result->ok = (job->corpus->command ? run_command : measure_functions)(job, index, result);
-}
-
-static corpus_score sum_runs(figure_vec figures) {
-    corpus_score total = {0};
-    for (uint32_t index = 0; index + 1 < figures.count; index += 2) {
-        total.training += figures.items[index];
-        total.held_out += figures.items[index + 1];
-    }
-    return total;
 }
 
 /* One of each few neighbours is held out, so that both parts sample every file. */
@@ -169,9 +140,8 @@ static corpus_score combine(const corpus *self, figure_vec figures) {
 
 bool corpus_score_model(const corpus *self, const text *model, corpus_score *score, diag *error) {
     arena *mem = self->mem;
-    scoring job = {self, arena_printf(mem, "%s/trial.cost", self->folder->path),
-                   ARENA_ARRAY(mem, file_score, self->files.count)};
-    if (!file_write(job.model_path, model->chars, model->length, error))
+    scoring job = {self, ARENA_ARRAY(mem, file_score, self->files.count)};
+    if (!corpus_set_model(self, model, error))
         return false;
     parallel_run(
         &(parallel_job){.count = self->files.count, .threads = self->threads, .task = score_file, .context = &job});
@@ -189,6 +159,6 @@ bool corpus_score_model(const corpus *self, const text *model, corpus_score *sco
     if (ok && figures.count < 2)
         return diag_fail(error, "the corpus needs at least two %s, so that one can be held out",
                          self->command ? "files" : "functions that eqsel selects");
-    *score = self->training_runs.count ? sum_runs(figures) : combine(self, figures);
+    *score = combine(self, figures);
     return ok;
 }

@@ -1,15 +1,22 @@
-/* Searching a cost model's weights for the best score on a corpus. */
+/* Searching for the cost model with the best score on a corpus. */
 #pragma once
-#include "bench/tune/corpus.h"
+#include "bench/tune/journal.h"
 
 typedef struct {
-    corpus_score base, best; /* the second is that of the best weights in training */
-    bool accepted;           /* they are no worse on the held-out part, and are now the model's */
-    uint32_t resumed;        /* trials that an earlier run had saved */
-    bool stale;              /* there were saved trials, but of another search */
+    const char *name;     /* of its section */
+    double before, after; /* cycles in training */
+} tuned_function;
+
+typedef struct {
+    corpus_score base, best;       /* the second is that of the best model in training */
+    bool accepted;                 /* it is no worse on the held-out part, and is now the tuned one */
+    VEC(tuned_function) functions; /* the hot ones, hottest first */
+    string_vec warnings;
 } search_report;
 
-/* Tries up to `steps` sets of weights, and saves each score in the file `journal`. The same search passes through the
- * same weights, so it resumes by reading their scores from there. */
-bool tune_search(tuning *self, const corpus *inputs, uint32_t steps, const char *journal, search_report *report,
-                 diag *error);
+/* Tries up to `steps` sets of weights for the whole corpus. */
+bool tune_weights(tuning *self, const corpus *inputs, uint32_t steps, journal *saved, search_report *report,
+                  diag *error);
+/* Tries up to `steps` sections for each function that is hot in the corpus's training runs. */
+bool tune_sections(tuning *self, const corpus *inputs, uint32_t steps, journal *saved, search_report *report,
+                   diag *error);

@@ -3,6 +3,7 @@
 #include "driver/costs.h"
 #include "driver/embedded.h"
 #include "driver/targets.h"
+#include "rules/cost_file.h"
 #include "support/file.h"
 
 #include <llvm-c/Core.h>
@@ -28,16 +29,26 @@ static bool read_user_file(tuning *self, const char *path, diag *error) {
            read_over_base(self, path, text_string(&contents), contents.length, error);
 }
 
-bool tuning_open(tuning *self, const session_options *options, diag *error) {
-    arena *mem = self->mem;
+static const target *open_target(tuning *self, diag *error) {
     char *triple = LLVMNormalizeTargetTriple(self->llc.triple);
-    self->llc.triple = arena_strdup(mem, triple);
+    self->llc.triple = arena_strdup(self->mem, triple);
     LLVMDisposeMessage(triple);
     const target *chosen = target_find(self->llc.triple, error);
     if (!chosen || !nlopt_library_load(&self->nlopt, error))
-        return false;
+        return NULL;
     self->machine = tools_for_triple(self->llc.triple);
-    self->rules = session_read_rules(mem, chosen, options->rule_files, error);
+    return chosen;
+}
+
+static void copy_base(tuning *self) {
+    self->tuned = *cost_model_with(self->mem, self->base, self->rules, (cost_settings){0});
+    self->tuned.sections = self->base->sections;
+}
+
+bool tuning_open(tuning *self, const session_options *options, diag *error) {
+    arena *mem = self->mem;
+    const target *chosen = open_target(self, error);
+    self->rules = chosen ? session_read_rules(mem, chosen, options->rule_files, error) : NULL;
     if (!self->rules)
         return false;
     uint32_t count = self->rules->timings.count;
@@ -47,8 +58,19 @@ bool tuning_open(tuning *self, const session_options *options, diag *error) {
         (self->llc.cpu && !read_built_in(self, chosen, self->llc.cpu, error)) ||
         (options->cost_file && !read_user_file(self, options->cost_file, error)))
         return false;
-    self->tuned = *self->base;
-    self->tuned.timings = arena_copy(mem, self->base->timings, count * sizeof(timing_figures));
+    copy_base(self);
+    return true;
+}
+
+bool tuning_open_session(tuning *self, const session_options *options, const char *cpu, diag *error) {
+    const target *chosen = open_target(self, error);
+    self->session = chosen ? session_new(self->mem, chosen, options, error) : NULL;
+    if (!self->session)
+        return false;
+    self->rules = self->session->rules;
+    const cost_model *own = costs_of_processor(self->mem, self->session, self->llc.triple, cpu);
+    self->base = costs_with_users(self->mem, self->session, own ? own : self->session->default_costs);
+    copy_base(self);
     return true;
 }
 

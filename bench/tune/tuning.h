@@ -14,6 +14,7 @@ typedef struct {
     codegen_options llc; /* with a triple */
     const target_tools *machine;
     const rule_set *rules;
+    const session *session; /* only from tuning_open_session */
     const cost_model *base;
     cost_model tuned; /* starts as a copy of the base */
     tuning_progress *progress;
@@ -23,6 +24,8 @@ typedef struct {
 /* The base is the built-in model of llc.cpu, under the options' cost file if there is one. Unlike a session, it accepts
  * built-in files that lack a new timing class, so that they can be made again. `progress` must be set. */
 bool tuning_open(tuning *self, const session_options *options, diag *error);
+/* The base is what a compiler would use for `cpu`, with these options. */
+bool tuning_open_session(tuning *self, const session_options *options, const char *cpu, diag *error);
 
 /* For each figure that differs from the base: {"figure", "before", "after"}. */
 json_t *tuning_changes(const tuning *self);

@@ -268,6 +268,7 @@ static bool legalize(lowering *lower) {
 bool lower_function(lowering *lower) {
     const select_job *job = lower->job;
     lower->pipeline = (ir_pipeline){job->selector->target->pass_options(lower->rules, job->features), job->monitor};
+    lower->pipeline.options.skipped |= job->costs->disabled;
     if (lower->hooks->accepts && !lower->hooks->accepts(lower, lower->why_not))
         return false;
     if (lower->hooks->reshape)

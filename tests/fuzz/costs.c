@@ -1,5 +1,5 @@
 /* Reads any bytes as a cost file. What is accepted must read back the same once it is written. */
-#include "rules/cost.h"
+#include "rules/cost_file.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         text file = {.mem = mem};
         cost_model_write(model, &set, "", &file);
         const cost_model *again = cost_model_read(mem, &set, NULL, "written.costs", file.chars, file.length, &error);
-        if (!again || cost_model_price(again, &set, 0, false) != cost_model_price(model, &set, 0, false))
+        if (!again || again->sections.count != model->sections.count ||
+            cost_model_price(again, &set, 0, false) != cost_model_price(model, &set, 0, false))
             abort();
     }
     arena_free(mem);

@@ -1,4 +1,4 @@
-#include "rules/cost.h"
+#include "rules/cost_file.h"
 #include "tests/unit/rules_test.h"
 
 static const char complete[] = "version 1\nname core\n"
@@ -59,6 +59,62 @@ TEST(an_untidy_file_overrides_its_base) {
     arena_free(mem);
 }
 
+static const cost_model *model_for(const rule_set *set, const cost_model *model, const char *function) {
+    return cost_model_with(set->mem, model, set, cost_settings_of(model->sections, function));
+}
+
+TEST(a_section_serves_only_its_function) {
+    arena *mem = arena_new();
+    diag error;
+    const rule_set *set = declared_set(mem);
+    const cost_model *model =
+        read_model(set, read_model(set, NULL, complete, &error),
+                   "VERSION 2\r\nweight byte 4\r\n\r\nFunction sum ; hot\r\n\tWEIGHT Byte 5\r\n\r\n"
+                   " Disable WIDEN\r\n timing alu latency 9 throughput 8\r\n"
+                   "function Sum\r\nestimate trips 6\r\nfunction sum.2\r\nweight byte 7",
+                   &error);
+    assert_non_null(model);
+    const cost_model *sum = model_for(set, model, "sum");
+    assert_true(sum->weights[WEIGHT_BYTE] == 5 && sum->timings[0].latency == 9 && sum->timings[0].throughput == 8);
+    assert_true(sum->disabled == PASS_BIT(PASS_WIDEN) && sum->estimates[ESTIMATE_TRIPS] == 0);
+    assert_true(model_for(set, model, "Sum")->estimates[ESTIMATE_TRIPS] == 6);
+    assert_true(model->timings[0].latency == 1 && !model->disabled);
+    static const struct {
+        const char *function;
+        double byte;
+    } cases[] = {{"Sum", 4}, {"su", 4},    {"summary", 4}, {"sum.cold", 4}, {"sum.", 4},
+                 {"", 4},    {"\1sum", 5}, {"sum.13", 5},  {"sum.2", 7}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_true(model_for(set, model, cases[i].function)->weights[WEIGHT_BYTE] == cases[i].byte);
+    arena_free(mem);
+}
+
+TEST(any_symbol_reads_back_and_only_sections_raise_the_version) {
+    arena *mem = arena_new();
+    diag error;
+    const rule_set *set = declared_set(mem);
+    cost_model *model = read_model(set, NULL, complete, &error);
+    text plain = {.mem = mem};
+    cost_model_write(model, set, NULL, &plain);
+    assert_memory_equal(plain.chars, "version 1\n", strlen("version 1\n"));
+    for (int byte = 1; byte < 256; byte++) {
+        cost_section section = {.function = arena_printf(mem, "f%c41", byte)};
+        vec_push(mem, &section.settings, (cost_setting){SETTING_ESTIMATE, ESTIMATE_TRIPS, .value = byte});
+        vec_push(mem, &section.settings, (cost_setting){SETTING_DISABLE, .index = PASS_REFINE});
+        vec_push(mem, &model->sections, section);
+    }
+    text file = {.mem = mem};
+    cost_model_write(model, set, NULL, &file);
+    const cost_model *again = read_model(set, NULL, text_string(&file), &error);
+    assert_non_null(again);
+    vec_each (section, &model->sections) {
+        const cost_model *own = model_for(set, again, section->function);
+        assert_true(own->estimates[ESTIMATE_TRIPS] == (unsigned char)section->function[1]);
+        assert_int_equal(own->disabled, PASS_BIT(PASS_REFINE));
+    }
+    arena_free(mem);
+}
+
 TEST(faults_name_their_place_and_cause) {
     static const struct {
         const char *file;
@@ -67,7 +123,8 @@ TEST(faults_name_their_place_and_cause) {
     } cases[] = {
         {"", 0, 0, "empty"},
         {"name core", 1, 1, "must start with 'version 1'"},
-        {"version 2", 1, 9, "newer"},
+        {"version 3", 1, 9, "newer"},
+        {"version 1.5", 1, 1, "must start with"},
         {"version 1\nname core", 0, 0, "weight 'instruction' is missing"},
         {"version 1\ntiming shfted latency 1 throughput 1", 2, 8, "the nearest is 'shifted'"},
         {"version 1\ntiming alu latency 1", 2, 1, "expected 'timing NAME"},
@@ -80,6 +137,18 @@ TEST(faults_name_their_place_and_cause) {
         {"version 1\nestimate temporarys 2", 2, 10, "the nearest is 'temporaries'"},
         {"version 1\nestimate unfolded-extensions 2", 2, 30, "from 0 to 1,"},
         {"version 1\nspeed 3", 2, 1, "not 'speed'"},
+        {"version 1\nfunction f", 2, 1, "must start with 'version 2'"},
+        {"version 2\nfunction", 2, 1, "expected 'function NAME'"},
+        {"version 2\nfunction operator new", 2, 1, "a space in a name is written \\20"},
+        {"version 2\nfunction a\\2", 2, 10, "two hexadecimal digits"},
+        {"version 2\nfunction a\\00b", 2, 10, "from 01 to FF"},
+        {"version 2\nfunction f\nfunction g\r\n\r\nfunction \\66", 5, 1, "'f' already has a section on line 2"},
+        {"version 2\nfunction f\nweight byte 1\nweight byte 2", 4, 8, "already given on line 3"},
+        {"version 2\nfunction f\nname core", 3, 1, "before any section"},
+        {"version 2\ndisable widen", 2, 1, "in a function's section"},
+        {"version 2\nfunction f\ndisable wide", 3, 9, "the nearest is 'widen'"},
+        {"version 2\nfunction f\ndisable legalize", 3, 9, "'legalize' is not optional"},
+        {"version 2\nname core\nfunction f\nweight instruction 1", 0, 0, "weight 'instruction' is missing"},
     };
     arena *mem = arena_new();
     const rule_set *set = declared_set(mem);
@@ -96,6 +165,8 @@ int main(void) {
         cmocka_unit_test(prices_follow_the_formula),
         cmocka_unit_test(a_written_model_reads_back_exactly),
         cmocka_unit_test(an_untidy_file_overrides_its_base),
+        cmocka_unit_test(a_section_serves_only_its_function),
+        cmocka_unit_test(any_symbol_reads_back_and_only_sections_raise_the_version),
         cmocka_unit_test(faults_name_their_place_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
