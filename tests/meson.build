@@ -51,10 +51,11 @@ scripts = [
   'test_opt',
   'test_plugin',
   'test_prove',
+  'test_sections',
   'test_tune',
 ]
 # These load the plugin or the library into another program.
-hosted = ['run_programs', 'test_cc', 'test_debug', 'test_install', 'test_plugin']
+hosted = ['run_programs', 'test_cc', 'test_debug', 'test_install', 'test_plugin', 'test_sections']
 foreach script : scripts
   test(script.split('_')[1], find_program(script + '.py'), suite: script in hosted ? 'hosted' : 'command',
     depends: [eqsel, plugin], is_parallel: not script.startswith('run_'), env: {'EQSEL': eqsel.full_path()}, timeout: 900)

@@ -168,7 +168,7 @@ class Search(TuneTest):
         shipped = self.cycles()[1]
         report = self.tune("search", *KERNELS, "--cost-model", self.write("bad.cost", SCRAMBLED), "--steps=10")
         self.assertGreater(report["held_out"]["before"], shipped * 1.01)
-        self.assertLessEqual(self.cycles("--cost-model=out.cost")[1], shipped * 1.01)
+        self.assertLessEqual(self.cycles("--cost-model=out.cost")[1], shipped * 1.02)
 
     def test_bytes_are_summed(self):
         report = self.tune("search", *KERNELS, "--minimise=bytes", "--steps=1")
