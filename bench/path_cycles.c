@@ -30,7 +30,7 @@ simulator path_simulator(arena *mem, const workload *input) {
 static void add_term(path_sum *sum, uint32_t index, const traced_function *function, const executed_path *path,
                      double executed) {
     string_vec instructions = {0};
-    while (instructions.count < (double)LEAST_LENGTH + SHARED_LENGTH * executed / sum->executed)
+    while (instructions.count < (double)LEAST_LENGTH + (double)SHARED_LENGTH * executed / sum->executed)
         path_add_instructions(sum->mem, function, path, &instructions);
     vec_push(sum->mem, &sum->terms,
              (path_term){index, executed / instructions.count, simulator_add(sum->mca, instructions)});
@@ -41,7 +41,7 @@ static void sample_rare_paths(path_sum *sum, uint32_t index, const traced_functi
     const executed_path *paths = function->paths.items;
     double step = 0;
     for (uint32_t i = MOST_EXACT; i < function->paths.count; i++)
-        step += (double)paths[i].executed / MOST_SAMPLED;
+        step += (double)paths[i].executed / (double)MOST_SAMPLED;
     double ahead = step / 2;
     for (uint32_t i = MOST_EXACT; i < function->paths.count; i++) {
         ahead -= (double)paths[i].executed;

@@ -43,7 +43,7 @@ static bool has_group(function_groups groups, const char *name) {
 static uint32_t next_hottest(program_functions all, const char *const *names, const run_score *score,
                              function_groups groups) {
     uint32_t hottest = UINT32_MAX;
-    double most = total_cycles(score, all) / LEAST_SHARE_ONE_IN;
+    double most = total_cycles(score, all) / (double)LEAST_SHARE_ONE_IN;
     for (uint32_t index = 0; index < all.count; index++) {
         if (score->cycles[index] > most && !score->is_llvms[index] && *names[index] &&
             !has_group(groups, names[index])) {
