@@ -6,8 +6,10 @@
 const char *const cost_weight_names[WEIGHT_COUNT] = {"instruction", "throughput", "latency",   "byte",
                                                      "invariant",   "recompute",  "recurrence"};
 const char *const cost_estimate_names[ESTIMATE_COUNT] = {
-    "condition", "largest-immediate", "unfolded-extensions", "temporaries", "lost-to-calls", "recurrence-slack",
-    "loop-time", "free-registers",    "scarce-register",     "trips",       "writeback"};
+#define ESTIMATE(enumerator, name) name,
+#include "ir/estimates.def"
+#undef ESTIMATE
+};
 
 double cost_model_price(const cost_model *model, const rule_set *set, uint16_t timing, bool for_size) {
     const rule_timing *declared = &set->timings.items[timing];
