@@ -23,6 +23,16 @@ static const struct {
     {SETTING_ESTIMATE, ESTIMATE_LOOP_TIME, {0, 0.1, 1, 10}},
     {SETTING_ESTIMATE, ESTIMATE_TRIPS, {1, 2, 16, 1000}},
     {SETTING_ESTIMATE, ESTIMATE_WRITEBACK, {0, 0.5, 1, 2}},
+    {SETTING_ESTIMATE, ESTIMATE_DELAYED_LOADS, {0, 0.5, 2, 10}},
+    {SETTING_ESTIMATE, ESTIMATE_COPY, {0, 1, 3, 10}},
+    {SETTING_ESTIMATE, ESTIMATE_INDEX, {0, 0.5, 1, 3}},
+    {SETTING_ESTIMATE, ESTIMATE_CHAINED_OFFSET, {0, 1, 2, 5}},
+    {SETTING_ESTIMATE, ESTIMATE_EARLY_INCREMENT, {0, 1, 2, 5}},
+    {SETTING_ESTIMATE, ESTIMATE_EXIT_COMPARISON, {0, 0.5, 2, 5}},
+    {SETTING_ESTIMATE, ESTIMATE_ZERO_TEST, {0, 1.2, 2, 5}},
+    {SETTING_ESTIMATE, ESTIMATE_LOOP_REGISTER, {0, 0.3, 1, 3}},
+    {SETTING_ESTIMATE, ESTIMATE_SAVED_REGISTER, {0, 1, 2, 5}},
+    {SETTING_ESTIMATE, ESTIMATE_OUTER_REGISTER, {0, 0.3, 3, 10}},
 };
 
 /* Added to a class's latency. 0 makes the class free instead. */
@@ -103,7 +113,7 @@ static cost_settings drop_any_figure(arena *mem, cost_settings settings, random_
 
 cost_settings settings_mutate(arena *mem, const tuning *subject, cost_settings settings, const bool *used,
                               random_source *random) {
-    enum { FIGURES = 40, TIMINGS = 37, PASSES = 18 }; /* percentages; the rest drop a setting */
+    enum { FIGURES = 50, TIMINGS = 32, PASSES = 14 }; /* percentages; the rest drop a setting */
     uint32_t draw = random_below(random, 100);
     if (draw < FIGURES)
         return settings_with(mem, settings, random_figure(random));
