@@ -251,7 +251,9 @@ ir_value DagReader::translate_target(SDValue node, ir_type type) {
         return build(IR_SYMBOL, type, ir_build_constant(&at, IR_I64, index));
     std::string name = name_of(node.getNode());
     if (name == "ASSERT_ZEXT_BOOL") {
-        ir_promise_zeros(at.function, operand(node, 0), dag.computeKnownBits(node).Zero.getZExtValue());
+        /* LLVM asserts it of a `signext` one too, which its callers pass as all ones. */
+        if (none_of(dag.getMachineFunction().getFunction().args(), std::mem_fn(&Argument::hasSExtAttr)))
+            ir_promise_zeros(at.function, operand(node, 0), dag.computeKnownBits(node).Zero.getZExtValue());
         return operand(node, 0);
     }
     if (name == "XPACLRI" && find_operator(node.getNode()) != IR_MAX_OPS)
