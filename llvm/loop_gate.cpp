@@ -113,6 +113,9 @@ class LoopGate : public LoopPass {
 } // namespace
 
 void eqsel::insert_loop_gate(const TargetMachine &machine, TargetPassConfig &config, host_client client) {
+    /* There is then no pass to follow, and nothing would own the gate. */
+    if (*static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup("disable-lsr")))
+        return;
     PassRegistry &registry = *PassRegistry::getPassRegistry();
     initializeCanonicalizeFreezeInLoopsPass(registry);
     config.insertPass(registry.getPassInfo(StringRef("canon-freeze"))->getTypeInfo(), new LoopGate(machine, client));

@@ -62,8 +62,8 @@ static bool enter_value(term_match *search, const match_goal *goal) {
 static bool search_before_root(term_match *search, const match_goal *goal) {
     const ir_match *match = (const ir_match *)search;
     ir_value first = match->lower->in->blocks.items[match->lower->cursor.block].first;
-    for (ir_value value = match->root; value-- > first && match->root - value <= FARTHEST_WITH;)
-        if (match_goals(search, &(match_goal){goal->pattern, value, goal->next}))
+    for (uint32_t distance = 1; distance <= FARTHEST_WITH && distance <= match->root - first; distance++)
+        if (match_goals(search, &(match_goal){goal->pattern, match->root - distance, goal->next}))
             return true;
     return false;
 }
