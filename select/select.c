@@ -77,7 +77,7 @@ static void analyse(function_selection *function) {
     ir_facts *facts = ir_function_facts(function->mem, ir);
     if (function->lower->hooks->mark_divergence)
         function->lower->hooks->mark_divergence(function->lower, facts);
-    else if (function->job->level > 0 && ir_pass_runs(&function->lower->pipeline, PASS_FOLD_BRANCHES))
+    else if (ir_pass_runs(&function->lower->pipeline, PASS_FOLD_BRANCHES))
         ir_fold_branches(function->lower->out, facts);
     function->facts = facts;
     function->values = arena_alloc_raw(function->mem, ir->nodes.count * sizeof(value_state));

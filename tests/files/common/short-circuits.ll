@@ -32,3 +32,17 @@ inside:
 done:
   ret i32 0
 }
+
+declare void @abort()
+
+; Programs count on such a call being dropped even without optimisation.
+; reject: blx? abort
+; compare: no
+define void @constant_condition_without_optimisation() noinline optnone {
+  br i1 false, label %dead, label %done
+dead:
+  call void @abort()
+  br label %done
+done:
+  ret void
+}
