@@ -94,3 +94,10 @@ uint32_t term_build(const term *result, const rule_env *env, const term_builder 
         env->bindings[result->variable] = built;
     return built.value;
 }
+
+bool term_mentions(const term *result, uint16_t variable) {
+    for (uint32_t index = 0; result->kind == TERM_OPERATOR && index < result->arity; index++)
+        if (term_mentions(result->args[index], variable))
+            return true;
+    return result->kind == TERM_VARIABLE && result->variable == variable;
+}

@@ -84,13 +84,6 @@ typedef struct {
     bool at_any_price;
 } combiner;
 
-static bool mentions(const term *result, uint16_t variable) {
-    for (uint32_t index = 0; result->kind == TERM_OPERATOR && index < result->arity; index++)
-        if (mentions(result->args[index], variable))
-            return true;
-    return result->kind == TERM_VARIABLE && result->variable == variable;
-}
-
 /* Of the operator and those below it that nothing else needs. `counted` has the variables that are already in it. */
 static double freed_price(const combiner *self, const term *pattern, const term *result, uint64_t *counted) {
     uint64_t bit = (uint64_t)1 << pattern->variable;
@@ -100,7 +93,7 @@ static double freed_price(const combiner *self, const term *pattern, const term 
     double price = self->job->operator_prices[pattern->op];
     for (uint32_t index = 0; index < pattern->arity; index++) {
         const term *operand = pattern->args[index];
-        if (self->run.env.bindings[operand->variable].single_use && !mentions(result, operand->variable))
+        if (self->run.env.bindings[operand->variable].single_use && !term_mentions(result, operand->variable))
             price += freed_price(self, operand, result, counted);
     }
     return price;

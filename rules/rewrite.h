@@ -58,3 +58,5 @@ ir_type term_checked_type(const rule_set *set, const term *result, const rule_en
 bool definition_bind(const rule *definition, ir_type result, const rule_binding *operands, const rule_env *env);
 /* The result must be well-typed. Binds the subterms that it names. */
 uint32_t term_build(const term *result, const rule_env *env, const term_builder *builder);
+/* Whether a result uses the value of this variable. */
+bool term_mentions(const term *result, uint16_t variable);

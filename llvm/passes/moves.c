@@ -109,6 +109,11 @@ static uint32_t argument_alignment(LLVMValueRef call, unsigned argument) {
     return 1U << log_alignment_of(alignment);
 }
 
+static memory_ref argument_memory(importer *im, LLVMValueRef call, unsigned argument) {
+    return import_memory_ref(im, LLVMGetOperand(call, argument), argument_alignment(call, argument),
+                             (uint64_t)import_integer(LLVMGetOperand(call, 2)));
+}
+
 /* A local variable can be aligned to suit the moves, which then pair. The stack has that alignment anyway. */
 static void align_slot(importer *im, const memory_ref *at, const move_vec *moves) {
     const ir_node *node = node_of(im, at->address);
@@ -133,7 +138,7 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
     uint32_t bytes = widest_move(im, to_alignment < from_alignment ? to_alignment : from_alignment);
     if (!plan_moves(im, size, bytes, is_volatile, limit, &moves))
         return false;
-    memory_ref to = import_memory_ref(im, LLVMGetOperand(call, 0), to_alignment, size);
+    memory_ref to = argument_memory(im, call, 0);
     to.access.is_volatile = is_volatile;
     align_slot(im, &to, &moves);
     if (kind == MOVE_FILL) {
@@ -145,17 +150,12 @@ static bool inline_move(importer *im, LLVMValueRef call, move_kind kind, uint32_
         store_known(im, &to, known, &moves);
         return true;
     }
-    memory_ref from = import_memory_ref(im, LLVMGetOperand(call, 1), from_alignment, size);
+    memory_ref from = argument_memory(im, call, 1);
     from.access.is_volatile = is_volatile;
     align_slot(im, &from, &moves);
     from.access.invariant = from.access.invariant && !is_volatile;
     copy(im, &to, &from, &moves, kind == MOVE_COPY ? COPY_GROUP : moves.count);
     return true;
-}
-
-static memory_ref argument_memory(importer *im, LLVMValueRef call, unsigned argument) {
-    return import_memory_ref(im, LLVMGetOperand(call, argument), argument_alignment(call, argument),
-                             (uint64_t)import_integer(LLVMGetOperand(call, 2)));
 }
 
 /* Structures are exchanged through a temporary, which need never be in memory. */
@@ -248,7 +248,7 @@ static ir_value compared_chunk(importer *im, LLVMValueRef call, unsigned argumen
     const char *known = known_bytes(pointer, size);
     if (known)
         return emit_constant(im, word, known_chunk(known, chunk));
-    memory_ref from = import_memory_ref(im, pointer, argument_alignment(call, argument), size);
+    memory_ref from = argument_memory(im, call, argument);
     return import_resize(im, import_load_at(im, &from, chunk.offset, ir_int(8 * chunk.bytes)), word, IR_ZEXT);
 }
 

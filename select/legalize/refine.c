@@ -119,13 +119,6 @@ static bool match_refinement(ir_match *match, ir_value root) {
     return match_goals(&match->search, &(match_goal){patterns->items[0], root, withs});
 }
 
-static bool mentions(const term *result, uint16_t variable) {
-    bool found = result->kind == TERM_VARIABLE && result->variable == variable;
-    for (uint32_t i = 0; i < result->arity && !found; i++)
-        found = mentions(result->args[i], variable);
-    return found;
-}
-
 ir_value lower_refined(lowering *lower, ir_value old) {
     ir_match match;
     vec_each (entry, &lower->job->selector->refinements[lower->in->nodes.items[old].op]) {
@@ -133,7 +126,7 @@ ir_value lower_refined(lowering *lower, ir_value old) {
             continue;
         commit(&match, old);
         uint16_t root = (*entry)->patterns.items[0]->variable;
-        if (mentions((*entry)->results.items[0], root))
+        if (term_mentions((*entry)->results.items[0], root))
             match.search.bindings[root].value = lower_unrefined(lower, old);
         return build(&match, (*entry)->results.items[0]);
     }
